@@ -8,7 +8,7 @@ import type { Blueprint, Deployment, StackIdentity } from './model.ts';
 import { inDependencyOrder } from './order.ts';
 import { type Bindings, declare, newTrace, previewEvaluator } from './scope.ts';
 import { iamCapabilityOf } from './template/capabilities.ts';
-import { bindParameters } from './template/parameters.ts';
+import { bindParameters, parameterValue } from './template/parameters.ts';
 import { parseText } from './template/parse.ts';
 import { section, type Template, toTemplate } from './template/template.ts';
 import { unresolvedDependencies, validateReferences } from './template/validate.ts';
@@ -87,7 +87,11 @@ function drawBlueprints(stack: StackIdentity, bindings: Bindings & { template: T
     }
     const { references } = trace;
     const needs = new Set([...references.map((used) => used.logicalId), ...listOf(definition.DependsOn).map(String)]);
-    drawn.set(logicalId, { logicalId, definition, symbolic, references, needs: [...needs] });
+    const secrets = [...trace.parameters].flatMap((name) => {
+      const parameter = bindings.parameters.get(name);
+      return parameter?.noEcho ? listOf(parameterValue(parameter)).map(String).filter(Boolean) : [];
+    });
+    drawn.set(logicalId, { logicalId, definition, symbolic, references, needs: [...needs], secrets });
   }
   const inactive = [...drawn.values()].flatMap(({ needs }) => needs.filter((name) => !drawn.has(name)));
   if (inactive.length > 0) throw unresolvedDependencies([...new Set(inactive)], 'Resources');

@@ -42,6 +42,8 @@ export interface Blueprint {
   references: Reference[];
   /** The resources that must exist first. */
   needs: string[];
+  /** The values of the NoEcho parameters that it reads. */
+  secrets: string[];
 }
 
 export interface StackIdentity {

@@ -13,6 +13,18 @@ const BEHAVIOURS = {
   policyEditReadsReferences: [true, 'A policy or Metadata edit reads the references to and from the resource live'],
   refIsReadLive: [true, 'A Ref to or from a modified resource fails when its target is gone'],
   metadataEditCallsHandler: [false, 'A Metadata edit calls the update handler, and so fails on a deleted resource'],
+  pinShowsRow: [
+    true,
+    'A change set lists a reference that gives way to its value, as a replacement if the property is fixed',
+  ],
+  pinCallsHandler: [
+    false,
+    'A reference that gives way to its value calls the update handler, although nothing changed',
+  ],
+  firstMetadataListsPolicies: [
+    false,
+    "A resource's first Metadata also lists UpdatePolicy and CreationPolicy as changed",
+  ],
   deletingWhatIsGoneSucceeds: [true, 'Deleting a resource that is already gone counts as success'],
   rollbackRetriesFunction: [true, 'A rollback calls the handler of a function whose update failed'],
   rollbackRetriesAnyType: [false, 'A rollback calls the handler of any resource whose update failed'],

@@ -7,6 +7,7 @@ import type {
 import { ssmValuesIn } from '../dynamic-references.ts';
 import {
   type Blueprint,
+  type Declared,
   type Deployment,
   type Instance,
   NESTED_STACK,
@@ -14,9 +15,9 @@ import {
   RESOURCE_ATTRIBUTES,
   type Stack,
 } from '../model.ts';
-import { newTrace, previewEvaluator } from '../scope.ts';
+import { declare, newTrace, pendingReference, previewEvaluator } from '../scope.ts';
 import { isOn } from '../switches.ts';
-import { mapLeaves, member, sameValue, withoutNonAscii } from '../template/values.ts';
+import { mapLeaves, mapValues, member, memberAt, sameValue, withoutNonAscii } from '../template/values.ts';
 import { recreationOf } from '../types/replacement.ts';
 import { typeSpec } from '../types/specs.ts';
 
@@ -66,6 +67,15 @@ export function planChanges(stack: Stack, to: Deployment): Plan {
   return plan;
 }
 
+/** A resource's id or attribute, unless the plan makes it anew. */
+export function knownValue(stack: Stack, plan: Plan, logicalId: string, attribute: string | undefined): unknown {
+  const change = plan.get(logicalId);
+  const instance = change?.replacement === 'True' ? undefined : stack.resources.get(logicalId)?.instance;
+  const { attributes, declared, physicalId } = instance ?? {};
+  const value = attribute ? (member(attributes, attribute) ?? member(declared?.Properties, attribute)) : physicalId;
+  return value ?? pendingReference(logicalId, attribute);
+}
+
 function disposal(type: string, { declared }: Instance, policy: unknown): 'Delete' | 'Retain' | 'Snapshot' {
   if (String(policy).startsWith('Retain')) return 'Retain';
   const isLoneInstance = type === 'AWS::RDS::DBInstance' && !declared.Properties.DBClusterIdentifier;
@@ -85,7 +95,7 @@ function detailsOf(comparison: Comparison): ResourceChangeDetail[] {
   const { stack, to, current, blueprint } = comparison;
   const { region } = stack;
   const { definition, symbolic: after } = blueprint;
-  const before = current.blueprint.symbolic;
+  const before = isOn(region, 'pinShowsRow') ? current.blueprint.symbolic : withoutPins(comparison);
   const details: ResourceChangeDetail[] = [];
   for (const name of new Set([...Object.keys(before.Properties), ...Object.keys(after.Properties)])) {
     const RequiresRecreation = recreationOf(definition.Type, name, before.Properties, after.Properties);
@@ -100,6 +110,12 @@ function detailsOf(comparison: Comparison): ResourceChangeDetail[] {
     const target = { Attribute: attribute, RequiresRecreation } as const;
     details.push(...causesOf(comparison, target, definition[attribute], before[attribute], after[attribute]));
   }
+  if (before.Metadata === undefined && after.Metadata !== undefined && isOn(region, 'firstMetadataListsPolicies')) {
+    for (const Attribute of ['UpdatePolicy', 'CreationPolicy'] as const) {
+      const Target = { Attribute, RequiresRecreation: 'Never' } as const;
+      details.push({ Target, Evaluation: 'Static', ChangeSource: 'DirectModification' });
+    }
+  }
   if (typeSpec(definition.Type)?.tagProperty && !sameValue(current.stackTags, to.tags)) {
     details.push({ Target: { Attribute: 'Tags', RequiresRecreation: 'Never' }, Evaluation: 'Static' });
   }
@@ -108,6 +124,19 @@ function detailsOf(comparison: Comparison): ResourceChangeDetail[] {
     details.push({ Target, Evaluation: 'Dynamic', ChangeSource: 'Automatic' });
   }
   return details;
+}
+
+/** The resource as it was, but already in the new words wherever they give the value that it has. */
+function withoutPins({ stack, to, plan, current, blueprint }: Comparison): Declared {
+  const scope = previewEvaluator(stack, to, newTrace(), (id, attribute) => knownValue(stack, plan, id, attribute));
+  const resolved = declare(scope, blueprint.definition);
+  const { symbolic } = current.blueprint;
+  const reworded = (path: string[]) => {
+    const isKept = sameValue(memberAt(current.declared, path), memberAt(resolved, path));
+    return memberAt(isKept ? blueprint.symbolic : symbolic, path);
+  };
+  const Properties = mapValues(symbolic.Properties, (_, name) => reworded(['Properties', name]));
+  return { ...mapValues(symbolic, (_, attribute) => reworded([attribute])), Properties };
 }
 
 function causesOf(

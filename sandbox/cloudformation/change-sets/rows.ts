@@ -1,20 +1,11 @@
 import type { ResourceChange, ResourceChangeDetail } from '@aws-sdk/client-cloudformation';
 import { symbolicOutputs } from '../engine/outputs.ts';
 import type { Declared, Deployment, Stack } from '../model.ts';
-import { declare, newTrace, pendingReference, previewEvaluator } from '../scope.ts';
+import { declare, newTrace, previewEvaluator } from '../scope.ts';
 import { stacksOf } from '../stacks.ts';
 import { isOn } from '../switches.ts';
-import {
-  asText,
-  differences,
-  mapLeaves,
-  member,
-  memberAt,
-  sameValue,
-  withoutNonAscii,
-  withStringScalars,
-} from '../template/values.ts';
-import type { Plan, PlannedChange } from './plan.ts';
+import { asShown, asText, differences, memberAt, sameValue } from '../template/values.ts';
+import { knownValue, type Plan, type PlannedChange } from './plan.ts';
 
 export function hasChanges(stack: Stack, to: Deployment, plan: Plan): boolean {
   if (plan.size > 0 || !stack.deployment || stack.status.endsWith('_FAILED')) return true;
@@ -31,11 +22,12 @@ export function plainRows(plan: Plan): ResourceChange[] {
 export function rowsWithValues(stack: Stack, to: Deployment, plan: Plan) {
   const rows: ResourceChange[] = [];
   const warnings: string[] = [];
-  const mask = masker([stack.deployment, to]);
   for (const change of sorted(plan)) {
     const { action, logicalId, current, blueprint } = change;
     const certain = change.details.filter((detail) => !isPossibleAttributeChange(detail));
     if (action === 'Modify' && certain.length === 0) continue;
+    const secrets = [current?.blueprint, blueprint].flatMap((version) => version?.secrets ?? []);
+    const mask = (declared: Declared) => asShown(declared, secrets);
     const trace = newTrace();
     const scope = previewEvaluator(stack, to, trace, (id, attribute) => knownValue(stack, plan, id, attribute));
     const after = blueprint && mask(declare(scope, blueprint.definition));
@@ -74,14 +66,6 @@ function isPossibleAttributeChange({ ChangeSource, Evaluation }: ResourceChangeD
   return ChangeSource === 'ResourceAttribute' && Evaluation === 'Dynamic';
 }
 
-function knownValue(stack: Stack, plan: Plan, logicalId: string, attribute: string | undefined): unknown {
-  const change = plan.get(logicalId);
-  const instance = change?.replacement === 'True' ? undefined : stack.resources.get(logicalId)?.instance;
-  const { attributes, declared, physicalId } = instance ?? {};
-  const value = attribute ? (member(attributes, attribute) ?? member(declared?.Properties, attribute)) : physicalId;
-  return value ?? pendingReference(logicalId, attribute);
-}
-
 /** A value that changes through a replaced resource also shows as a dynamic edit of its own. */
 function withImpliedEdits(details: ResourceChangeDetail[]): ResourceChangeDetail[] {
   const edited = new Set(
@@ -111,11 +95,4 @@ function withValues(detail: ResourceChangeDetail, before: unknown, after: unknow
     const AttributeChangeType = difference.before === undefined ? 'Add' : kind;
     return { ...detail, Target: { ...detail.Target, ...values, AttributeChangeType } };
   });
-}
-
-function masker(deployments: (Deployment | undefined)[]): (declared: Declared) => unknown {
-  const parameters = deployments.flatMap((deployment) => [...(deployment?.parameters.values() ?? [])]);
-  const secrets = parameters.filter(({ noEcho, value }) => noEcho && value).map(({ value }) => value);
-  const mask = (text: string) => (secrets.some((secret) => text.includes(secret)) ? '****' : withoutNonAscii(text));
-  return (declared) => mapLeaves(withStringScalars(declared), (leaf) => (typeof leaf === 'string' ? mask(leaf) : leaf));
 }

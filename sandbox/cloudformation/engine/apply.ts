@@ -24,7 +24,7 @@ import { changedKeys, sameValue } from '../template/values.ts';
 import { findLive } from '../types/live.ts';
 import { recreationOf } from '../types/replacement.ts';
 import { isCustomType, typeSpec } from '../types/specs.ts';
-import { setResourceStatus } from './operation.ts';
+import { setResourceStatus, shownProperties } from './operation.ts';
 import { isModified, readReferences, rememberedValue } from './references.ts';
 import { enforceStackPolicy } from './stack-policy.ts';
 
@@ -79,7 +79,7 @@ export async function applyResource(
       !step.before || isModified(stack, actionFor(stack, step.before, desire())),
     );
     const desired = desire();
-    job.properties = desired.declared.Properties;
+    job.properties = shownProperties(desired);
     if (step.before) step.action = actionFor(stack, step.before, desired);
     if (step.before && drift === 'MODIFIED' && step.action !== 'replace') {
       step.action = 'update';
@@ -114,6 +114,8 @@ function actionFor({ region }: Stack, current: Instance, desired: Desired): Step
   const isRetagged = typeSpec(type)?.tagProperty !== undefined && !sameValue(current.stackTags, desired.stackTags);
   if (changed.length > 0 || isRetagged || type === NESTED_STACK) return 'update';
   if (!sameValue(current.ssmValues, desired.ssmValues)) return 'update';
+  const isReworded = !sameValue(current.blueprint.symbolic.Properties, desired.blueprint.symbolic.Properties);
+  if (isReworded && isOn(region, 'pinCallsHandler')) return 'update';
   const edited = RESOURCE_ATTRIBUTES.filter((attribute) => !sameValue(before[attribute], after[attribute]));
   if (edited.includes('Metadata') && !isCustomType(type) && isOn(region, 'metadataEditCallsHandler')) return 'update';
   return edited.length > 0 ? 'record' : 'none';

@@ -4,7 +4,8 @@ import type { ResourceStatus, StackEvent, StackStatus } from '@aws-sdk/client-cl
 import type { World } from '../../world.ts';
 import { cloudFormationControls } from '../controls.ts';
 import type { Job } from '../handlers/handler.ts';
-import { NESTED_STACK, type Operation, type Stack } from '../model.ts';
+import { type Desired, NESTED_STACK, type Operation, type Stack } from '../model.ts';
+import { asShown } from '../template/values.ts';
 
 /** Runs `work` in the background. Its first status is set before this returns. */
 export function startOperation(
@@ -55,11 +56,18 @@ export async function setStackStatus(stack: Stack, operation: Operation, status:
   await takeAStep(stack.region.world);
 }
 
+/** An event's `ResourceProperties`: references are resolved, and dynamic references are not. */
+export function shownProperties({ declared, blueprint }: Desired): object {
+  return Object(asShown(declared.Properties, blueprint.secrets));
+}
+
 export async function setResourceStatus(job: Job, status: ResourceStatus, reason?: string): Promise<void> {
   const { stack, operation, record } = job;
   const { logicalId, type, instance } = record;
   const physicalId = instance?.physicalId ?? '';
-  const properties = job.isCleanup || operation.quiet ? undefined : (job.properties ?? instance?.declared.Properties);
+  // A seeded fleet is large, so each of its resources keeps its properties once.
+  const isBare = job.isCleanup || (operation.quiet && status !== 'CREATE_COMPLETE');
+  const properties = isBare ? undefined : (job.properties ?? (instance && shownProperties(instance)));
   Object.assign(record, { status, reason, updatedAt: stack.region.world.clock.now() });
   addEvent(stack, operation, {
     LogicalResourceId: logicalId,

@@ -99,3 +99,9 @@ export function asText(value: unknown): string | undefined {
 export function withoutNonAscii(text: string): string {
   return text.replace(/\P{ASCII}/gu, '?');
 }
+
+/** How events and change sets show a resource's values: as strings, and masked where they hold a NoEcho value. */
+export function asShown(value: unknown, secrets: string[]): unknown {
+  const show = (text: string) => (secrets.some((secret) => text.includes(secret)) ? '****' : withoutNonAscii(text));
+  return mapLeaves(withStringScalars(value), (leaf) => (typeof leaf === 'string' ? show(leaf) : leaf));
+}
