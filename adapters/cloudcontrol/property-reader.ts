@@ -1,4 +1,4 @@
-import { parsedJson } from '../../core/compare/documents.ts';
+import { parsedJson } from '../../core/model/parsed-json.ts';
 import type { Presence, ProbeTarget } from '../../core/ports/prober.ts';
 import type { PropertyReader } from '../../core/ports/property-reader.ts';
 import { isFields } from '../../core/template/values.ts';

@@ -10,7 +10,7 @@ import {
   type StackInstanceSummary,
   type StackResourceDrift,
 } from '@aws-sdk/client-cloudformation';
-import { parsedJson } from '../../core/compare/documents.ts';
+import { parsedJson } from '../../core/model/parsed-json.ts';
 import type { NativeDrift, NativeRow, StackSetInstance } from '../../core/ports/native-drift.ts';
 import { type Fields, isFields } from '../../core/template/values.ts';
 import { callAws, isAwsError } from '../aws/errors.ts';

@@ -1,4 +1,5 @@
 import { unescape as percentDecoded } from 'node:querystring';
+import { parsedJson } from '../model/parsed-json.ts';
 import { isFields } from '../template/values.ts';
 import { type Comparison, isSame, merge, type ValueDifference } from './comparison.ts';
 import { canonicalPolicies, isPolicy } from './policy.ts';
@@ -7,16 +8,6 @@ import { type Compare, differs, type Position } from './position.ts';
 // In these, every key narrows what matches, and every list is a set of alternatives.
 const PATTERNS = /^(EventPattern|FilterPolicy|Pattern)$/;
 const VERBATIM_DOCUMENTS = /^(Definition|DefinitionString|DashboardBody|Input|Value|Content)$/;
-
-/** The object or list that a JSON text holds. Any other value comes back as it is. */
-export function parsedJson(value: unknown): unknown {
-  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
-}
 
 /** IAM's own API gives a policy URL-encoded, and a handler can pass that on. */
 export function parsedLive(value: unknown): unknown {

@@ -1,4 +1,5 @@
 import type { Difference, Finding } from '../model/finding.ts';
+import { shownPath } from '../model/shown-values.ts';
 import { NESTED_STACK_TYPE } from '../model/stack.ts';
 import type { Compared } from '../properties/compare-stack.ts';
 import { shownValues } from '../properties/secrecy.ts';
@@ -57,12 +58,12 @@ export function rowOf(planned: Planned, stage: Stage, live: LiveView): Row {
 function changeOf(edit: PlannedEdit, logicalId: string, stage: Stage, remaining: Difference[] = []): Change {
   const { isAttribute, isCertain, causedBy, replaces, deployed } = edit;
   const path = edit.path.join('.') || 'Properties';
-  const change = { path, isAttribute, isCertain, causedBy, replaces };
+  const change = { path: shownPath(path), isAttribute, isCertain, causedBy, replaces };
   // Metadata holds scripts and files. And a value that is a secret in one template is likely one in the other.
   const isSecret = (unresolvedCause([deployed, edit.next]) ?? 'unresolved') !== 'unresolved';
   if (isSecret || (isAttribute && edit.path[0] === 'Metadata')) return change;
   const next = causedBy.length > 0 ? UNRESOLVED : edit.next;
-  const found = { path: [path, ...edit.context].join(' '), property: propertyOf(edit), declared: deployed, live: next };
+  const found = { path, context: edit.context, property: propertyOf(edit), declared: deployed, live: next };
   const [shown, ...others] = [stage.deployed, stage.before, stage.after].map((side) =>
     shownValues(found, side, logicalId),
   );

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { screened, shownPath } from './shown-values.ts';
 import { stackLabelFields } from './stack-labels.ts';
 import { VERDICTS } from './verdict.ts';
 
@@ -36,7 +37,7 @@ export type Dependant = z.infer<typeof dependantSchema>;
 export const differenceSchema = z.object({
   path: z.string(),
   kind: z.enum(['changed', 'missing', 'added']),
-  /** JSON text, cut short if long. Both values are left out where the path is sensitive. */
+  /** JSON text, cut short if long, with `<hidden>` for what may be a secret. Both values are left out where the path is sensitive. */
   declared: z.string().optional(),
   live: z.string().optional(),
   /** Identifies the pair of values, so that a later change to either can be noticed without keeping them. */
@@ -45,6 +46,16 @@ export const differenceSchema = z.object({
   source: z.enum(['read', 'native']).optional(),
 });
 export type Difference = z.infer<typeof differenceSchema>;
+
+/** Screens values whenever a record is read or written, since an earlier version stored some that are now hidden. */
+export const differencesSchema = z.array(differenceSchema).overwrite((differences) =>
+  differences.map(({ path, kind, declared, live, ...rest }) => ({
+    path: shownPath(path),
+    kind,
+    ...screened(path, { declared, live }),
+    ...rest,
+  })),
+);
 
 /** Ends the path of an entry that was added to a list and has no name. A position would change with the list's order. */
 export const UNNAMED_ENTRY = '+';
@@ -78,7 +89,7 @@ export const findingSchema = z.object({
   /** For `dependency-missing`: the thing outside the resource list that is gone. */
   missing: missingSchema.optional(),
   /** For `modified`. */
-  differences: z.array(differenceSchema).optional(),
+  differences: differencesSchema.optional(),
   snoozedUntil: z.iso.datetime().optional(),
   firstSeenAt: z.iso.datetime(),
 });

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { dependantSchema, differenceSchema } from './finding.ts';
+import { dependantSchema, differencesSchema } from './finding.ts';
 import { stackLabelFields } from './stack-labels.ts';
 
 /** Safest first. */
@@ -65,7 +65,7 @@ export const ticketItemSchema = z.object({
   evidence: z.string(),
   recoverableUntil: z.iso.datetime().optional(),
   dependants: z.array(dependantSchema),
-  differences: z.array(differenceSchema).optional(),
+  differences: differencesSchema.optional(),
   whatIsLost: z.string(),
   verbs: z.array(z.enum(VERBS)),
   steps: z.partialRecord(z.enum(VERBS), z.array(z.string())),

@@ -3,8 +3,9 @@ import type { ValueDifference } from '../compare/comparison.ts';
 import type { TypeSchema } from '../compare/schema.ts';
 import { isUnnamedEntry } from '../model/finding.ts';
 import type { OperationItem } from '../model/operation.ts';
+import { shownPath } from '../model/shown-values.ts';
 import { surroundingsIn } from '../properties/compare-stack.ts';
-import { publishable } from '../properties/fingerprint.ts';
+import { publishable, quickFingerprint } from '../properties/fingerprint.ts';
 import { schemaCache } from '../properties/schemas.ts';
 import { type Halt, halt } from '../repair/halt.ts';
 import type { Step } from '../repair/step.ts';
@@ -56,10 +57,17 @@ export function liveStateReader(step: Step, deployed: DeployedStack): (item: Ope
 
     const around = surroundingsOf({ logicalId, type, physicalId }, schema);
     const differencesOf = (live: Fields) => compareProperties(declared, live, around).differences;
-    const onTicket = differencesOf(model).filter(({ path }) => ticketed.some((one) => one.path === path));
-    const published = await Promise.all(onTicket.map((found) => publishable(found, deployed, logicalId)));
-    const fingerprints = published.map(({ fingerprint }) => fingerprint);
-    const consented = onTicket.filter((_, index) => ticketed.some((one) => one.fingerprint === fingerprints[index]));
+    const paths = new Set(ticketed.map(({ path }) => shownPath(path)));
+    const onTicket = differencesOf(model).filter(({ path }) => paths.has(shownPath(path)));
+    const fingerprints = await Promise.all(
+      onTicket.map(async (found) => [
+        (await publishable(found, deployed, logicalId)).fingerprint,
+        quickFingerprint(found, deployed, logicalId),
+      ]),
+    );
+    const consented = onTicket.filter((_, index) =>
+      ticketed.some((one) => fingerprints[index]?.includes(one.fingerprint)),
+    );
     return {
       identifier: presence.genericIdentifier,
       declared,
@@ -67,7 +75,7 @@ export function liveStateReader(step: Step, deployed: DeployedStack): (item: Ope
       schema,
       differencesOf,
       consented,
-      isAsTicketed: ticketed.every(({ fingerprint }) => fingerprints.includes(fingerprint)),
+      isAsTicketed: ticketed.every(({ fingerprint }) => fingerprints.flat().includes(fingerprint)),
       isReverted: consented.length === 0 && onTicket.every(isUnnamedEntry),
     };
   };

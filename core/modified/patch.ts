@@ -1,6 +1,6 @@
 import jsonPatch from 'fast-json-patch';
 import type { ValueDifference } from '../compare/comparison.ts';
-import { parsedJson } from '../compare/documents.ts';
+import { parsedJson } from '../model/parsed-json.ts';
 import type { PatchOperation } from '../ports/resource-updater.ts';
 import { type Fields, textOf } from '../template/values.ts';
 

@@ -1,4 +1,5 @@
 import { safeTextOf } from '../errors.ts';
+import { shownPath } from '../model/shown-values.ts';
 import { pollUntil } from '../polling.ts';
 import type { Clock } from '../ports/clock.ts';
 import type { NativeDrift, NativeRow } from '../ports/native-drift.ts';
@@ -48,7 +49,7 @@ export function describeDetection(
 ): NativeDetection {
   const lineOf = ({ logicalId }: { logicalId: string }) => {
     const { status = 'OMITTED', differences = [] } = rows.get(logicalId) ?? {};
-    return { logicalId, status, differences };
+    return { logicalId, status, differences: differences.map(({ path, type }) => ({ path: shownPath(path), type })) };
   };
   return { stackId: stack.id, stackPath: path, ...statuses, resources: resources.map(lineOf) };
 }

@@ -7,9 +7,10 @@ import { hasSecretId } from '../detect/read-stack.ts';
 import { safeTextOf } from '../errors.ts';
 import type { Difference } from '../model/finding.ts';
 import { placeOfStack } from '../model/place.ts';
+import { shownPath } from '../model/shown-values.ts';
 import type { ProbeTarget } from '../ports/prober.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
-import { publishable } from './fingerprint.ts';
+import { publishable, quickFingerprint } from './fingerprint.ts';
 import { type Observed, observeByReading, observeNatively, type Unread } from './observe.ts';
 import { siblingEffects } from './siblings.ts';
 import type { Sources } from './sources.ts';
@@ -20,6 +21,8 @@ export interface Compared extends Subject {
   /** Undefined when nothing of the resource was compared. */
   source?: Observed['source'];
   differences: Difference[];
+  /** The quick fingerprint of each difference, in the same order. Never store them. */
+  quickFingerprints?: string[];
   unread: Unread[];
   /** Properties that this scan could not see, though another might. */
   hidden: string[];
@@ -93,6 +96,7 @@ export async function compareStack(
       differences: await Promise.all(
         real.map(async (one) => ({ ...(await publishable(one, deployed, logicalId)), source: seen.source })),
       ),
+      quickFingerprints: real.map((one) => quickFingerprint(one, deployed, logicalId)),
       unread: [
         ...failures.filter(({ cause }) => cause === 'read-failed' || cause === 'read-aborted'),
         ...byCause(notCompared),
@@ -108,7 +112,7 @@ const MOST_PATHS_NAMED = 5;
 
 function byCause(notCompared: Comparison['notCompared']): Unread[] {
   return [...new Set(notCompared.map(({ cause }) => cause))].map((cause) => {
-    const paths = [...new Set(notCompared.filter((one) => one.cause === cause).map(({ path }) => path))];
+    const paths = [...new Set(notCompared.filter((one) => one.cause === cause).map(({ path }) => shownPath(path)))];
     const more = paths.length > MOST_PATHS_NAMED ? ` and ${paths.length - MOST_PATHS_NAMED} more` : '';
     return {
       cause: cause === 'unresolved' ? 'unresolved-value' : cause,

@@ -4,6 +4,7 @@ import { jsonTextOf } from '../compare/json-text.ts';
 import { isPolicy } from '../compare/policy.ts';
 import { digestOf, slowDigestOf } from '../digest.ts';
 import type { Difference } from '../model/finding.ts';
+import { shownPath } from '../model/shown-values.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
 import { isFields } from '../template/values.ts';
 import { shownValues } from './secrecy.ts';
@@ -20,17 +21,34 @@ function withPoliciesSorted(value: unknown, isInPolicy = false): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, withPoliciesSorted(part, isInPolicy)]));
 }
 
+function hashed({ path, declared, live }: ValueDifference, { stack }: DeployedStack, logicalId: string) {
+  const values = [declared, live].map((value) => jsonTextOf(withPoliciesSorted(value)));
+  return { subject: digestOf([stack.id, logicalId, path]), values };
+}
+
+const LENGTH = 16;
+
+/**
+ * The fingerprint of values that are shown in full. An earlier version showed more, so its exceptions and operations
+ * can know a hidden value by this one. It makes a guess at the value cheap: compare with it, and never store it.
+ */
+export function quickFingerprint(found: ValueDifference, deployed: DeployedStack, logicalId: string): string {
+  const { subject, values } = hashed(found, deployed, logicalId);
+  return digestOf([subject, values]).slice(0, LENGTH);
+}
+
 /** The difference as it may be stored and shown. The same values give the same fingerprint wherever a scan runs. */
 export async function publishable(
   found: ValueDifference,
   deployed: DeployedStack,
   logicalId: string,
 ): Promise<Difference> {
-  const { path, kind, declared, live } = found;
+  const { kind, declared, live } = found;
+  const path = shownPath(found.path);
   const shown = shownValues(found, deployed, logicalId);
-  const subject = digestOf([deployed.stack.id, logicalId, path]);
-  const values = [declared, live].map((value) => jsonTextOf(withPoliciesSorted(value)));
-  const isAllShown = shown.declared === jsonTextOf(declared) && shown.live === jsonTextOf(live);
-  const fingerprint = isAllShown ? digestOf([subject, values]) : await slowDigestOf(values, subject);
-  return { path, kind, ...shown, fingerprint: fingerprint.slice(0, 16) };
+  if (path === found.path && shown.declared === jsonTextOf(declared) && shown.live === jsonTextOf(live)) {
+    return { path, kind, ...shown, fingerprint: quickFingerprint(found, deployed, logicalId) };
+  }
+  const { subject, values } = hashed(found, deployed, logicalId);
+  return { path, kind, ...shown, fingerprint: (await slowDigestOf(values, subject)).slice(0, LENGTH) };
 }

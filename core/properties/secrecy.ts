@@ -1,6 +1,7 @@
 import type { ValueDifference } from '../compare/comparison.ts';
 import { jsonTextOf } from '../compare/json-text.ts';
 import type { Difference } from '../model/finding.ts';
+import { screened } from '../model/shown-values.ts';
 import { READ_RETURNS_SECRET, whyUnprobeable } from '../resource-types/unprobeable.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
 import { referencesIn } from '../template/references.ts';
@@ -11,10 +12,6 @@ import { listFilledBy } from './siblings.ts';
 const SENSITIVE_WORD =
   /environment|variables|passw|passphrase|pwd|secret(?!smanager:)|token|credential|private.?key|api.?key|access.?key|shared.?key|authoriz|user.?data|connection|jdbc|header|endpoint|webhook|externalid|command|arg(s|uments)|script(?!ion)|buildspec|\binput\b|definition|content|zipfile|optionsettings/i;
 const SENSITIVE_VALUE = /:\/\/[^\s"]*[@?]|hooks\.|-----BEGIN|\b(AKIA|ASIA)[A-Z\d]{16}|\beyJ[\w-]{10}|[A-Za-z\d+]{32}/;
-const LONGEST_SHOWN = 600;
-
-const shortened = (text: string | undefined) =>
-  text !== undefined && text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
 
 /** The live value has each secret in the clear, also where the difference lies beside it in the same list or policy. */
 function holdsSecret(written: unknown, { template, resolver }: DeployedStack): boolean {
@@ -39,9 +36,9 @@ function hasSensitiveSource(deployed: DeployedStack, logicalId: string, property
   return resolver.usesParameter(sources) || holdsSecret(sources, deployed);
 }
 
-/** JSON text of the values, cut short if long. Empty where they may be sensitive. */
+/** JSON text of what is harmless in the values. Empty where their source, or a word in or beside them, suggests a secret. */
 export function shownValues(
-  found: Pick<ValueDifference, 'path' | 'property' | 'declared' | 'live' | 'excerpt'>,
+  found: Pick<ValueDifference, 'path' | 'property' | 'declared' | 'live' | 'excerpt'> & { context?: string[] },
   deployed: DeployedStack,
   logicalId: string,
 ): Pick<Difference, 'declared' | 'live'> {
@@ -49,8 +46,8 @@ export function shownValues(
   const [declared, live] = [jsonTextOf(shown.declared), jsonTextOf(shown.live)];
   const isSensitive =
     READ_RETURNS_SECRET.test(deployed.template.Resources[logicalId]?.Type ?? '') ||
-    SENSITIVE_WORD.test(`${found.path} ${declared} ${live}`) ||
+    SENSITIVE_WORD.test([found.path, ...(found.context ?? []), declared, live].join(' ')) ||
     SENSITIVE_VALUE.test(`${declared} ${live}`) ||
     hasSensitiveSource(deployed, logicalId, found.property);
-  return isSensitive ? {} : { declared: shortened(declared), live: shortened(live) };
+  return isSensitive ? {} : screened(found.path, { declared, live });
 }

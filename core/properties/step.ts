@@ -6,7 +6,7 @@ import type { ScanPorts, ScanRequest } from '../detect/request.ts';
 import type { Assessment, StackStep } from '../detect/step.ts';
 import { safeTextOf } from '../errors.ts';
 import { excuse } from '../ignore/apply.ts';
-import { exceptionId, exceptionRecords } from '../ignore/exceptions.ts';
+import { type Exception, exceptionId, exceptionRecords } from '../ignore/exceptions.ts';
 import type { Finding } from '../model/finding.ts';
 import { NESTED_STACK_TYPE, rootIdOf } from '../model/stack.ts';
 import { describeDetection } from '../native/detect-stack.ts';
@@ -65,7 +65,7 @@ export function propertyStep(request: ScanRequest, ports: ScanPorts, sources: So
     const { standing: differences, ignored } = excuse(
       found,
       request.ignore ?? [],
-      record?.kind === 'whole' ? record.value : [],
+      record?.kind === 'whole' ? record.value.map((exception) => underPresentFingerprint(exception, compared)) : [],
       now,
     );
     noted?.ignored.push(...ignored);
@@ -120,6 +120,12 @@ export function propertyStep(request: ScanRequest, ports: ScanPorts, sources: So
 }
 
 const isModified = ({ verdict }: Finding): boolean => verdict === 'modified';
+
+/** A value that was accepted while it could be shown stays accepted now that it is hidden. */
+function underPresentFingerprint(exception: Exception, { differences, quickFingerprints = [] }: Compared): Exception {
+  const { fingerprint } = differences[quickFingerprints.indexOf(exception.fingerprint)] ?? exception;
+  return { ...exception, fingerprint };
+}
 
 function carry(findings: Finding[], node: StackNode, result: Assessment): void {
   const carried = carryAll(findings, node);

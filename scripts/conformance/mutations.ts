@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { parsedJson } from '../../core/compare/documents.ts';
+import { parsedJson } from '../../core/model/parsed-json.ts';
 import { type Fields, isFields, listOf, own, textOf } from '../../core/template/values.ts';
 import type { LiveRead } from './live-reads.ts';
 
