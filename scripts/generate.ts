@@ -1,7 +1,9 @@
 import { parseArgs } from 'node:util';
 import { generateAll } from './generate/generators.ts';
+import { importReadHandlers } from './generate/read-handlers.ts';
 
-const { values } = parseArgs({ options: { check: { type: 'boolean', default: false } } });
+const { values } = parseArgs({ options: { check: { type: 'boolean', default: false }, handlers: { type: 'string' } } });
+if (values.handlers) await importReadHandlers(values.handlers);
 const stale = await generateAll({ write: !values.check });
 
 for (const path of stale) console.error(values.check ? `${path} is stale. Run: npm run generate` : `Wrote ${path}`);

@@ -4,17 +4,16 @@ import type { PropertyReader } from '../../core/ports/property-reader.ts';
 import { isFields } from '../../core/template/values.ts';
 import type { AwsSession } from '../aws/session.ts';
 import { describeTypeSchema } from '../cloudformation/type-schemas.ts';
+import { surveyCloudControl } from '../probes/cloud-control/survey.ts';
 
 export function awsPropertyReader(session: AwsSession): PropertyReader {
   return {
     schemaOf: (type) => describeTypeSchema(session, type),
     survey() {
       const texts = new WeakMap<ProbeTarget, string | undefined>();
-      const opened = import('../probes/cloud-control/survey.ts').then(({ surveyCloudControl }) =>
-        surveyCloudControl(session, (target, text) => texts.set(target, text)),
-      );
+      const survey = surveyCloudControl(session, (target, text) => texts.set(target, text));
       return async (target) => {
-        const [presence] = await (await opened)([target]);
+        const [presence] = await survey([target]);
         const model = parsedJson(texts.get(target));
         return { presence: presence as Presence, model: isFields(model) ? model : undefined };
       };

@@ -1,7 +1,7 @@
 import type { Presence, Prober, ProbeTarget, Survey, SurveyScope } from '../../core/ports/prober.ts';
-import { factsOf } from '../../core/resource-types/facts.ts';
 import { OWN_TYPES } from '../../core/resource-types/own-types.generated.ts';
 import type { AwsSession } from '../aws/session.ts';
+import { surveyCloudControl } from './cloud-control/survey.ts';
 import { createDemand, type Demand } from './runner/demand.ts';
 import { type RouteSurvey, surveyService } from './runner/service-survey.ts';
 import { SERVICES } from './services.generated.ts';
@@ -36,7 +36,7 @@ function startSurvey(session: AwsSession, scope: SurveyScope | undefined): Surve
 function positionsByRoute(targets: readonly ProbeTarget[]): Map<string, Map<number, ProbeTarget>> {
   const routes = new Map<string, Map<number, ProbeTarget>>();
   for (const [position, target] of targets.entries()) {
-    const route = OWN_TYPES.get(target.type)?.service ?? factsOf(target.type).route;
+    const route = OWN_TYPES.get(target.type)?.service ?? 'cloud-control';
     routes.set(route, (routes.get(route) ?? new Map()).set(position, target));
   }
   return routes;
@@ -45,12 +45,5 @@ function positionsByRoute(targets: readonly ProbeTarget[]): Map<string, Map<numb
 /** A service's SDK client is loaded only once a target needs it. */
 async function openRoute(route: string, session: AwsSession, demand: Demand | undefined): Promise<RouteSurvey> {
   const load = SERVICES[route];
-  if (load) return surveyService((await load()).service, session, demand);
-  if (route === 'generic') return (await import('./cloud-control/survey.ts')).surveyCloudControl(session);
-  return async (targets) => targets.map(({ type }) => ({ state: 'not-read', cause: causeOfNoRoute(type) }));
-}
-
-function causeOfNoRoute(type: string) {
-  const { unprobeable } = factsOf(type);
-  return unprobeable === 'unknown-type' || unprobeable === 'no-read-handler' ? 'unsupported-type' : 'cannot-be-probed';
+  return load ? surveyService((await load()).service, session, demand) : surveyCloudControl(session);
 }

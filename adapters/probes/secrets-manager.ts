@@ -2,7 +2,8 @@ import { DescribeSecretCommand, paginateListSecrets, SecretsManagerClient } from
 import { isAwsError } from '../aws/errors.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService } from './runner/declaration.ts';
-import { gone, present, type Reading } from './runner/reading.ts';
+import { answers, gone, present, type Reading } from './runner/reading.ts';
+import type { Subject } from './runner/subject.ts';
 
 const reversal = 'secretsmanager:RestoreSecret';
 const SHORTEST_RECOVERY_WINDOW_MS = 7 * 24 * 3600 * 1000;
@@ -22,36 +23,45 @@ function deadlineOf(deletedDate: Date): string | undefined {
   return earliest.getTime() > Date.now() ? earliest.toISOString() : undefined;
 }
 
+function readByAnyName(aws: SecretsManagerClient, { id }: Subject): Promise<Reading> {
+  return readSecret(aws, id).catch((error: unknown) => {
+    // A partial ARN is not found when the name itself ends like the random suffix of a whole one.
+    const name = /:secret:(.+-\w{6})$/.exec(id)?.[1];
+    if (name && isAwsError(error, 'ResourceNotFoundException')) return readSecret(aws, name);
+    throw error;
+  });
+}
+
+const bySecretId = {
+  actions: ['secretsmanager:DescribeSecret', 'secretsmanager:ListSecrets'],
+  idIsNeverReissued: true,
+  deletedBy: { DeleteSecret: 'secretId' },
+  id: /^(?:arn:[\w-]+:secretsmanager:[\w-]+:\d{12}:secret:)?[\w/+=.@!-]+$/,
+  call: 'DescribeSecret',
+  goneOn: ['ResourceNotFoundException'],
+  list: listOf(
+    'ListSecrets',
+    (client: SecretsManagerClient) => paginateListSecrets({ client }, { MaxResults: 100 }),
+    (page) =>
+      page.SecretList?.filter((secret) => !secret.DeletedDate).flatMap(({ ARN, Name }) => [
+        ARN,
+        ARN?.replace(/-\w{6}$/, ''),
+        Name,
+      ]),
+  ),
+};
+
 export const service = defineService<SecretsManagerClient>({
   client: SecretsManagerClient,
   eventSource: 'secretsmanager.amazonaws.com',
   probes: {
-    'AWS::SecretsManager::Secret': {
-      actions: ['secretsmanager:DescribeSecret', 'secretsmanager:ListSecrets'],
-      holdsData: true,
-      idIsNeverReissued: true,
-      reversal,
-      deletedBy: { DeleteSecret: 'secretId' },
-      id: /^(?:arn:[\w-]+:secretsmanager:[\w-]+:\d{12}:secret:)?[\w/+=.@!-]+$/,
-      call: 'DescribeSecret',
-      goneOn: ['ResourceNotFoundException'],
-      read: (aws, { id }) =>
-        readSecret(aws, id).catch((error: unknown) => {
-          // A partial ARN is not found when the name itself ends like the random suffix of a whole one.
-          const name = /:secret:(.+-\w{6})$/.exec(id)?.[1];
-          if (name && isAwsError(error, 'ResourceNotFoundException')) return readSecret(aws, name);
-          throw error;
-        }),
-      list: listOf(
-        'ListSecrets',
-        (client) => paginateListSecrets({ client }, { MaxResults: 100 }),
-        (page) =>
-          page.SecretList?.filter((secret) => !secret.DeletedDate).flatMap(({ ARN, Name }) => [
-            ARN,
-            ARN?.replace(/-\w{6}$/, ''),
-            Name,
-          ]),
-      ),
+    'AWS::SecretsManager::Secret': { ...bySecretId, holdsData: true, reversal, read: readByAnyName },
+    // An attachment is a few fields of the secret's value, and its physical id is the secret's. It lasts as long as that
+    // value does, so also while the secret's deletion can be cancelled.
+    'AWS::SecretsManager::SecretTargetAttachment': {
+      ...bySecretId,
+      holdsData: false,
+      read: (aws, subject) => answers(readByAnyName(aws, subject)),
     },
   },
 });

@@ -73,7 +73,11 @@ export const GAP_CAUSES = {
   },
   'secret-read': {
     permanent: true,
-    cure: 'None. A read of this type returns a secret or stored data, so Unwedge does not read its properties; --native may.',
+    cure: 'None. A read of this type can ask for a secret or stored data, so Unwedge does not make it; --native may.',
+  },
+  'withheld-right': {
+    permanent: true,
+    cure: 'None. The read of this resource needs a right that detection never holds, such as kms:Decrypt on your own key.',
   },
   'no-echo': {
     permanent: true,

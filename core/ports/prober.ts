@@ -43,7 +43,16 @@ export type Presence =
       evidence: string;
     }
   | { state: 'unknown'; cause: 'denied' | 'throttled' | 'timed-out' | 'ambiguous'; evidence: string }
-  | { state: 'not-read'; cause: 'cannot-be-probed' | 'unsupported-type' | 'unresolved-identifier' | 'read-aborted' };
+  | {
+      state: 'not-read';
+      cause:
+        | 'cannot-be-probed'
+        | 'unsupported-type'
+        | 'secret-read'
+        | 'withheld-right'
+        | 'unresolved-identifier'
+        | 'read-aborted';
+    };
 
 /** One pass over one place. Its calls share lists and failure counts, so make a new one for every fresh look. */
 export interface Survey {

@@ -3,7 +3,7 @@ import type { NativeResult } from '../native/detect-stack.ts';
 import { disputedProperties } from '../native/models.ts';
 import type { ProbeTarget } from '../ports/prober.ts';
 import type { LiveRead } from '../ports/property-reader.ts';
-import { READ_RETURNS_SECRET, whyUnprobeable } from '../resource-types/unprobeable.ts';
+import { whyUnprobeable } from '../resource-types/unprobeable.ts';
 import type { Fields } from '../template/values.ts';
 
 export type Unread = { cause: GapCause; detail?: string };
@@ -14,8 +14,8 @@ export async function observeByReading(
   target: ProbeTarget,
   read: (target: ProbeTarget) => Promise<LiveRead>,
 ): Promise<Observed | Unread> {
-  if (READ_RETURNS_SECRET.test(target.type)) return { cause: 'secret-read' };
-  if (whyUnprobeable(target.type)) return { cause: 'properties-unsupported' };
+  const refusal = whyUnprobeable(target.type);
+  if (refusal) return { cause: refusal === 'secret-read' ? refusal : 'properties-unsupported' };
   if (target.type === 'AWS::EC2::SecurityGroup' && !target.physicalId.startsWith('sg-')) {
     const detail = 'Without a VpcId, CloudFormation knows the group by its name, and Cloud Control reads by id.';
     return { cause: 'properties-unsupported', detail };

@@ -1,6 +1,6 @@
 import type { Grant } from '../model/grant.ts';
-import { CLOUD_CONTROL_SERVICES } from './cloud-control-services.generated.ts';
 import { OWN_TYPES } from './own-types.generated.ts';
+import { HANDLER_READS } from './read-handlers.generated.ts';
 import { VALUE_READS } from './value-reads.ts';
 
 export interface ReadStatement {
@@ -34,12 +34,11 @@ export function probeStatements(): ReadStatement[] {
  * role that holds these cannot also be the one that reads Unwedge's own table or bucket.
  */
 export function cloudControlPolicies(): ReadStatement[][] {
-  const reads = CLOUD_CONTROL_SERVICES.flatMap((prefix) => ['Describe', 'Get', 'List'].map((v) => `${prefix}:${v}*`));
   const policiesOf = (Sid: string, Effect: ReadStatement['Effect'], actions: string[]) =>
     splitBySize(actions).map((Action) => [{ Sid, Effect, Action, Resource: '*' }]);
   return [
     ...policiesOf('NeverReadValuesOrData', 'Deny', VALUE_READS),
-    ...policiesOf('ReadThroughCloudControl', 'Allow', ['cloudformation:GetResource', ...reads]),
+    ...policiesOf('ReadThroughCloudControl', 'Allow', ['cloudformation:GetResource', ...HANDLER_READS]),
   ];
 }
 

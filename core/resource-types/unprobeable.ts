@@ -1,5 +1,6 @@
 import { anyOf } from '../compare/word-list.ts';
 import { identifierPartsOf } from './identifier-parts.ts';
+import { HANDLER_ASKS_FOR_VALUES, WITHOUT_USABLE_READ } from './read-handlers.generated.ts';
 
 export type Unprobeable = 'custom' | 'no-resource' | 'unexpanded' | 'unknown-type' | 'no-read-handler' | 'secret-read';
 
@@ -8,41 +9,15 @@ export const UNPROBEABLE_REASONS: Record<Unprobeable, string> = {
   'no-resource': 'It exists only inside CloudFormation',
   unexpanded: 'A transform or module replaces it before the stack is made',
   'unknown-type': 'It is not in the published resource specification',
-  'no-read-handler': 'Cloud Control has no read handler for it',
-  'secret-read': 'Reading it returns a secret or stored data',
+  'no-read-handler': 'No read handler is known for it, or its handler lists no read',
+  'secret-read': 'Its read handler can ask for, or return, a secret or stored data',
 };
 
 const NO_RESOURCE = /^AWS::(CDK::Metadata|CloudFormation::WaitCondition(Handle)?)$/;
 
-// The specification does not say which types have a read handler. These are believed to have none; any other that
-// turns out to lack one is reported as unsupported when Cloud Control says so.
-const NO_READ_HANDLER = new RegExp(
-  `^AWS::(${[
-    'AppMesh::\\w+',
-    'AppSync::ApiCache',
-    'Budgets::Budget',
-    'CloudFormation::Macro',
-    'CloudWatch::AnomalyDetector',
-    'CodeCommit::Repository',
-    'Config::(ConfigurationRecorder|DeliveryChannel)',
-    'DirectoryService::MicrosoftAD',
-    'DMS::(Endpoint|Replication(Instance|SubnetGroup|Task))',
-    'DocDB::DB\\w+',
-    'EC2::ClientVpn\\w+',
-    'EMR::(Cluster|Instance(Fleet|Group)Config)',
-    'Glue::(Classifier|DevEndpoint|Partition|Table)',
-    'Greengrass::\\w+',
-    'IAM::UserToGroupAddition',
-    'OpsWorks::\\w+',
-    'Pinpoint(Email)?::\\w+',
-    'SES::Receipt\\w+',
-    'WAF(Regional)?::\\w+',
-  ].join('|')})$`,
-);
-
 /**
- * Reading one of these through Cloud Control returns a secret or stored data. That of an instance holds its user data,
- * and that of a GraphQL API its environment variables.
+ * The properties or attributes of these hold a secret or stored data, which a handler's list of actions need not show.
+ * Those of an instance hold its user data, and those of a GraphQL API its environment variables.
  */
 export const READ_RETURNS_SECRET = anyOf(`
   AWS::ApiGateway::(ApiKey|UsagePlanKey) AWS::AppConfig::HostedConfigurationVersion AWS::AppSync::(ApiKey|GraphQLApi)
@@ -58,6 +33,6 @@ export function whyUnprobeable(type: string): Unprobeable | undefined {
   if (NO_RESOURCE.test(type)) return 'no-resource';
   if (type.startsWith('AWS::Serverless::') || type.endsWith('::MODULE')) return 'unexpanded';
   if (!identifierPartsOf(type)) return 'unknown-type';
-  if (READ_RETURNS_SECRET.test(type)) return 'secret-read';
-  return NO_READ_HANDLER.test(type) ? 'no-read-handler' : undefined;
+  if (READ_RETURNS_SECRET.test(type) || HANDLER_ASKS_FOR_VALUES.has(type)) return 'secret-read';
+  return WITHOUT_USABLE_READ.has(type) ? 'no-read-handler' : undefined;
 }

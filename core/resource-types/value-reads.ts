@@ -2,6 +2,7 @@ const BY_SERVICE: Record<string, string> = {
   acm: 'GetAcmeExternalAccountBindingCredentials',
   aidevops: 'GetAccessToken',
   amplify: 'GetArtifactUrl',
+  aoss: 'APIAccessAll',
   appconfig: 'GetConfiguration GetHostedConfigurationVersion GetLatestConfiguration',
   appsync: 'GetGraphqlApiEnvironmentVariables ListApiKeys',
   aps: 'GetLabels GetMetricMetadata GetSeries',
@@ -10,7 +11,7 @@ const BY_SERVICE: Record<string, string> = {
   bedrock: 'GetAgentMemory GetDocumentContent GetInvocationStep GetKnowledgeBaseDocuments GetSession',
   'bedrock-agentcore': 'Get*Token* GetEvent GetMemoryRecord GetResourceApiKey ListEvents ListMemoryRecords',
   cases: 'GetCase GetCaseAuditEvents',
-  cassandra: 'GetRecords',
+  cassandra: 'GetRecords Select',
   cleanrooms: 'GetProtected*',
   cloudtrail: 'GetQueryResults',
   cloudwatch: 'GetSpaceCredentials*',
@@ -19,7 +20,7 @@ const BY_SERVICE: Record<string, string> = {
   codeconnections: 'Get*Token',
   'codestar-connections': 'Get*Token',
   'cognito-identity': 'GetCredentialsForIdentity GetId GetOpenIdToken*',
-  'cognito-idp': 'DescribeUserPoolClient GetTokens* GetUser ListUserPoolClientSecrets ListUsers*',
+  'cognito-idp': 'AdminGetUser DescribeUserPoolClient GetTokens* GetUser ListUserPoolClientSecrets ListUsers*',
   connect: 'DescribeContact GetAttachedFile GetContactAttributes GetFederationToken* ListRealtimeContact*',
   datazone: 'GetDomainExecutionRoleCredentials GetEnvironmentCredentials GetIamPortalLoginUrl',
   dax: 'GetItem',
@@ -30,7 +31,7 @@ const BY_SERVICE: Record<string, string> = {
   elasticmapreduce: 'Get*Credentials Get*PresignedURL GetSessionEndpoint',
   'emr-containers': 'Get*Credentials',
   gamelift: 'GetCompute* GetGameSessionLogUrl GetInstanceAccess',
-  geo: 'GetDevicePosition* ListDevicePositions',
+  geo: 'DescribeKey GetDevicePosition* ListDevicePositions',
   glue: 'GetConnection GetConnections GetDashboardUrl GetDataPreviewStatement GetEntityRecords GetEnvironment GetExecutors* GetQuer* GetStage* GetStatement GetStorage*',
   iam: 'GetCredentialReport',
   iot: 'GetJobDocument GetRetainedMessage GetThingShadow',
@@ -74,13 +75,23 @@ const BY_SERVICE: Record<string, string> = {
   ssm: 'GetAccessToken GetCommandInvocation GetParameter* ListCommandInvocations',
   states: 'DescribeExecution GetActivityTask GetExecutionHistory',
   storagegateway: 'DescribeChapCredentials',
+  sts: 'GetWebIdentityToken',
   transcribe: 'Get*Job',
   wafv2: 'GetDecryptedAPIKey GetSampledRequests ListAPIKeys',
   wisdom: 'GetContent GetNextMessage ListMessages',
-  xray: 'GetTrace*',
+  xray: 'GetTraceGraph GetTraceSummaries',
 };
 
 /** The actions that return a secret, a credential or stored data, or like `GetId` make something. Detection is denied them all. */
 export const VALUE_READS: string[] = Object.entries(BY_SERVICE).flatMap(([prefix, actions]) =>
   actions.split(' ').map((action) => `${prefix}:${action}`),
 );
+
+const VALUE_READ = new RegExp(`^(${VALUE_READS.join('|').replaceAll('*', '.*')})$`, 'i');
+const READ_VERB = /:(Admin|Batch|Gateway)?(Describe|Get|List|Query|Search|Validate)/i;
+
+/** A handler lists `kms:Decrypt` because its service decrypts the resource's own settings, not to fetch a value. */
+export const asksForValues = (action: string): boolean => action !== 'kms:Decrypt' && VALUE_READ.test(action);
+
+/** Whether detection may hold this action. Read handlers also list writes, which a read seldom uses. */
+export const isHarmlessRead = (action: string): boolean => READ_VERB.test(action) && !VALUE_READ.test(action);

@@ -1,47 +1,9 @@
 import { loadAwsServiceSpec } from '@aws-cdk/aws-service-spec';
 import type { Resource } from '@aws-cdk/service-spec-types';
+import { deriveFromReadHandlers } from './read-handlers.ts';
 import { sourceFile } from './source-file.ts';
 
 const SOURCE = '@aws-cdk/aws-service-spec (Apache-2.0, Amazon.com, Inc.)';
-
-// `apigateway` has only HTTP verbs for actions, `execute-api` only invokes, and the reads of `sts` issue credentials.
-const NOT_GRANTED = ['apigateway', 'execute-api', 'sts'];
-// These appear in ARNs, and are the prefix of no IAM action.
-const NOT_IN_IAM = ['apiportal', 'catalog', 'datazonecontrol', 'osm', 'route53-recovery-control'];
-// Shut down, or without a read handler. Leaving them out keeps the grants within three policies.
-const NEVER_READ = [
-  'appmesh',
-  'apptest',
-  'codestar',
-  'evidently',
-  'iotanalytics',
-  'nimble',
-  'opsworks',
-  'qldb',
-  'waf',
-  'waf-regional',
-];
-// The specification gives no ARN for any type of these. Handlers of many services read tags through `tag`.
-const WITHOUT_ARN = [
-  'amplifyuibuilder',
-  'applicationinsights',
-  'apprunner',
-  'arc-zonal-shift',
-  'autoscaling',
-  'datasync',
-  'devops-guru',
-  'inspector2',
-  'kafka',
-  'kafkaconnect',
-  'kinesisvideo',
-  'lakeformation',
-  'route53-recovery-control-config',
-  's3-outposts',
-  'ssm-sap',
-  'supportapp',
-  'tag',
-  'wafv2',
-];
 
 // The specification leaves the API out of these identifiers, and the registry's own schemas do not.
 const UNDER_REST_API = ['AWS::ApiGateway::Model', 'AWS::ApiGateway::RequestValidator'];
@@ -58,12 +20,6 @@ export async function generateRegistryTypes(): Promise<Record<string, string>> {
     const service = `${vendor}::${name}`;
     byService.set(service, [...(byService.get(service) ?? []), `${type}${encodeIdentifier(resource)}`]);
   }
-  // The service field of a type's ARN is also the prefix of its IAM actions.
-  const prefixes = new Set(resources.flatMap((resource) => resource.arnTemplate?.split(':')[2] ?? []));
-  const leftOut = [...NOT_GRANTED, ...NOT_IN_IAM, ...NEVER_READ];
-  const granted = [...new Set([...prefixes, ...WITHOUT_ARN])]
-    .filter((prefix) => /^[a-z\d-]+$/.test(prefix) && !leftOut.includes(prefix))
-    .sort();
 
   return {
     'core/resource-types/registry-types.generated.ts': sourceFile(SOURCE, [
@@ -71,11 +27,9 @@ export async function generateRegistryTypes(): Promise<Record<string, string>> {
       ...[...byService].map(([service, types]) => `  ['${service}', '${types.join(' ')}'],`),
       ']);',
     ]),
-    'core/resource-types/cloud-control-services.generated.ts': sourceFile(SOURCE, [
-      'export const CLOUD_CONTROL_SERVICES: readonly string[] = [',
-      ...granted.map((prefix) => `  '${prefix}',`),
-      '];',
-    ]),
+    'core/resource-types/read-handlers.generated.ts': await deriveFromReadHandlers(
+      resources.map((resource) => resource.cloudFormationType),
+    ),
   };
 }
 

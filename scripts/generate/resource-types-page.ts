@@ -51,6 +51,7 @@ unexpected shape, or when its ARN is of another account or region.
   alarm of either kind, or a security group of another VPC when the stack knows its own by name.
 - A renamed RDS database is present. A missing one is confirmed only when every other database in the region is ruled
   out, by the resource id seen in an earlier scan or by CloudFormation's tags.
+- A secret's target attachment is present as long as its secret is. It lies in the secret's value, which is never read.
 - Lists show a table, function or state machine until its deletion finishes, so a scan can find it one run later.
 - A type with nothing under "Recreate" comes back by a new deploy of its template, if nothing live depends on it.
 
@@ -60,15 +61,20 @@ ${declarations.map(rowOf).join('\n')}
 
 ## Cloud Control
 
-Any other published type is read with \`GetResource\`. A wrongly formed identifier gives the same not-found as a deletion,
-so that answer confirms only when the same identifier was read successfully before. These types are taken to hold data.
+Any other type with a usable read handler is read with \`GetResource\`. A wrongly formed identifier gives the same not-found
+as a deletion, so that answer confirms only when the same identifier was read successfully before. These types are taken to
+hold data. Five failures in a row stop the reads of that type alone.
 
-The permissions fill ${cloudControlPolicies().length} managed policies. They allow \`Describe*\`, \`Get*\` and \`List*\` for each service, and deny the
-actions in \`core/resource-types/value-reads.ts\`, which return secrets, credentials or stored data. A read handler that
-needs any other action is denied, and its resource is \`unconfirmed\`.
+The permissions are derived from the actions that each handler lists in AWS's registry, and fill ${cloudControlPolicies().length} managed policies. They
+allow the handlers' reads, and deny the actions in \`core/resource-types/value-reads.ts\`, which return secrets, credentials or
+stored data. These resources are reported as not checked, and leave a scan complete:
 
-\`--properties\` reads through Cloud Control too, so it leaves out the types whose read returns a secret. Among them are EC2
-instances (user data) and GraphQL APIs (environment variables). \`--native\` has CloudFormation compare those.
+- A type whose handler lists such an action, apart from \`kms:Decrypt\`, is never read. \`AWS::Glue::Database\` is one.
+- Nor is a type with no known handler, or whose handler lists no read.
+- A read that AWS refuses for want of a right that detection never holds, such as \`kms:Decrypt\` on your own key.
+
+\`--properties\` reads through Cloud Control too, so it leaves out the same types. Among them are EC2 instances (user data),
+GraphQL APIs (environment variables), and HTTP and WebSocket APIs, whose handler lists \`s3:GetObject\`.
 
 ## Deletion events
 

@@ -53,6 +53,10 @@ export const DATA_CASES = {
     for (const Key of ['code.zip', 'code.zip.old']) await open(S3).putObject({ ...object, Key, Body: 'code' });
     return made('opaque', () => open(S3).deleteObject(object), object);
   },
+  async 'SecretsManager::SecretTargetAttachment'({ open, make }) {
+    const SecretId = await make('SecretsManager::Secret');
+    return made(SecretId, () => open(SecretsManager).deleteSecret({ SecretId, ForceDeleteWithoutRecovery: true }));
+  },
   async 'SecretsManager::Secret'({ open, name }) {
     const { ARN } = await open(SecretsManager).createSecret({ Name: name, SecretString: 'x' });
     return made(ARN, () => open(SecretsManager).deleteSecret({ SecretId: ARN }));

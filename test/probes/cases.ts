@@ -188,6 +188,11 @@ export const CASES = {
   'S3::BucketPolicy': { Bucket: ref('S3::Bucket'), PolicyDocument },
   'Scheduler::Schedule': { ScheduleExpression: 'rate(1 day)', FlexibleTimeWindow: { Mode: 'OFF' }, Target: {} },
   'SecretsManager::Secret': { SecretString: 'not for probes' },
+  'SecretsManager::SecretTargetAttachment': {
+    SecretId: ref('SecretsManager::Secret'),
+    TargetId: 'orders',
+    TargetType: 'AWS::RDS::DBInstance',
+  },
   'SNS::Subscription': { TopicArn: ref('SNS::Topic'), Protocol: 'sqs', Endpoint: att('SQS::Queue', 'Arn') },
   'SNS::Topic': {},
   'SNS::TopicPolicy': { Topics: [ref('SNS::Topic')], PolicyDocument },
@@ -206,7 +211,10 @@ export const CASES = {
 };
 
 /** Types that no call deletes: they go with this other resource. */
-export const GOES_WITH = { 'AppSync::GraphQLSchema': 'AppSync::GraphQLApi' };
+export const GOES_WITH = {
+  'AppSync::GraphQLSchema': 'AppSync::GraphQLApi',
+  'SecretsManager::SecretTargetAttachment': 'SecretsManager::Secret',
+};
 
 /** Lists that AWS gives no state in. They show a resource until a deletion that cannot be cancelled has finished. */
 export const LISTED_WHILE_DELETING = [

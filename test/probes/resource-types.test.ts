@@ -5,9 +5,10 @@ import { factsOf } from '../../core/resource-types/facts.ts';
 import { identifyingProperties } from '../../core/resource-types/identifying-properties.ts';
 import { cloudControlPolicies, probeStatements } from '../../core/resource-types/policies.ts';
 import { REGISTRY_TYPES } from '../../core/resource-types/registry-types.generated.ts';
-import { READ_RETURNS_SECRET } from '../../core/resource-types/unprobeable.ts';
+import { READ_RETURNS_SECRET, whyUnprobeable } from '../../core/resource-types/unprobeable.ts';
 import { UNRESOLVED } from '../../core/template/unresolved.ts';
 import { generateAll } from '../../scripts/generate/generators.ts';
+import { readHandlers } from '../../scripts/generate/read-handlers.ts';
 import { PLACE } from './stage.ts';
 
 it('has no stale generated file', async () => {
@@ -85,7 +86,11 @@ describe('permissions', () => {
   });
 
   it('only read', () => {
-    expect(actionsWith('Allow').filter((action) => !/:(Describe|Get|GET|List)/.test(action))).toEqual([]);
+    expect(
+      actionsWith('Allow').filter(
+        (action) => !/:(Admin|Batch|Gateway)?(Describe|Get|List|Query|Search|Validate)/i.test(action),
+      ),
+    ).toEqual([]);
   });
 
   it('deny the read of no type that a scan asks Cloud Control about', () => {
@@ -127,13 +132,26 @@ describe('permissions', () => {
     expect(covers(actionsWith('Deny'), action)).toBe(true);
   });
 
-  it.each([
-    'wafv2:GetWebACL',
-    'autoscaling:DescribeLifecycleHooks',
-    'kafka:DescribeCluster',
-    'apprunner:DescribeService',
-    'lakeformation:ListPermissions',
-  ])('allow %s, although the specification gives its service no ARN', (action) => {
-    expect([covers(actionsWith('Allow'), action), covers(actionsWith('Deny'), action)]).toEqual([true, false]);
+  it('allow every read of each handler that is called, and call none that lists a denied one', async () => {
+    const [allowed, denied] = [actionsWith('Allow'), actionsWith('Deny')].map(
+      (patterns) => new RegExp(`^(${patterns.join('|').replaceAll('*', '.*')})$`, 'i'),
+    );
+    const called = [...(await readHandlers())].filter(([type]) => !whyUnprobeable(type));
+    expect(called.length).toBeGreaterThan(1400);
+    for (const [type, actions] of called) {
+      const reads = actions.filter((action) => /:(Batch)?(Describe|Get|List|Search)/.test(action));
+      expect(
+        reads.filter((action) => !allowed.test(action)),
+        type,
+      ).toEqual([]);
+      expect(
+        actions.some((action) => allowed.test(action)),
+        type,
+      ).toBe(true);
+      expect(
+        actions.filter((action) => action !== 'kms:Decrypt' && denied.test(action)),
+        type,
+      ).toEqual([]);
+    }
   });
 });

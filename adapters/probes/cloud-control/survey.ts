@@ -1,13 +1,30 @@
 import type { Presence, ProbeTarget } from '../../../core/ports/prober.ts';
-import { isAwsError } from '../../aws/errors.ts';
+import { type Unprobeable, whyUnprobeable } from '../../../core/resource-types/unprobeable.ts';
+import { isHarmlessRead } from '../../../core/resource-types/value-reads.ts';
+import { classifyAwsError, isAwsError } from '../../aws/errors.ts';
 import type { AwsSession } from '../../aws/session.ts';
 import { NotProbeable } from '../runner/reading.ts';
 import { createRoute, type Route } from '../runner/route.ts';
 import type { RouteSurvey } from '../runner/service-survey.ts';
-import { getResource } from './get-resource.ts';
 import { cloudControlIdentifier } from './identifier.ts';
 
 const CALL = 'CloudControl GetResource';
+
+const CAUSES: Record<Unprobeable, NotProbeable['reason']> = {
+  custom: 'cannot-be-probed',
+  'no-resource': 'cannot-be-probed',
+  unexpanded: 'cannot-be-probed',
+  'unknown-type': 'unsupported-type',
+  'no-read-handler': 'unsupported-type',
+  'secret-read': 'secret-read',
+};
+
+/** The handler was denied an action that detection must never hold, such as `kms:Decrypt` on a key of the owner's. */
+function wasRefusedByDesign(error: unknown): boolean {
+  if (!(error instanceof Error) || classifyAwsError(error).kind !== 'denied') return false;
+  const action = /not authorized to perform:? ([\w-]+:\w+)/.exec(error.message)?.[1];
+  return action !== undefined && !isHarmlessRead(action);
+}
 
 /** `onRead` gets the live properties of each resource that was found, as `getResource` gives them. */
 export function surveyCloudControl(
@@ -18,9 +35,13 @@ export function surveyCloudControl(
   const unsupported = new Set<string>();
 
   async function read(target: ProbeTarget): Promise<Presence> {
+    const refusal = whyUnprobeable(target.type);
+    if (refusal) throw new NotProbeable(CAUSES[refusal]);
     if (unsupported.has(target.type)) throw new NotProbeable('unsupported-type');
     const genericIdentifier = cloudControlIdentifier(target, session.place);
     if (genericIdentifier === undefined) throw new NotProbeable('unresolved-identifier');
+    // Loaded here, as a stack often holds nothing but types that are refused above.
+    const { getResource } = await import('./get-resource.ts');
     try {
       const model = await getResource(session, target.type, genericIdentifier);
       onRead?.(target, model);
@@ -29,6 +50,7 @@ export function surveyCloudControl(
       if (isAwsError(error, 'ResourceNotFoundException')) {
         return { state: 'not-found-generically', genericIdentifier, evidence: `${CALL} answered ${error.name}` };
       }
+      if (wasRefusedByDesign(error)) throw new NotProbeable('withheld-right');
       // Cloud Control's own refusal of an identifier with the wrong number of parts.
       if (isAwsError(error, 'ValidationException')) throw new NotProbeable('unresolved-identifier');
       if (!isAwsError(error, 'UnsupportedActionException', 'TypeNotFoundException')) throw error;
@@ -37,11 +59,10 @@ export function surveyCloudControl(
     }
   }
 
-  // Each service's handlers need permissions of their own, and one that lacks them must not stop the others.
+  // Each type's handler needs permissions of its own, and one that lacks them must not stop the others.
   function routeOf({ type }: ProbeTarget): Route {
-    const service = type.slice(0, type.lastIndexOf('::'));
-    const route = routes.get(service) ?? createRoute();
-    routes.set(service, route);
+    const route = routes.get(type) ?? createRoute();
+    routes.set(type, route);
     return route;
   }
 
