@@ -12,3 +12,6 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 process.exitCode = await runProgram(process.argv.slice(2));
+
+// A stalled reply that the SDK's own credential provider never lets go of would keep the process alive.
+process.stdout.write('', () => setTimeout(() => process.exit(), 2000).unref());

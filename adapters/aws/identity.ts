@@ -1,6 +1,7 @@
 import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
 import type { AwsCredentialIdentityProvider } from '@smithy/types';
 import { UnwedgeError } from '../../core/errors.ts';
+import { survivingStalls } from './credentials.ts';
 import { callAws } from './errors.ts';
 import type { Limiter } from './limiter.ts';
 import { type AwsSession, type Connection, clientConfig, createSession } from './session.ts';
@@ -17,13 +18,19 @@ export async function resolveConnection(given: Connection): Promise<ResolvedConn
   if (named !== undefined) checkRegion(named);
   // A named profile outranks keys in the environment. The SDK says so in eight lines that blame AWS_PROFILE.
   const logger = given.profile ? SILENT : undefined;
-  const { config } = new STSClient({ ...clientConfig({ ...given, region: named }), logger });
-  const region = await config.region().catch((cause: unknown) => {
-    throw new UnwedgeError('NoRegion', 'No AWS region is set.', { cure: 'Pass --region or set AWS_REGION.', cause });
-  });
+  const settings = clientConfig({ ...given, region: named });
+  // The SDK hands these to its credential providers, and those of IAM Identity Center take a handler from nowhere else.
+  const options = { ...settings, logger, clientConfig: { requestHandler: settings.requestHandler } };
+  const resolved = () => new STSClient(options).config;
+  const region = await resolved()
+    .region()
+    .catch((cause: unknown) => {
+      throw new UnwedgeError('NoRegion', 'No AWS region is set.', { cure: 'Pass --region or set AWS_REGION.', cause });
+    });
   checkRegion(region);
-  await callAws('sts:GetCallerIdentity', () => config.credentials());
-  return { ...given, region, credentials: config.credentials };
+  const credentials = survivingStalls(() => resolved().credentials, given.requestTimeoutMs);
+  await callAws('sts:GetCallerIdentity', credentials);
+  return { ...given, region, credentials };
 }
 
 /** A session under the user's own credentials. */

@@ -1,4 +1,3 @@
-import { NodeHttpHandler } from '@smithy/node-http-handler';
 import type {
   AwsCredentialIdentity,
   AwsCredentialIdentityProvider,
@@ -7,6 +6,7 @@ import type {
 } from '@smithy/types';
 import type { Place } from '../../core/model/place.ts';
 import type { Limiter } from './limiter.ts';
+import { WholeReplyHandler } from './whole-reply.ts';
 
 export type Credentials = AwsCredentialIdentity | AwsCredentialIdentityProvider;
 
@@ -37,24 +37,22 @@ export interface AwsSession {
   client<Client extends SdkClient>(type: ClientClass<Client>, region?: string): Client;
 }
 
-const DEFAULT_REQUEST_TIMEOUT_MS = 15_000;
-const handlersByTimeout = new Map<number, NodeHttpHandler>();
+export const DEFAULT_REQUEST_TIMEOUT_MS = 15_000;
+export const DEFAULT_MAX_ATTEMPTS = 4;
+const handlersByTimeout = new Map<number, WholeReplyHandler>();
 
 /** For clients that need no pacing: those of Unwedge's own table, bucket, queues and state machines. */
 export function clientConfig({ requestTimeoutMs = DEFAULT_REQUEST_TIMEOUT_MS, ...connection }: Connection = {}) {
   // One handler for all clients, so that accounts and operations reuse each other's connections.
-  const requestHandler =
-    handlersByTimeout.get(requestTimeoutMs) ??
-    new NodeHttpHandler({
-      connectionTimeout: requestTimeoutMs,
-      requestTimeout: requestTimeoutMs,
-      throwOnRequestTimeout: true,
-      httpAgent: { maxSockets: 256 },
-      httpsAgent: { maxSockets: 256 },
-    });
+  const requestHandler = handlersByTimeout.get(requestTimeoutMs) ?? new WholeReplyHandler(requestTimeoutMs);
   handlersByTimeout.set(requestTimeoutMs, requestHandler);
   // SQS would otherwise send a signed request to whatever host a queue's URL names, past the configured endpoint.
-  return { ...connection, maxAttempts: connection.maxAttempts ?? 4, requestHandler, useQueueUrlAsEndpoint: false };
+  return {
+    ...connection,
+    maxAttempts: connection.maxAttempts ?? DEFAULT_MAX_ATTEMPTS,
+    requestHandler,
+    useQueueUrlAsEndpoint: false,
+  };
 }
 
 export function createSession(place: Place, connection: Connection, limiter: Limiter): AwsSession {

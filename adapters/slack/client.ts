@@ -26,12 +26,12 @@ export interface SlackClient extends Chat {
   openView(triggerId: string, view: ModalView): Promise<void>;
 }
 
-export function slackClient(slackApiUrl: string, token: () => Promise<string>): SlackClient {
+export function slackClient(slackApiUrl: string, token: () => Promise<string>, timeout = TIMEOUT_MS): SlackClient {
   async function call<T>(what: string, request: (client: WebClient) => Promise<T>): Promise<T> {
     // The library's own retries would post again when only the reply was lost.
     const client = new WebClient(await token(), {
       slackApiUrl,
-      timeout: TIMEOUT_MS,
+      timeout,
       retryConfig: { retries: 0 },
       rejectRateLimitedCalls: true,
       logLevel: LogLevel.ERROR,
