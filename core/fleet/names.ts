@@ -33,3 +33,6 @@ export type EnvironmentName =
   | 'FORENSICS_BUCKET'
   | 'PROBE_QUEUE_URL'
   | 'SLACK_QUEUE_URL';
+
+/** The table's partition for what does not fit the items of this one. Whoever may use the one may use the other. */
+export const overflowOf = (partition: string): string => `overflow/${partition}`;

@@ -9,6 +9,7 @@ import {
   HUB_ROLE_PATHS,
   type MemberRole,
   memberRoleArn,
+  overflowOf,
 } from '../../core/fleet/names.ts';
 import { acknowledge } from '../acknowledge.ts';
 import { functionBasics } from '../function-basics.ts';
@@ -62,7 +63,9 @@ export class HubFunction extends Construct {
     });
 
     const inPartitions = (keys: readonly string[]) => ({
-      'ForAllValues:StringLike': { 'dynamodb:LeadingKeys': [...new Set(keys)] },
+      'ForAllValues:StringLike': {
+        'dynamodb:LeadingKeys': [...new Set(keys)].flatMap((key) => [key, overflowOf(key)]),
+      },
     });
     this.allow(['dynamodb:GetItem', 'dynamodb:Query'], [table.tableArn], inPartitions([...reads, ...writes]));
     if (writes.length > 0)
