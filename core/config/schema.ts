@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { checkGlobSyntax } from '../glob.ts';
 import { ignoreRuleSchema } from '../ignore/schema.ts';
 import { DEFAULT_QUOTA_SHARE } from '../quotas.ts';
 
@@ -23,7 +24,9 @@ const section = <Shape extends z.ZodRawShape>(shape: Shape) =>
 
 export const accountIdSchema = matching(/^\d{12}$/, 'an account id of 12 digits');
 export const regionSchema = matching(/^[a-z]{2,4}(-[a-z]+)+-\d+$/, 'a region such as eu-west-1');
-const stackPattern = matching(/^[^\s,]{1,1024}$/, 'a stack name or a glob, without spaces or commas');
+const stackPattern = matching(/^[^\s,]{1,1024}$/, 'a stack name or a glob, without spaces or commas').superRefine(
+  checkGlobSyntax,
+);
 
 // Whoever may assume a role picks the session's name, so only Identity Center's session names prove a person.
 const APPROVER =

@@ -78,8 +78,7 @@ export const reportRecords = (store: Store, scan: Scan) =>
   collection(store, `scan-reports/${scan.id}`, scanReportSchema, () => expiryOf(scan));
 
 /** What a request names, within the hub's own stack filters. */
-export function selectorOf({ targets, stacks, include }: ScanScope, { stacks: filters }: Config) {
-  if (!include) return { targets, stacks, ...filters };
-  const outsideFilter = filters.include.length > 0 ? [`!(${filters.include.join('|')})`] : [];
-  return { targets, stacks, include, exclude: [...filters.exclude, ...outsideFilter] };
+export function selectorOf(scope: ScanScope, { stacks: filters }: Config) {
+  const { targets, stacks, include } = scope;
+  return namesStacks(scope) ? { targets, stacks, include, watched: filters } : filters;
 }

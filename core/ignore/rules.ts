@@ -1,13 +1,19 @@
-import picomatch from 'picomatch';
+import { globMatcher } from '../glob.ts';
 import type { Finding } from '../model/finding.ts';
-import type { IgnoreRule } from './schema.ts';
+import { asRuleGlob, type IgnoreRule } from './schema.ts';
 
 /** A date alone lasts to the end of that day, in UTC. */
 export const endOf = ({ expires }: IgnoreRule): string =>
   new Date(expires.includes('T') ? expires : `${expires}T23:59:59.999Z`).toISOString();
 
-const fits = (glob: string | undefined, ...texts: string[]): boolean =>
-  glob === undefined || texts.some((text) => picomatch.isMatch(text, glob, { bash: true, dot: true, nonegate: true }));
+const matchers = new Map<string, (text: string) => boolean>();
+
+function fits(glob: string | undefined, ...texts: string[]): boolean {
+  if (glob === undefined) return true;
+  const matches = matchers.get(glob) ?? globMatcher(asRuleGlob(glob));
+  matchers.set(glob, matches);
+  return texts.some(matches);
+}
 
 /** The rules in force for a resource, the one that lasts longest first. */
 export function rulesFor(finding: Finding, rules: readonly IgnoreRule[], now: string): IgnoreRule[] {

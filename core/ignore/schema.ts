@@ -1,7 +1,12 @@
 import * as z from 'zod';
+import { checkGlobSyntax } from '../glob.ts';
 
 const text = (what: string) => z.string(`must be ${what}`).trim().min(1, `must be ${what}`).max(1024, 'is too long');
 const isTime = (value: string) => z.union([z.iso.date(), z.iso.datetime({ offset: true })]).safeParse(value).success;
+/** A leading `!` is an ordinary character here: a slip must not excuse everything else. */
+export const asRuleGlob = (glob: string): string => glob.replace(/^!(?!\()/, '\\!');
+const glob = (what: string) =>
+  text(`${what} or a glob`).superRefine((value, context) => checkGlobSyntax(asRuleGlob(value), context));
 const A_DATE = 'a date such as 2027-06-30';
 
 export const ignoreRuleSchema = z
@@ -10,9 +15,9 @@ export const ignoreRuleSchema = z
       account: text('an account id')
         .regex(/^\d{12}$/, 'must be an account id of 12 digits')
         .optional(),
-      stack: text('a stack name or a glob').optional(),
-      type: text('a resource type or a glob').optional(),
-      path: text('a dotted property path or a glob').optional(),
+      stack: glob('a stack name').optional(),
+      type: glob('a resource type').optional(),
+      path: glob('a dotted property path').optional(),
       snoozeDeletions: z.boolean('must be true or false').optional(),
       reason: text('a reason, in words'),
       expires: text(A_DATE).refine(isTime, `must be ${A_DATE}`),

@@ -1,5 +1,5 @@
-import picomatch from 'picomatch';
 import { UnwedgeError } from '../errors.ts';
+import { globMatcher, matcherOfAny } from '../glob.ts';
 import { nameOfStack } from '../model/place.ts';
 import { rootIdOf, type Stack } from '../model/stack.ts';
 import type { StackReader } from '../ports/stack-reader.ts';
@@ -14,7 +14,11 @@ export interface Selector {
   /** Globs on the names of root stacks. A stack must match some `include`, if any is given, and no `exclude`. */
   include?: readonly string[];
   exclude?: readonly string[];
+  /** The hub's own filter. A named stack outside it is an error, since passing over it would look like a clean result. */
+  watched?: Filter;
 }
+
+type Filter = Record<'include' | 'exclude', readonly string[]>;
 
 export interface Selection {
   /** The top of each selected tree, in order of stack id. No top lies below another. */
@@ -42,7 +46,7 @@ export function needsListing({ targets = [], stacks = [] }: Selector): boolean {
 }
 
 export async function selectStacks(selector: Selector, reader: StackReader): Promise<Selection> {
-  const { targets = [], stacks = [], include = [], exclude = [] } = selector;
+  const { targets = [], stacks = [], include = [], exclude = [], watched } = selector;
   const globs = targets.filter(isGlob);
   const paths = [...new Set([...stacks, ...targets.filter((target) => !isGlob(target))])];
   for (const path of paths) checkPath(path);
@@ -51,9 +55,16 @@ export async function selectStacks(selector: Selector, reader: StackReader): Pro
   const listing = needsListing(selector) ? await reader.listStacks() : undefined;
   const describer = answeringFrom(listing, reader);
   const found = await Promise.all(paths.map((path) => followPath(path, describer)));
-  const isWanted = picomatch(globs.length + paths.length > 0 ? globs : '*');
-  const passes = passesFilter({ include, exclude });
+  const isWanted = matcherOfAny(globs.length + paths.length > 0 ? globs : ['*']);
+  const isWatched = passesFilter(watched ?? { include: [], exclude: [] });
+  const isAsked = passesFilter({ include, exclude });
+  const passes = (rootName: string) => isAsked(rootName) && isWatched(rootName);
   const roots = rootsOf(listing ?? []);
+  const rootNames = roots.map(({ name }) => name);
+  const named = found.flatMap((one) => ('absent' in one ? [] : [nameOfStack(rootIdOf(one.stack))]));
+  for (const name of named) checkWatched([name], isWatched);
+  for (const glob of globs) checkWatched(rootNames.filter(globMatcher(glob)), isWatched);
+  if (include.length > 0) checkWatched(rootNames.filter(isAsked), isWatched);
   const nodes = [
     ...roots.filter(({ name }) => isWanted(name)).map((stack) => ({ stack, path: stack.name })),
     ...found.flatMap((one) => ('absent' in one ? [] : [one])),
@@ -61,7 +72,7 @@ export async function selectStacks(selector: Selector, reader: StackReader): Pro
   return {
     tops: withoutOverlap(nodes.filter(({ stack }) => passes(nameOfStack(rootIdOf(stack))))),
     absent: [...new Set(found.flatMap((one) => ('absent' in one ? [one.absent] : [])))],
-    unmatched: globs.filter((glob) => !roots.some(({ name }) => picomatch.isMatch(name, glob))),
+    unmatched: globs.filter((glob) => !rootNames.some(globMatcher(glob))),
     listing,
     covers: (rootName) => listing !== undefined && isWanted(rootName) && passes(rootName),
   };
@@ -88,6 +99,11 @@ function withoutOverlap(nodes: StackNode[]): StackNode[] {
     .sort((a, b) => (a.stack.id < b.stack.id ? -1 : 1));
 }
 
+function checkWatched(rootNames: string[], isWatched: (rootName: string) => boolean): void {
+  if (rootNames.length === 0 || rootNames.some(isWatched)) return;
+  throw new UnwedgeError('UnknownStack', `The hub's stacks.include or stacks.exclude leaves out ${rootNames[0]}.`);
+}
+
 function checkPath(path: string): void {
   if (!STACK_NAME_OR_ID.test(path.split(PATH_SEPARATOR)[0] ?? '')) {
     throw new UnwedgeError('BadInput', `${JSON.stringify(path)} is not a stack name or id.`, {
@@ -102,10 +118,11 @@ function checkGlob(glob: string): void {
       cure: 'Match the root, which brings its nested stacks along, or spell Parent~Child out in full.',
     });
   }
+  globMatcher(glob);
 }
 
-export function passesFilter({ include, exclude }: Record<'include' | 'exclude', readonly string[]>) {
-  const isIncluded = picomatch(include.length > 0 ? [...include] : '*');
-  const isExcluded = picomatch([...exclude]);
+export function passesFilter({ include, exclude }: Filter) {
+  const isIncluded = matcherOfAny(include.length > 0 ? include : ['*']);
+  const isExcluded = matcherOfAny(exclude);
   return (rootName: string): boolean => isIncluded(rootName) && !isExcluded(rootName);
 }
