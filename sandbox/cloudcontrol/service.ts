@@ -4,15 +4,17 @@ import jsonPatch from 'fast-json-patch';
 import { AwsError } from '../aws-error.ts';
 import { takeAStep } from '../cloudformation/engine/operation.ts';
 import { reasonOf } from '../cloudformation/failure.ts';
+import { deniedCall, requireHandlerRights } from '../cloudformation/handlers/rights.ts';
 import { HandlerError } from '../cloudformation/provider.ts';
 import { changedKeys, sameValue } from '../cloudformation/template/values.ts';
 import type { TypeSpec } from '../cloudformation/types/extract.ts';
 import { findLive, notFound, setProperties } from '../cloudformation/types/live.ts';
 import { readModel } from '../cloudformation/types/read.ts';
 import { recreationOf } from '../cloudformation/types/replacement.ts';
+import type { Caller } from '../iam/caller.ts';
 import { page } from '../paging.ts';
 import type { Properties, Resource } from '../resource-table.ts';
-import { defineService } from '../service.ts';
+import { type Call, defineService } from '../service.ts';
 import { defineState, type Region } from '../world.ts';
 import { primaryIdentifier, requireResource, requireSupported } from './identifiers.ts';
 
@@ -28,27 +30,29 @@ export const cloudControl = defineService({
   iamPrefix: 'cloudformation',
   sdk: () => import('@aws-sdk/client-cloudcontrol'),
   operations: {
-    GetResource({ TypeName = '', Identifier = '' }, { region }) {
-      const resource = requireResource(region, requireSupported(TypeName, 'READ'), Identifier);
-      return { TypeName, ResourceDescription: describe(region, resource) };
+    GetResource({ TypeName = '', Identifier = '' }, call) {
+      const resource = readResource(call, requireSupported(TypeName, 'READ'), Identifier);
+      return { TypeName, ResourceDescription: describe(call.region, resource) };
     },
 
-    ListResources({ TypeName = '', NextToken, MaxResults }, { world, region }) {
+    ListResources({ TypeName = '', NextToken, MaxResults }, call) {
+      const { world, region } = call;
       requireSupported(TypeName, 'LIST');
+      authorizeHandler(call, TypeName, 'list');
       const resources = region.resources.list(TypeName);
       const { items, token } = page(world, resources, { token: NextToken, limit: MaxResults, size: 100 });
       const live = items.filter(({ physicalId }) => findLive(region, TypeName, physicalId));
       return { TypeName, ResourceDescriptions: live.map((resource) => describe(region, resource)), NextToken: token };
     },
 
-    UpdateResource(input, { region }) {
+    UpdateResource(input, call) {
       const { ClientToken = randomUUID() } = input;
-      const { byClientToken } = requestsOf(region);
+      const { byClientToken } = requestsOf(call.region);
       const earlier = byClientToken.get(ClientToken);
       if (earlier && !sameValue({ ...earlier.input }, { ...input })) {
         throw new AwsError('ClientTokenConflictException', 'The client token was already used for another request.');
       }
-      const progress = earlier?.progress ?? startUpdate(region, input);
+      const progress = earlier?.progress ?? startUpdate(call, input);
       byClientToken.set(ClientToken, { input, progress });
       return { ProgressEvent: { ...progress } };
     },
@@ -61,15 +65,27 @@ export const cloudControl = defineService({
   },
 });
 
+/** Cloud Control runs a handler under its caller's session. */
+function authorizeHandler({ region, caller, authorize }: Call, type: string, work: 'read' | 'list'): void {
+  const denied = deniedCall(region, caller, { type, work });
+  if (denied) authorize(denied);
+}
+
+/** A denial comes first, so it hides whether the resource exists. */
+function readResource(call: Call, spec: TypeSpec, identifier: string): Resource {
+  authorizeHandler(call, spec.typeName, 'read');
+  return requireResource(call.region, spec, identifier);
+}
+
 function describe(region: Region, resource: Resource) {
   return { Identifier: primaryIdentifier(resource), Properties: JSON.stringify(readModel(region, resource)) };
 }
 
-function startUpdate(region: Region, { TypeName = '', Identifier = '', PatchDocument = '' }: UpdateResourceInput) {
-  const { world } = region;
+function startUpdate(call: Call, { TypeName = '', Identifier = '', PatchDocument = '' }: UpdateResourceInput) {
+  const { world, region, caller } = call;
   const { byRequestToken, updating } = requestsOf(region);
   const spec = requireSupported(TypeName, 'UPDATE');
-  const resource = requireResource(region, spec, Identifier);
+  const resource = readResource(call, spec, Identifier);
   if (updating.has(resource)) {
     throw new AwsError('ConcurrentOperationException', `Another operation is in progress on ${Identifier}.`);
   }
@@ -85,7 +101,7 @@ function startUpdate(region: Region, { TypeName = '', Identifier = '', PatchDocu
   };
   byRequestToken.set(RequestToken, progress);
   updating.add(resource);
-  world.track(takeAStep(world).then(() => finishUpdate(region, resource, changes, progress)));
+  world.track(takeAStep(world).then(() => finishUpdate(region, caller, resource, changes, progress)));
   return progress;
 }
 
@@ -116,9 +132,17 @@ function patchedProperties(spec: TypeSpec, before: Properties, patch: string): P
   return Object.fromEntries(changed.map((name) => [name, after[name]]));
 }
 
-function finishUpdate(region: Region, resource: Resource, changes: Properties, progress: ProgressEvent): void {
+function finishUpdate(
+  region: Region,
+  caller: Caller,
+  resource: Resource,
+  changes: Properties,
+  progress: ProgressEvent,
+): void {
   requestsOf(region).updating.delete(resource);
   try {
+    const changed = Object.keys(changes);
+    requireHandlerRights(region, caller, { type: resource.type, work: 'update', resource, changed });
     if (!findLive(region, resource.type, resource.physicalId)) throw notFound(resource.type, resource.physicalId);
     const properties = Object.entries({ ...resource.properties, ...changes }).filter(
       ([, value]) => value !== undefined,

@@ -18,6 +18,9 @@ export interface Caller {
   isExecutionRole?: boolean;
 }
 
+/** For a call whose resource the sandbox cannot name: any Allow of the action covers it, and only a Deny on `*`. */
+export const SOME_RESOURCE = 'a resource of its service';
+
 /** One thing that a call needs leave to do. */
 export interface Permission {
   action: string;

@@ -1,4 +1,4 @@
-import type { Permission } from './caller.ts';
+import { type Permission, SOME_RESOURCE } from './caller.ts';
 import { type Conditions, conditionsHold, isLike, withVariables } from './conditions.ts';
 
 type OneOrMany = string | string[];
@@ -31,9 +31,13 @@ function applies(statement: Statement, { action, resource, context = {} }: Permi
   const isResource = (pattern: string) => isLike(resource, withVariables(pattern, context));
   // A trust policy names no resource: it is about the role that carries it.
   const isAboutCarrier = statement.Principal !== undefined && !statement.Resource && !statement.NotResource;
+  const isAboutResource = () =>
+    resource === SOME_RESOURCE
+      ? statement.Effect === 'Allow' || [statement.Resource].flat().includes('*')
+      : covers(statement.Resource, statement.NotResource, isResource);
   return (
     covers(statement.Action, statement.NotAction, isAction) &&
-    (isAboutCarrier || covers(statement.Resource, statement.NotResource, isResource)) &&
+    (isAboutCarrier || isAboutResource()) &&
     conditionsHold(statement.Condition, context)
   );
 }

@@ -1,3 +1,4 @@
+import { IAM } from '@aws-sdk/client-iam';
 import { DeleteObjectCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import { PutSecretValueCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import { describe, expect, it } from 'vitest';
@@ -122,6 +123,9 @@ describe('something that the stack depends on is gone', () => {
     await then.recreateAndDeploy('One');
     await aws.remove('Roles', 'Deployer');
     await then.run(findings[1].cure, 'create-role');
+    expect(findings[1].cure).toContain('attach the policies that it had');
+    const PolicyDocument = JSON.stringify(r.allowing('*', '*'));
+    await aws.client(IAM).putRolePolicy({ RoleName: 'deployer', PolicyName: 'all', PolicyDocument });
     await aws.deleteStack('Two');
     await then.expectDeleted('Two');
   });

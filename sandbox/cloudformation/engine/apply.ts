@@ -75,6 +75,7 @@ export async function applyResource(
   try {
     readReferences(
       update,
+      operation.actor,
       blueprint.references,
       !step.before || isModified(stack, actionFor(stack, step.before, desire())),
     );

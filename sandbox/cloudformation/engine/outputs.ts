@@ -1,4 +1,5 @@
 import type { Output } from '@aws-sdk/client-cloudformation';
+import type { Caller } from '../../iam/caller.ts';
 import { Failure, formatError } from '../failure.ts';
 import type { Deployment, Stack, StackIdentity, Update } from '../model.ts';
 import { liveEvaluator, newTrace, previewEvaluator } from '../scope.ts';
@@ -13,13 +14,13 @@ export function symbolicOutputs(stack: StackIdentity, deployment: Deployment): M
   return Object.fromEntries(active.map(([key, output]) => [key, scope.value(output)]));
 }
 
-export function evaluateOutputs(update: Update, imports: Set<string>): Output[] {
+export function evaluateOutputs(update: Update, actor: Caller, imports: Set<string>): Output[] {
   const { stack, from, to } = update;
   const earlier = symbolicOutputs(stack, from);
   return Object.entries(symbolicOutputs(stack, to)).map(([key, symbolic]) => {
     const isEdited = !sameValue(member(earlier, key), symbolic);
     const scope = liveEvaluator(stack, to, { ...newTrace(), imports }, (logicalId, attribute) => {
-      readReferences(update, [{ logicalId, attribute }], isEdited);
+      readReferences(update, actor, [{ logicalId, attribute }], isEdited);
       return rememberedValue(stack, logicalId, attribute);
     });
     const { Value, Description, Export } = scope.mapping(to.template.outputs.get(key));

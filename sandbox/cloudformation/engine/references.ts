@@ -1,5 +1,8 @@
+import { denialMessage } from '../../iam/authorize.ts';
+import type { Caller } from '../../iam/caller.ts';
 import { Failure, templateError } from '../failure.ts';
 import { ANY_ATTRIBUTE } from '../handlers/custom.ts';
+import { deniedCall } from '../handlers/rights.ts';
 import { NESTED_STACK, type Reference, type Stack, type Step, type Update } from '../model.ts';
 import { isOn } from '../switches.ts';
 import { member } from '../template/values.ts';
@@ -24,7 +27,12 @@ export function isModified(stack: Stack, action: Step['action'] | undefined): bo
 }
 
 /** Reads the targets of references from their services. This is how a deleted resource fails its neighbour's update. */
-export function readReferences({ stack, steps }: Update, references: Reference[], fromModified: boolean): void {
+export function readReferences(
+  { stack, steps }: Update,
+  actor: Caller,
+  references: Reference[],
+  fromModified: boolean,
+): void {
   const { region } = stack;
   for (const { logicalId, attribute } of references) {
     const record = stack.resources.get(logicalId);
@@ -35,14 +43,14 @@ export function readReferences({ stack, steps }: Update, references: Reference[]
       : isNearChange && isOn(region, 'refIsReadLive');
     if (!isRead) continue;
     const live = findLive(region, record.type, record.instance.key);
-    if (live) {
+    const denied = attribute && deniedCall(region, actor, { type: record.type, work: 'attribute', resource: live });
+    if (live && !denied) {
       record.instance.attributes = { ...live.attributes };
       continue;
     }
     const error = notFound(record.type, record.instance.physicalId);
     if (!attribute) throw error;
-    throw new Failure(
-      `Unable to retrieve ${attribute} attribute for ${record.type}, with error message ${error.detail}`,
-    );
+    const detail = denied ? denialMessage(actor, denied) : error.detail;
+    throw new Failure(`Unable to retrieve ${attribute} attribute for ${record.type}, with error message ${detail}`);
   }
 }

@@ -5,6 +5,7 @@ import type { Desired, Identity, Instance } from '../model.ts';
 import { type Mapping, withStringScalars } from '../template/values.ts';
 import { generatedName } from '../types/generic.ts';
 import type { Handler, Job } from './handler.ts';
+import { requireCall } from './rights.ts';
 
 export const customHandler: Handler = {
   create: (job, desired) => send(job, 'Create', desired),
@@ -20,13 +21,14 @@ export const customHandler: Handler = {
 };
 
 async function send(
-  { stack, record }: Job,
+  { stack, record, operation }: Job,
   requestType: 'Create' | 'Update' | 'Delete',
   desired: Desired,
   current?: Instance,
 ): Promise<Identity> {
   const propertiesOf = ({ declared }: Desired) => withStringScalars(declared.Properties) as Mapping;
   const token = String(desired.declared.Properties.ServiceToken);
+  requireCall(stack.region, operation.actor, token.includes(':sns:') ? 'sns:Publish' : 'lambda:InvokeFunction', token);
   if (!providerExists(stack.region, token)) {
     throw new Failure(
       token.includes(':sns:')

@@ -2,17 +2,18 @@ import type { Tag } from '@aws-sdk/client-cloudformation';
 import type { Properties, Resource } from '../../resource-table.ts';
 import type { Region } from '../../world.ts';
 import { objectsIn } from '../access.ts';
-import { resolveDynamicReferences } from '../dynamic-references.ts';
+import { dynamicReferencesIn, resolveDynamicReferences } from '../dynamic-references.ts';
 import { Failure } from '../failure.ts';
 import type { Desired, Identity } from '../model.ts';
 import { buildResource, HandlerError } from '../provider.ts';
 import { findStack } from '../stacks.ts';
 import { isOn } from '../switches.ts';
-import { listOf, member, sameValue } from '../template/values.ts';
+import { changedKeys, listOf, member, sameValue } from '../template/values.ts';
 import { genericRef } from '../types/generic.ts';
 import { findLive, notFound, providerOf, setProperties } from '../types/live.ts';
 import { coerce, typeSpec } from '../types/specs.ts';
 import type { Handler, Job } from './handler.ts';
+import { requireCall, requireHandlerRights } from './rights.ts';
 
 const FORCE_DELETED = 'AWS::SecretsManager::Secret';
 
@@ -22,20 +23,25 @@ export const nativeHandler: Handler = {
     const { stack, record } = job;
     const { region } = stack;
     const provider = providerOf(record.type);
-    const properties = handlerInput(region, desired);
+    const properties = handlerInput(job, desired);
     const owner = { stackId: stack.id, stackName: stack.name, logicalId: record.logicalId };
     const resource = buildResource(region, { type: record.type, properties, stack: owner }, provider);
+    requireHandlerRights(region, job.operation.actor, { type: record.type, work: 'create', resource });
     refuseTakenName(job, resource);
     if (record.type === 'AWS::Lambda::Function') requireArchive(region, properties.Code);
     provider.create?.(resource, region);
     return identityOf(region.resources.put(resource));
   },
 
-  update({ stack: { region }, record }, current, desired) {
+  update(job, current, desired) {
+    const { stack, record, operation } = job;
+    const { region } = stack;
     // The previous properties go to the handler too, so a deleted secret blocks even the update that drops it.
-    const previous = handlerInput(region, current);
-    const next = handlerInput(region, desired);
+    const previous = handlerInput(job, current);
+    const next = handlerInput(job, desired);
     const resource = findLive(region, record.type, current.key);
+    const changed = changedKeys(previous, next);
+    requireHandlerRights(region, operation.actor, { type: record.type, work: 'update', resource, changed });
     if (!resource) throw notFound(record.type, current.physicalId);
     if (record.type === 'AWS::Lambda::Function' && !sameValue(previous.Code, next.Code)) {
       requireArchive(region, next.Code);
@@ -46,10 +52,11 @@ export const nativeHandler: Handler = {
   },
 
   /** Goes by the id alone, so a resource of the same name made since is deleted for real. */
-  delete({ stack: { region }, record: { type } }, current) {
+  delete({ stack: { region }, record: { type }, operation }, current) {
     resolveDynamicReferences(region, current.declared.Properties);
     const resource =
       type === FORCE_DELETED ? region.resources.get(type, current.key) : findLive(region, type, current.key);
+    requireHandlerRights(region, operation.actor, { type, work: 'delete', resource });
     if (!resource) {
       if (isOn(region, 'deletingWhatIsGoneSucceeds')) return;
       throw notFound(type, current.physicalId);
@@ -60,7 +67,11 @@ export const nativeHandler: Handler = {
   },
 };
 
-function handlerInput(region: Region, desired: Desired): Properties {
+function handlerInput({ stack: { region }, operation }: Job, desired: Desired): Properties {
+  for (const { service } of dynamicReferencesIn(desired.declared.Properties)) {
+    const action = service === 'secretsmanager' ? 'secretsmanager:GetSecretValue' : 'ssm:GetParameters';
+    requireCall(region, operation.actor, action);
+  }
   return typedProperties(desired, resolveDynamicReferences(region, desired.declared.Properties));
 }
 

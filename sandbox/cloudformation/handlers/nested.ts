@@ -10,11 +10,13 @@ import { isOn } from '../switches.ts';
 import { entriesOf, listOf } from '../template/values.ts';
 import { generatedName } from '../types/generic.ts';
 import type { Handler, Job } from './handler.ts';
+import { requireCall } from './rights.ts';
 
 export const nestedHandler: Omit<Handler, 'update'> = {
   async create(job, desired) {
     const { stack, record, operation } = job;
     const identity = newIdentity(stack.region, generatedName(stack.name, record.logicalId)(128));
+    requireCall(stack.region, operation.actor, 'cloudformation:CreateStack', identity.id);
     const deployment = childDeployment(job, identity, desired, templateOf(job, desired));
     const child = Object.assign(addStack(identity), { parent: stack, roleArn: stack.roleArn });
     record.instance = { ...desired, ...identityOf(child) };
@@ -26,6 +28,7 @@ export const nestedHandler: Omit<Handler, 'update'> = {
 
   async delete({ stack, operation }, current) {
     const child = requireStack(stack.region, current.physicalId);
+    requireCall(stack.region, operation.actor, 'cloudformation:DeleteStack', child.id);
     if (child.status !== 'DELETE_COMPLETE' && !(await runDelete(child, operation))) {
       throw new Failure(`Embedded stack ${child.id} was not successfully deleted: ${child.reason}`);
     }
@@ -36,6 +39,7 @@ export const nestedHandler: Omit<Handler, 'update'> = {
 export async function updateChild(job: Job, step: Step, current: Instance, desired: Desired): Promise<Identity> {
   const { region } = job.stack;
   const child = requireStack(region, current.physicalId);
+  requireCall(region, job.operation.actor, 'cloudformation:UpdateStack', child.id);
   requireUpdatable(child);
   const isMoved = current.declared.Properties.TemplateURL !== desired.declared.Properties.TemplateURL;
   const text = isMoved || isOn(region, 'nestedTemplatesAreFetchedAgain') ? templateOf(job, desired) : undefined;

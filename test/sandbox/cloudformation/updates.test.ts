@@ -183,7 +183,8 @@ test('a stack policy denies what it does not allow', async () => {
 
 test('a service role stays with the stack, and must exist and trust CloudFormation', async () => {
   const roleArn = 'arn:aws:iam::111111111111:role/deployer';
-  const trusting = (service) => update({ Role: role(service, [], { RoleName: 'deployer' }) }, {}, 'roles');
+  const topics = [{ Effect: 'Allow', Action: 'sns:*', Resource: '*' }];
+  const trusting = (service) => update({ Role: role(service, topics, { RoleName: 'deployer' }) }, {}, 'roles');
   await trusting('cloudformation.amazonaws.com');
   await deploy(sandbox, 'app', { Resources: { A: topic() } }, { roleArn });
   await trusting('lambda.amazonaws.com');

@@ -1,0 +1,41 @@
+// Run by hand, unlike the generators of `npm run generate`: the registry's schemas are not part of the repository.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { groupBy } from '../core/group-by.ts';
+
+const HANDLERS = ['create', 'read', 'update', 'delete', 'list'] as const;
+/** Services that the handlers of many others call. */
+const HELPERS = /^(ec2|events|iam|kms|logs|route53|s3|sso)$/;
+type Schema = { type: string } & Partial<Record<(typeof HANDLERS)[number], string[]>>;
+
+/** The IAM prefix of the type's own service, and each handler's actions in that service, without the prefix. */
+function ownActions(schema: Schema) {
+  const lists = HANDLERS.map((handler) => (schema[handler] ?? []).map((action) => action.trim().split(':')));
+  const prefixOf = ([prefix = '']: string[]) => prefix.toLowerCase();
+  const byPrefix = [...groupBy(lists.flat(), prefixOf)].toSorted(([, a], [, b]) => b.length - a.length);
+  const named = schema.type.split('::')[1]?.toLowerCase();
+  // Where no prefix is the service's name, the calls that delete and list are the least mixed with other services'.
+  const plainest = [...groupBy(lists.slice(-2).flat(), prefixOf).keys()];
+  const [prefix] =
+    byPrefix.find(([one]) => one.replaceAll('-', '') === named) ??
+    byPrefix.find(([one]) => plainest.includes(one) && !HELPERS.test(one)) ??
+    byPrefix.find(([one]) => !HELPERS.test(one)) ??
+    byPrefix[0] ??
+    [];
+  const own = (list: string[][]) =>
+    list.flatMap((action) => (prefixOf(action) === prefix && /^\w+$/.test(action[1] ?? '') ? action.slice(1) : []));
+  return { type: schema.type, prefix, lists: lists.map((list) => [...new Set(own(list))]) };
+}
+
+const [path] = process.argv.slice(2);
+if (!path) throw new Error('Give a JSON Lines file, with each type and the actions of its handlers.');
+const types = readFileSync(path, 'utf8')
+  .trim()
+  .split('\n')
+  .map((line) => ownActions(JSON.parse(line)))
+  .filter(({ prefix }) => prefix);
+
+const rows = types.map(({ type, prefix, lists }) => [type, prefix, ...lists.map((list) => list.join(' '))].join('\t'));
+writeFileSync(
+  new URL('../sandbox/iam/handler-actions.generated.tsv', import.meta.url),
+  `${[['type', 'prefix', ...HANDLERS].join('\t'), ...rows].join('\n')}\n`,
+);
