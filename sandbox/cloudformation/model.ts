@@ -1,7 +1,9 @@
 import type {
   Capability,
   ChangeSetStatus,
+  DeploymentConfig,
   ExecutionStatus,
+  OperationEvent,
   OperationType,
   Output,
   ResourceChange,
@@ -149,6 +151,11 @@ export interface ChangeSet {
   reason?: string | undefined;
   executionStatus: ExecutionStatus;
   deployment: Deployment | undefined;
+  /** The template, where no deployment could be made of it. */
+  refusedText?: string;
+  deploymentConfig: DeploymentConfig | undefined;
+  isValidated: boolean;
+  validationErrors?: OperationEvent[];
   roleArn: string | undefined;
   onStackFailure: string | undefined;
   includeNestedStacks: boolean;
@@ -179,6 +186,8 @@ export interface Stack extends StackIdentity {
   policy?: string | undefined;
   parent?: Stack;
   disableRollback: boolean;
+  /** That of its last create or update. */
+  deploymentConfig?: DeploymentConfig | undefined;
   terminationProtection: boolean;
   usedTokens: Set<string>;
   lastOperation?: Operation;

@@ -29,6 +29,11 @@ const BEHAVIOURS = {
   rollbackRetriesFunction: [true, 'A rollback calls the handler of a function whose update failed'],
   rollbackRetriesAnyType: [false, 'A rollback calls the handler of any resource whose update failed'],
   nestedTemplatesAreFetchedAgain: [true, 'Each update of a parent fetches the templates of its children again'],
+  nestedChangeSetLacksOutputs: [
+    true,
+    "A nested change set takes a sibling's output for a new value, and so shows changes or fails",
+  ],
+  failedChangeSetKeepsTemplate: [true, 'GetTemplate gives the template of a nested change set that failed'],
   serviceRoleFetchesTemplate: [false, 'The service role, not the caller, reads TemplateURL'],
   reusedRoleNeedsPassRole: [false, "An update under the stack's own service role needs iam:PassRole"],
   changeSetNameKeyIsAsGiven: [false, 'cloudformation:ChangeSetName holds the ARN when the call names a set by ARN'],

@@ -36,6 +36,7 @@ import {
   checkPattern,
   isRepeat,
   onStack,
+  rollbackDisabledBy,
   type StackRequest,
   stackArn,
   stackContext,
@@ -88,10 +89,21 @@ export const changeSetOperations: CloudFormationOperations = {
         RollbackConfiguration: deployment?.rollbackConfiguration ?? {},
         Tags: deployment?.tags.length ? deployment.tags : undefined,
         DeploymentMode: revertDrift ? 'REVERT_DRIFT' : undefined,
+        DeploymentConfig: changeSet.deploymentConfig,
         StackDriftStatus: revertDrift ? driftStatus : undefined,
         Changes: items.map((ResourceChange) => ({ Type: 'Resource', ResourceChange })),
         NextToken: token,
       };
+    },
+  },
+
+  DescribeEvents: {
+    ...onChangeSet,
+    handle(input, { world, region }) {
+      if (!input.ChangeSetName) throw new Failure('The sandbox describes only the events of a change set.');
+      const { validationErrors = [] } = requireChangeSet(region, input);
+      const { items, token } = page(world, validationErrors, { token: input.NextToken, size: 100 });
+      return { OperationEvents: items, NextToken: token };
     },
   },
 
@@ -135,7 +147,8 @@ export const changeSetOperations: CloudFormationOperations = {
       }
       if (!changeSet.createsStack) requireUpdatable(stack);
       const byDefault = onStackFailure ? onStackFailure === 'DO_NOTHING' : isOn(call.region, 'executeDisablesRollback');
-      execute(changeSet, deployment, call, input.ClientRequestToken, input.DisableRollback ?? byDefault);
+      const disableRollback = input.DisableRollback ?? rollbackDisabledBy(changeSet.deploymentConfig) ?? byDefault;
+      execute(changeSet, deployment, call, input.ClientRequestToken, disableRollback);
       return {};
     },
   },
@@ -206,6 +219,8 @@ function createChangeSet(input: CreateChangeSetInput, call: Call): ChangeSet {
     reason,
     executionStatus: 'UNAVAILABLE',
     deployment,
+    deploymentConfig: input.DeploymentConfig,
+    isValidated: !input.DisableValidation,
     roleArn: input.RoleARN,
     onStackFailure: input.OnStackFailure,
     includeNestedStacks: input.IncludeNestedStacks ?? false,
@@ -235,7 +250,7 @@ function execute(
     if (hasRun(other)) stack.changeSets.delete(other);
     else if (other !== changeSet) removeChangeSet(other);
   }
-  Object.assign(stack, { roleArn, disableRollback });
+  Object.assign(stack, { roleArn, disableRollback, deploymentConfig: changeSet.deploymentConfig });
   changeSet.executionStatus = 'EXECUTE_IN_PROGRESS';
   if (createsStack) markUpdated(stack);
   const type = createsStack ? 'CREATE_STACK' : 'UPDATE_STACK';

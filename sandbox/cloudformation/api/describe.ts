@@ -56,6 +56,7 @@ export function describeStack(stack: Stack): StackDescription {
     RollbackConfiguration: deployment?.rollbackConfiguration ?? {},
     RoleARN: stack.roleArn,
     DisableRollback: stack.disableRollback,
+    DeploymentConfig: stack.deploymentConfig,
     EnableTerminationProtection: stack.status === 'DELETE_COMPLETE' ? undefined : stack.terminationProtection,
   };
 }

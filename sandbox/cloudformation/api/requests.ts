@@ -76,3 +76,8 @@ export function checkPattern(field: string, value: string | undefined, pattern: 
     `1 validation error detected: Value '${value}' at '${field}' failed to satisfy constraint: Member must satisfy regular expression pattern: ${pattern}`,
   );
 }
+
+/** Express mode does not roll back unless it is asked to. */
+export function rollbackDisabledBy(config: Sdk.DeploymentConfig | undefined): boolean | undefined {
+  return config?.DisableRollback ?? (config?.Mode === 'EXPRESS' || undefined);
+}

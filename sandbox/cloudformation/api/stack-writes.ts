@@ -19,7 +19,14 @@ import {
   requireUpdatable,
   rootOf,
 } from '../stacks.ts';
-import { actorOf, type CloudFormationOperations, isRepeat, onStack, templateText } from './requests.ts';
+import {
+  actorOf,
+  type CloudFormationOperations,
+  isRepeat,
+  onStack,
+  rollbackDisabledBy,
+  templateText,
+} from './requests.ts';
 
 export const stackWrites: CloudFormationOperations = {
   CreateStack: {
@@ -38,7 +45,9 @@ export const stackWrites: CloudFormationOperations = {
       const stack = Object.assign(existing ?? addStack(identity), {
         roleArn: RoleARN,
         policy: checkedPolicy(input.StackPolicyBody),
-        disableRollback: input.DisableRollback === true || OnFailure === 'DO_NOTHING',
+        deploymentConfig: input.DeploymentConfig,
+        disableRollback:
+          OnFailure === 'DO_NOTHING' || (input.DisableRollback ?? rollbackDisabledBy(input.DeploymentConfig) ?? false),
         terminationProtection: input.EnableTerminationProtection ?? false,
       });
       obsoleteChangeSets(stack);
@@ -64,7 +73,8 @@ export const stackWrites: CloudFormationOperations = {
       }
       stack.policy = checkedPolicy(input.StackPolicyBody) ?? stack.policy;
       stack.roleArn = RoleARN ?? stack.roleArn;
-      stack.disableRollback = input.DisableRollback ?? false;
+      stack.deploymentConfig = input.DeploymentConfig;
+      stack.disableRollback = input.DisableRollback ?? rollbackDisabledBy(input.DeploymentConfig) ?? false;
       obsoleteChangeSets(stack);
       const { id } = startOperation(stack, { type: 'UPDATE_STACK', token, actor }, (operation) =>
         runUpdate(newUpdate(stack, deployment), operation),
@@ -125,6 +135,9 @@ export const stackWrites: CloudFormationOperations = {
       if (isRepeat(stack, token)) return { StackId: stack.id };
       if (stack.status !== 'CREATE_FAILED' && stack.status !== 'UPDATE_FAILED') {
         throw new Failure('RollbackStack cannot be called from current stack status');
+      }
+      if (stack.deploymentConfig?.Mode === 'EXPRESS') {
+        throw new Failure('RollbackStack is not supported for a stack that was last updated in EXPRESS mode.');
       }
       const update = stack.unfinished;
       const actor = actorOf(call, RoleARN, stack);

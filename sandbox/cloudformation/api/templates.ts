@@ -2,6 +2,7 @@ import type { Region } from '../../world.ts';
 import { requireChangeSet } from '../change-sets/lifecycle.ts';
 import { Failure } from '../failure.ts';
 import { requireStack } from '../stacks.ts';
+import { isOn } from '../switches.ts';
 import { iamCapabilityOf } from '../template/capabilities.ts';
 import { isTrue } from '../template/functions.ts';
 import { defaultOf } from '../template/parameters.ts';
@@ -20,9 +21,11 @@ export const templateReads: CloudFormationOperations = {
       const { StackName, ChangeSetName, TemplateStage = 'Processed' } = input;
       if (!StackName && !ChangeSetName) throw new Failure('StackName is required if ChangeSetName is not specified.');
       if (!StackName && !ChangeSetName?.startsWith('arn:')) throw new Failure('StackName is a required parameter.');
-      const { deployment } = ChangeSetName ? requireChangeSet(region, input) : requireStack(region, StackName);
+      const changeSet = ChangeSetName ? requireChangeSet(region, input) : undefined;
+      const { deployment } = changeSet ?? requireStack(region, StackName);
+      const refusedText = isOn(region, 'failedChangeSetKeepsTemplate') ? changeSet?.refusedText : undefined;
       const text = TemplateStage === 'Original' ? deployment?.originalText : deployment?.processedText;
-      return { TemplateBody: withoutNonAscii(text ?? ''), StagesAvailable: ['Original', 'Processed'] };
+      return { TemplateBody: withoutNonAscii(text ?? refusedText ?? ''), StagesAvailable: ['Original', 'Processed'] };
     },
   },
 

@@ -10,6 +10,7 @@ import { withDrift } from './drift-aware.ts';
 import { addNestedChangeSets } from './nested.ts';
 import { planChanges } from './plan.ts';
 import { hasChanges, plainRows, rowsWithValues } from './rows.ts';
+import { validateEarly } from './validation.ts';
 
 const NO_CHANGES =
   "The submitted information didn't contain changes. Submit different information to create a change set.";
@@ -62,11 +63,18 @@ export async function computeChangeSet(changeSet: ChangeSet, deployment: Deploym
       result.rowsWithValues = withDrift(stack, deployment, result.rowsWithValues);
     }
     if (result.rows.length === 0 && !hasChanges(stack, deployment, plan)) throw new Failure(NO_CHANGES);
-    const children = changeSet.includeNestedStacks ? addNestedChangeSets(changeSet, result.rows, actor) : [];
+    if (changeSet.isValidated) validateEarly(changeSet, plan);
+    const planned = { to: deployment, plan, rows: result.rows };
+    const children = changeSet.includeNestedStacks ? addNestedChangeSets(changeSet, planned, actor) : [];
     await Promise.all([
       pause,
       ...children.map((child) => child.deployment && computeChangeSet(child, child.deployment, actor)),
     ]);
+    const failed = children.find(({ status, reason }) => status === 'FAILED' && reason !== NO_CHANGES);
+    if (failed) {
+      Object.assign(changeSet, result);
+      throw new Failure(`Nested change set ${failed.id} was not successfully created: Currently in FAILED.`);
+    }
     if (changeSet.isNested) return void Object.assign(changeSet, result, { status: 'CREATE_COMPLETE' });
     await runChangeSetHooks(changeSet, deployment, result.rowsWithValues);
     Object.assign(changeSet, result, { status: 'CREATE_COMPLETE' });
