@@ -11,12 +11,9 @@ import {
 import type { PropertiesOf } from '../../core/remedies/blueprints.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
 import { allOf, pagedByNextToken } from '../aws/paging.ts';
-import { fromTagList, NotYet, type Recreator, toTagList, type Work } from './recreator.ts';
+import { fromTagList, NotYet, type Recreator, type Setting, toTagList, type Work } from './recreator.ts';
 
 type TableWork = Work<PropertiesOf<'AWS::DynamoDB::Table'>>;
-
-// Tags are read from an eventually consistent copy, which shows none for a table's first seconds.
-const TAGS_LAG_MS = 60_000;
 
 export const table: Recreator<'AWS::DynamoDB::Table'> = {
   async tags({ session, id }) {
@@ -27,15 +24,14 @@ export const table: Recreator<'AWS::DynamoDB::Table'> = {
     if (!reply) return undefined;
     // Tags cannot be read while a table is being created.
     if (reply.Table?.TableStatus === 'CREATING' || reply.Table?.TableStatus === 'DELETING') throw new NotYet();
-    const { TableArn: ResourceArn, CreationDateTime } = reply.Table ?? {};
+    const ResourceArn = reply.Table?.TableArn;
     const pages = pagedByNextToken((NextToken) =>
       dynamo.send(new ListTagsOfResourceCommand({ ResourceArn, NextToken })),
     );
     const tags = await unlessError('dynamodb:ListTagsOfResource', ['ResourceNotFoundException'], () =>
       allOf(pages, (page) => page.Tags),
     );
-    const isNew = Date.now() - Number(CreationDateTime) < TAGS_LAG_MS;
-    if (!tags || (tags.length === 0 && isNew)) throw new NotYet();
+    if (!tags) throw new NotYet();
     return fromTagList(tags);
   },
   create({ session, id, properties, write }, tags) {
@@ -59,35 +55,43 @@ export const table: Recreator<'AWS::DynamoDB::Table'> = {
     });
     return write('dynamodb:CreateTable', () => session.client(DynamoDBClient).send(command), 'ResourceInUseException');
   },
-  async finish(work) {
-    await enableExpiry(work);
-    await enableRecovery(work);
-  },
+  settings: (work) => [...recovery(work), ...expiry(work)],
 };
 
-async function enableExpiry({ session, id: TableName, properties, write }: TableWork): Promise<void> {
+function* recovery({ session, id: TableName, properties, write }: TableWork): Iterable<Setting> {
+  const { PointInTimeRecoverySpecification } = properties;
+  if (!PointInTimeRecoverySpecification?.PointInTimeRecoveryEnabled) return;
+  const dynamo = session.client(DynamoDBClient);
+  const command = new UpdateContinuousBackupsCommand({
+    TableName,
+    PointInTimeRecoverySpecification: { ...PointInTimeRecoverySpecification, PointInTimeRecoveryEnabled: true },
+  });
+  yield {
+    name: 'PointInTimeRecoverySpecification',
+    async isSet() {
+      const { ContinuousBackupsDescription: live } = await callAws('dynamodb:DescribeContinuousBackups', () =>
+        dynamo.send(new DescribeContinuousBackupsCommand({ TableName })),
+      );
+      return live?.PointInTimeRecoveryDescription?.PointInTimeRecoveryStatus === 'ENABLED';
+    },
+    set: () =>
+      write('dynamodb:UpdateContinuousBackups', () => dynamo.send(command), 'ContinuousBackupsUnavailableException'),
+  };
+}
+
+function* expiry({ session, id: TableName, properties, write }: TableWork): Iterable<Setting> {
   const { Enabled, AttributeName } = properties.TimeToLiveSpecification ?? {};
   if (!Enabled) return;
   const dynamo = session.client(DynamoDBClient);
-  const { TimeToLiveDescription: current } = await callAws('dynamodb:DescribeTimeToLive', () =>
-    dynamo.send(new DescribeTimeToLiveCommand({ TableName })),
-  );
-  if (current?.TimeToLiveStatus === 'ENABLED' || current?.TimeToLiveStatus === 'ENABLING') return;
   const command = new UpdateTimeToLiveCommand({ TableName, TimeToLiveSpecification: { Enabled, AttributeName } });
-  await write('dynamodb:UpdateTimeToLive', () => dynamo.send(command), 'ResourceInUseException');
-}
-
-async function enableRecovery({ session, id: TableName, properties, write }: TableWork): Promise<void> {
-  const { PointInTimeRecoveryEnabled, RecoveryPeriodInDays } = properties.PointInTimeRecoverySpecification ?? {};
-  if (!PointInTimeRecoveryEnabled) return;
-  const dynamo = session.client(DynamoDBClient);
-  const { ContinuousBackupsDescription: current } = await callAws('dynamodb:DescribeContinuousBackups', () =>
-    dynamo.send(new DescribeContinuousBackupsCommand({ TableName })),
-  );
-  if (current?.PointInTimeRecoveryDescription?.PointInTimeRecoveryStatus === 'ENABLED') return;
-  const command = new UpdateContinuousBackupsCommand({
-    TableName,
-    PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled, RecoveryPeriodInDays },
-  });
-  await write('dynamodb:UpdateContinuousBackups', () => dynamo.send(command), 'ContinuousBackupsUnavailableException');
+  yield {
+    name: 'TimeToLiveSpecification',
+    async isSet() {
+      const { TimeToLiveDescription: live } = await callAws('dynamodb:DescribeTimeToLive', () =>
+        dynamo.send(new DescribeTimeToLiveCommand({ TableName })),
+      );
+      return live?.TimeToLiveStatus === 'ENABLED' || live?.TimeToLiveStatus === 'ENABLING';
+    },
+    set: () => write('dynamodb:UpdateTimeToLive', () => dynamo.send(command), 'ResourceInUseException'),
+  };
 }

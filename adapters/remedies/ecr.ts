@@ -34,7 +34,7 @@ export const repository: Recreator<'AWS::ECR::Repository'> = {
       'RepositoryAlreadyExistsException',
     );
   },
-  async finish({ session, id: repositoryName, properties, write }) {
+  *settings({ session, id: repositoryName, properties, write }) {
     const ecr = session.client(ECRClient);
     const lifecyclePolicyText = properties.LifecyclePolicy?.LifecyclePolicyText;
     const policyText = properties.RepositoryPolicyText;
@@ -46,15 +46,21 @@ export const repository: Recreator<'AWS::ECR::Repository'> = {
       unlessError('ecr:GetRepositoryPolicy', ['RepositoryPolicyNotFoundException'], () =>
         ecr.send(new GetRepositoryPolicyCommand({ repositoryName })),
       );
-    if (lifecyclePolicyText && !(await readLifecycle())) {
-      await write('ecr:PutLifecyclePolicy', () =>
-        ecr.send(new PutLifecyclePolicyCommand({ repositoryName, lifecyclePolicyText })),
-      );
+    if (policyText) {
+      const command = new SetRepositoryPolicyCommand({ repositoryName, policyText });
+      yield {
+        name: 'RepositoryPolicyText',
+        isSet: () => readPolicy().then(Boolean),
+        set: () => write('ecr:SetRepositoryPolicy', () => ecr.send(command)),
+      };
     }
-    if (policyText && !(await readPolicy())) {
-      await write('ecr:SetRepositoryPolicy', () =>
-        ecr.send(new SetRepositoryPolicyCommand({ repositoryName, policyText })),
-      );
+    if (lifecyclePolicyText) {
+      const command = new PutLifecyclePolicyCommand({ repositoryName, lifecyclePolicyText });
+      yield {
+        name: 'LifecyclePolicy',
+        isSet: () => readLifecycle().then(Boolean),
+        set: () => write('ecr:PutLifecyclePolicy', () => ecr.send(command)),
+      };
     }
   },
 };

@@ -6,33 +6,50 @@ import {
   KMSClient,
   paginateListAliases,
 } from '@aws-sdk/client-kms';
+import type { Blueprint } from '../../core/ports/remedies.ts';
+import { flag } from '../../core/remedies/values.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
 import { firstOf } from '../aws/paging.ts';
-import { NotYet, type Recreator, type Work } from './recreator.ts';
+import { NotYet, type Recreator, type Restorer, type Work } from './recreator.ts';
 
-/** False if the key is gone for good. */
-export async function restoreKey({ session, id: KeyId, write }: Work<unknown>): Promise<boolean> {
-  const kms = session.client(KMSClient);
-  const readState = async () => {
-    const reply = await unlessError('kms:DescribeKey', ['NotFoundException'], () =>
-      kms.send(new DescribeKeyCommand({ KeyId })),
-    );
-    return reply?.KeyMetadata?.KeyState;
-  };
-  let state = await readState();
-  if (state === 'PendingDeletion' || state === 'PendingReplicaDeletion') {
-    const cancel = new CancelKeyDeletionCommand({ KeyId });
-    await write('kms:CancelKeyDeletion', () => kms.send(cancel), 'KMSInvalidStateException');
-    state = await readState();
-  }
-  // Cancelling leaves the key disabled, where it still decrypts nothing.
-  if (state === 'Disabled') {
-    await write('kms:EnableKey', () => kms.send(new EnableKeyCommand({ KeyId })), 'KMSInvalidStateException');
-    state = await readState();
-  }
-  if (state !== undefined && state !== 'Enabled') throw new NotYet();
-  return state === 'Enabled';
+async function stateOf({ session, id: KeyId }: Work<unknown>) {
+  const reply = await unlessError('kms:DescribeKey', ['NotFoundException'], () =>
+    session.client(KMSClient).send(new DescribeKeyCommand({ KeyId })),
+  );
+  return reply?.KeyMetadata?.KeyState;
 }
+
+const isPendingDeletion = (state?: string) => state === 'PendingDeletion' || state === 'PendingReplicaDeletion';
+
+/** Undefined if the template's value cannot be known. Such a key is not enabled. */
+const isDeclaredEnabled = ({ Enabled = true }: Blueprint['properties']) => flag.safeParse(Enabled).data;
+
+export const key: Restorer = {
+  async restore(work) {
+    const { session, id: KeyId, properties, write } = work;
+    const kms = session.client(KMSClient);
+    let state = await stateOf(work);
+    if (isPendingDeletion(state)) {
+      const cancel = new CancelKeyDeletionCommand({ KeyId });
+      await write('kms:CancelKeyDeletion', () => kms.send(cancel), 'KMSInvalidStateException');
+      state = await stateOf(work);
+    }
+    // Cancelling leaves the key disabled, where it still decrypts nothing.
+    const mustEnable = isDeclaredEnabled(properties);
+    if (state === 'Disabled' && mustEnable) {
+      await write('kms:EnableKey', () => kms.send(new EnableKeyCommand({ KeyId })), 'KMSInvalidStateException');
+      state = await stateOf(work);
+    }
+    if (state === undefined) return false;
+    if (mustEnable ? state !== 'Enabled' : isPendingDeletion(state)) throw new NotYet();
+    return true;
+  },
+  async lacks(work) {
+    const state = await stateOf(work);
+    if (state === undefined || isPendingDeletion(state)) return undefined;
+    return (state === 'Enabled') === (isDeclaredEnabled(work.properties) ?? true) ? [] : ['Enabled'];
+  },
+};
 
 export const alias: Recreator<'AWS::KMS::Alias'> = {
   // An alias takes no tags. One that points at the declared key is all that the template asks for, whoever made it.

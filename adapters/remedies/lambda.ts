@@ -9,8 +9,10 @@ import {
 } from '@aws-sdk/client-lambda';
 import { strToU8, zipSync } from 'fflate';
 import { UnwedgeError } from '../../core/errors.ts';
+import { statementsOf } from '../../core/remedies/policy-effects.ts';
+import { own } from '../../core/template/values.ts';
 import { toUnwedgeError, unlessError } from '../aws/errors.ts';
-import { NotYet, type Reattacher, type Recreator, type Work } from './recreator.ts';
+import { attached, NotYet, type Recreator, type Setting, type Work } from './recreator.ts';
 
 const getFunction = ({ session, id }: Work<unknown>) =>
   unlessError('lambda:GetFunction', ['ResourceNotFoundException'], () =>
@@ -48,7 +50,7 @@ export const lambdaFunction: Recreator<'AWS::Lambda::Function'> = {
       'ResourceConflictException',
     );
   },
-  async finish(work) {
+  async settings(work) {
     const reply = await getFunction(work);
     if (!reply || reply.Configuration?.State === 'Pending') throw new NotYet();
     if (reply.Configuration?.State === 'Failed') {
@@ -56,25 +58,32 @@ export const lambdaFunction: Recreator<'AWS::Lambda::Function'> = {
       throw new UnwedgeError('AwsFailure', `Lambda created ${work.id}, but could not start it (${reason}).`);
     }
     const { ReservedConcurrentExecutions } = work.properties;
-    if (ReservedConcurrentExecutions === undefined || reply.Concurrency?.ReservedConcurrentExecutions !== undefined)
-      return;
     const command = new PutFunctionConcurrencyCommand({ FunctionName: work.id, ReservedConcurrentExecutions });
-    await work.write('lambda:PutFunctionConcurrency', () => work.session.client(LambdaClient).send(command));
+    const limit: Setting = {
+      name: 'ReservedConcurrentExecutions',
+      isSet: async () => reply.Concurrency?.ReservedConcurrentExecutions === ReservedConcurrentExecutions,
+      set: () => work.write('lambda:PutFunctionConcurrency', () => work.session.client(LambdaClient).send(command)),
+    };
+    return [...(ReservedConcurrentExecutions === undefined ? [] : [limit]), ...permissions(work)];
   },
 };
 
-/** The statement gets its old id, which is how CloudFormation finds it again. */
-export const permission: Reattacher<'AWS::Lambda::Permission'> = async (
-  { session, id, properties, write },
-  physicalId,
-) => {
+/** Each statement gets its old id, which is how CloudFormation finds it again. */
+function permissions(work: Work<unknown>): Setting[] {
+  const { session, id: FunctionName, write } = work;
   const lambda = session.client(LambdaClient);
-  const StatementId = physicalId.split('|').at(-1);
-  const reply = await unlessError('lambda:GetPolicy', ['ResourceNotFoundException'], () =>
-    lambda.send(new GetPolicyCommand({ FunctionName: id })),
-  );
-  const policy: { Statement?: { Sid?: string }[] } = JSON.parse(reply?.Policy ?? '{}');
-  if (policy.Statement?.some(({ Sid }) => Sid === StatementId)) return;
-  const command = new AddPermissionCommand({ ...properties, FunctionName: id, StatementId });
-  await write('lambda:AddPermission', () => lambda.send(command), 'ResourceConflictException');
-};
+  return attached(work, 'AWS::Lambda::Permission').map(({ name, physicalId, properties }) => {
+    const StatementId = physicalId.split('|').at(-1);
+    const command = new AddPermissionCommand({ ...properties, FunctionName, StatementId });
+    return {
+      name,
+      async isSet() {
+        const reply = await unlessError('lambda:GetPolicy', ['ResourceNotFoundException'], () =>
+          lambda.send(new GetPolicyCommand({ FunctionName })),
+        );
+        return (statementsOf(reply?.Policy) ?? []).some((statement) => own(statement, 'Sid') === StatementId);
+      },
+      set: () => write('lambda:AddPermission', () => lambda.send(command), 'ResourceConflictException'),
+    };
+  });
+}

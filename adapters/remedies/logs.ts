@@ -30,17 +30,22 @@ export const logGroup: Recreator<'AWS::Logs::LogGroup'> = {
       'ResourceAlreadyExistsException',
     );
   },
-  async finish({ session, id, properties: { RetentionInDays }, write }) {
+  *settings({ session, id, properties: { RetentionInDays }, write }) {
     if (RetentionInDays === undefined) return;
     const logs = session.client(CloudWatchLogsClient);
-    // Groups come in order of name, so the one that equals the prefix is the first.
-    const { logGroups } = await callAws('logs:DescribeLogGroups', () =>
-      logs.send(new DescribeLogGroupsCommand({ logGroupNamePrefix: id, limit: 1 })),
-    );
-    const group = logGroups?.find(({ logGroupName }) => logGroupName === id);
-    // An account's retention policy shows in place of the group's own, which counts again once that policy goes.
-    if (group?.retentionInDays !== undefined && group.retentionPolicyName === undefined) return;
     const command = new PutRetentionPolicyCommand({ logGroupName: id, retentionInDays: RetentionInDays });
-    await write('logs:PutRetentionPolicy', () => logs.send(command), 'OperationAbortedException');
+    yield {
+      name: 'RetentionInDays',
+      async isSet() {
+        // Groups come in order of name, so the one that equals the prefix is the first.
+        const { logGroups } = await callAws('logs:DescribeLogGroups', () =>
+          logs.send(new DescribeLogGroupsCommand({ logGroupNamePrefix: id, limit: 1 })),
+        );
+        const group = logGroups?.find(({ logGroupName }) => logGroupName === id);
+        // An account's retention policy shows in place of the group's own, which counts again once that policy goes.
+        return group?.retentionPolicyName === undefined ? group?.retentionInDays === RetentionInDays : undefined;
+      },
+      set: () => write('logs:PutRetentionPolicy', () => logs.send(command), 'OperationAbortedException'),
+    };
   },
 };

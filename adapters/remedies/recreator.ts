@@ -1,5 +1,7 @@
-import type { Fence } from '../../core/ports/remedies.ts';
-import type { AttachmentProperties, AttachmentType } from '../../core/remedies/attachments.ts';
+import type * as z from 'zod';
+import { UnwedgeError } from '../../core/errors.ts';
+import type { Attachment, Blueprint, Fence } from '../../core/ports/remedies.ts';
+import { ATTACHMENTS, type AttachmentProperties, type AttachmentType } from '../../core/remedies/attachments.ts';
 import type { PropertiesOf, RecreatableType } from '../../core/remedies/blueprints.ts';
 import { unlessError } from '../aws/errors.ts';
 import type { AwsSession } from '../aws/session.ts';
@@ -9,11 +11,27 @@ export type Tags = Record<string, string>;
 
 export interface Work<Properties> {
   session: AwsSession;
-  /** The physical id of the resource or, for an attachment, of its host. */
+  /** The physical id. */
   id: string;
   properties: Properties;
+  attachments: Attachment[];
   /** Every write goes through this. It rejects with a `NotYet` on the errors named as passing. */
   write(action: string, call: () => Promise<unknown>, ...passingErrors: string[]): Promise<void>;
+}
+
+/** A declared setting or an attachment that takes a call of its own. */
+export interface Setting {
+  name: string;
+  /** Undefined where the service hides it: it is then written, and not reported as lacking. */
+  isSet(): Promise<boolean | undefined>;
+  set(): Promise<void>;
+}
+
+export interface Restorer {
+  /** False if it is gone for good. */
+  restore(work: Work<Blueprint['properties']>): Promise<boolean>;
+  /** The declared settings that it lacks. Undefined if it is gone, or still to be deleted. */
+  lacks(work: Work<Blueprint['properties']>): Promise<string[] | undefined>;
 }
 
 export interface Recreator<Type extends RecreatableType> {
@@ -21,12 +39,35 @@ export interface Recreator<Type extends RecreatableType> {
   tags(work: Work<PropertiesOf<Type>>, ownTags: Tags): Promise<Tags | undefined>;
   /** One call that creates and tags, so that no crash can leave an untagged resource of ours. */
   create(work: Work<PropertiesOf<Type>>, tags: Tags): Promise<void>;
-  /** Settings that take further calls. It runs again after a crash, and only ever on a resource that has our tag. */
-  finish?(work: Work<PropertiesOf<Type>>): Promise<void>;
+  /** In the order of writing: what protects comes before what opens. Set only on a resource that has our tag. */
+  settings?(work: Work<PropertiesOf<Type>>): Iterable<Setting> | Promise<Iterable<Setting>>;
 }
 
-export type Attach<Properties> = (work: Work<Properties>, attachmentId: string) => Promise<void>;
-export type Reattacher<Type extends AttachmentType> = Attach<AttachmentProperties<Type>>;
+export const unsupported = (what: string) => new UnwedgeError('BadTemplate', `Unwedge cannot bring back ${what}.`);
+
+export function parse<Properties>(schema: z.ZodType, { type, properties }: Blueprint): Properties {
+  const parsed = schema.safeParse(properties);
+  if (!parsed.success) throw unsupported(`${type} with these properties`);
+  return parsed.data as Properties;
+}
+
+/** The attachments of these types, each with its properties parsed. */
+export function attached<Type extends AttachmentType>({ attachments }: Work<unknown>, ...types: Type[]) {
+  return attachments.flatMap((attachment) => {
+    const type = types.find((one) => one === attachment.type);
+    if (!type) return [];
+    return [{ ...attachment, properties: parse<AttachmentProperties<Type>>(ATTACHMENTS[type].schema, attachment) }];
+  });
+}
+
+/** Marks the policy that keeps everyone out of a resource until it is whole. */
+export const SEAL = 'UnwedgeIsStillMakingThis';
+
+export const sealingPolicy = (statement: object): string =>
+  JSON.stringify({
+    Version: '2012-10-17',
+    Statement: [{ Sid: SEAL, Effect: 'Deny', Principal: { AWS: '*' }, ...statement }],
+  });
 
 /** The service is not ready for the next step, and will be without anyone's help. */
 export class NotYet extends Error {}

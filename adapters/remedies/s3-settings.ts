@@ -1,13 +1,14 @@
 import { type LifecycleRule, S3 } from '@aws-sdk/client-s3';
 import type { PropertiesOf } from '../../core/remedies/blueprints.ts';
 import { unlessError } from '../aws/errors.ts';
-import type { Work } from './recreator.ts';
+import type { Setting, Work } from './recreator.ts';
 
 type Declared = PropertiesOf<'AWS::S3::Bucket'>;
 
-interface Setting {
+interface BucketSetting {
+  name: keyof Declared;
   /** What follows `s3:Get` and `s3:Put` in its IAM actions. */
-  name: string;
+  action: string;
   isSet(): Promise<boolean>;
   set(): Promise<unknown>;
 }
@@ -21,34 +22,27 @@ const NOT_SET = [
 const BLOCKS = ['BlockPublicAcls', 'BlockPublicPolicy', 'IgnorePublicAcls', 'RestrictPublicBuckets'] as const;
 
 /** CreateBucket takes next to nothing, so each declared setting is a call of its own. */
-export async function applyBucketSettings({ session, id, properties, write }: Work<Declared>): Promise<void> {
+export function bucketSettings({ session, id, properties, write }: Work<Declared>): Setting[] {
   const bucket = { Bucket: id, ExpectedBucketOwner: session.place.account };
-  for (const { name, isSet, set } of settingsOf(session.client(S3), bucket, properties)) {
-    if (!(await unlessError(`s3:Get${name}`, NOT_SET, isSet))) await write(`s3:Put${name}`, set, 'OperationAborted');
-  }
+  return [...settingsOf(session.client(S3), bucket, properties)].map(({ name, action, isSet, set }) => ({
+    name,
+    isSet: () => unlessError(`s3:Get${action}`, NOT_SET, isSet).then(Boolean),
+    set: () => write(`s3:Put${action}`, set, 'OperationAborted'),
+  }));
 }
 
-function* settingsOf(s3: S3, bucket: { Bucket: string }, declared: Declared): Iterable<Setting> {
+function* settingsOf(s3: S3, bucket: { Bucket: string }, declared: Declared): Iterable<BucketSetting> {
   const { PublicAccessBlockConfiguration, BucketEncryption, VersioningConfiguration } = declared;
   const { LifecycleConfiguration, CorsConfiguration, LoggingConfiguration } = declared;
   // A new bucket already blocks public access and encrypts, so those two are compared. The others start out unset.
-  if (PublicAccessBlockConfiguration) {
-    yield {
-      name: 'BucketPublicAccessBlock',
-      async isSet() {
-        const live = (await s3.getPublicAccessBlock(bucket)).PublicAccessBlockConfiguration;
-        return BLOCKS.every((block) => Boolean(live?.[block]) === Boolean(PublicAccessBlockConfiguration[block]));
-      },
-      set: () => s3.putPublicAccessBlock({ ...bucket, PublicAccessBlockConfiguration }),
-    };
-  }
   // S3 allows one rule.
   const [encryption] = BucketEncryption?.ServerSideEncryptionConfiguration ?? [];
   if (encryption) {
     const { BucketKeyEnabled, ServerSideEncryptionByDefault: byDefault } = encryption;
     const Rules = [{ BucketKeyEnabled, ApplyServerSideEncryptionByDefault: byDefault }];
     yield {
-      name: 'EncryptionConfiguration',
+      name: 'BucketEncryption',
+      action: 'EncryptionConfiguration',
       async isSet() {
         const live = (await s3.getBucketEncryption(bucket)).ServerSideEncryptionConfiguration?.Rules?.[0];
         return (
@@ -62,8 +56,9 @@ function* settingsOf(s3: S3, bucket: { Bucket: string }, declared: Declared): It
   }
   if (VersioningConfiguration) {
     yield {
-      name: 'BucketVersioning',
-      isSet: async () => (await s3.getBucketVersioning(bucket)).Status !== undefined,
+      name: 'VersioningConfiguration',
+      action: 'BucketVersioning',
+      isSet: async () => (await s3.getBucketVersioning(bucket)).Status === VersioningConfiguration.Status,
       set: () => s3.putBucketVersioning({ ...bucket, VersioningConfiguration }),
     };
   }
@@ -71,8 +66,31 @@ function* settingsOf(s3: S3, bucket: { Bucket: string }, declared: Declared): It
     const Rules = LifecycleConfiguration.Rules.map(toLifecycleRule);
     yield {
       name: 'LifecycleConfiguration',
+      action: 'LifecycleConfiguration',
       isSet: async () => (await s3.getBucketLifecycleConfiguration(bucket)).Rules !== undefined,
       set: () => s3.putBucketLifecycleConfiguration({ ...bucket, LifecycleConfiguration: { Rules } }),
+    };
+  }
+  if (LoggingConfiguration) {
+    const { DestinationBucketName: TargetBucket = bucket.Bucket, LogFilePrefix: TargetPrefix } = LoggingConfiguration;
+    yield {
+      name: 'LoggingConfiguration',
+      action: 'BucketLogging',
+      isSet: async () => (await s3.getBucketLogging(bucket)).LoggingEnabled !== undefined,
+      set: () =>
+        s3.putBucketLogging({ ...bucket, BucketLoggingStatus: { LoggingEnabled: { TargetBucket, TargetPrefix } } }),
+    };
+  }
+  // These two can only open the bucket, so they come last.
+  if (PublicAccessBlockConfiguration) {
+    yield {
+      name: 'PublicAccessBlockConfiguration',
+      action: 'BucketPublicAccessBlock',
+      async isSet() {
+        const live = (await s3.getPublicAccessBlock(bucket)).PublicAccessBlockConfiguration;
+        return BLOCKS.every((block) => Boolean(live?.[block]) === Boolean(PublicAccessBlockConfiguration[block]));
+      },
+      set: () => s3.putPublicAccessBlock({ ...bucket, PublicAccessBlockConfiguration }),
     };
   }
   if (CorsConfiguration) {
@@ -83,18 +101,10 @@ function* settingsOf(s3: S3, bucket: { Bucket: string }, declared: Declared): It
       MaxAgeSeconds: MaxAge,
     }));
     yield {
-      name: 'BucketCORS',
+      name: 'CorsConfiguration',
+      action: 'BucketCORS',
       isSet: async () => (await s3.getBucketCors(bucket)).CORSRules !== undefined,
       set: () => s3.putBucketCors({ ...bucket, CORSConfiguration: { CORSRules } }),
-    };
-  }
-  if (LoggingConfiguration) {
-    const { DestinationBucketName: TargetBucket = bucket.Bucket, LogFilePrefix: TargetPrefix } = LoggingConfiguration;
-    yield {
-      name: 'BucketLogging',
-      isSet: async () => (await s3.getBucketLogging(bucket)).LoggingEnabled !== undefined,
-      set: () =>
-        s3.putBucketLogging({ ...bucket, BucketLoggingStatus: { LoggingEnabled: { TargetBucket, TargetPrefix } } }),
     };
   }
 }

@@ -1,10 +1,20 @@
 import { type BucketLocationConstraint, paginateListBuckets, S3 } from '@aws-sdk/client-s3';
 import { hasCode } from '../../core/errors.ts';
+import { mayDeny } from '../../core/remedies/policy-effects.ts';
 import { callAws, isAwsError, unlessError } from '../aws/errors.ts';
 import { firstOf } from '../aws/paging.ts';
 import type { AwsSession } from '../aws/session.ts';
-import { fromTagList, type Reattacher, type Recreator, toTagList } from './recreator.ts';
-import { applyBucketSettings } from './s3-settings.ts';
+import {
+  attached,
+  fromTagList,
+  type Recreator,
+  SEAL,
+  type Setting,
+  sealingPolicy,
+  toTagList,
+  type Work,
+} from './recreator.ts';
+import { bucketSettings } from './s3-settings.ts';
 
 export const bucket: Recreator<'AWS::S3::Bucket'> = {
   async tags({ session, id: Bucket }) {
@@ -34,7 +44,7 @@ export const bucket: Recreator<'AWS::S3::Bucket'> = {
       });
     return write('s3:CreateBucket', create, 'OperationAborted', 'BucketAlreadyOwnedByYou', 'BucketAlreadyExists');
   },
-  finish: applyBucketSettings,
+  settings: (work) => withPolicy(work, bucketSettings(work)),
 };
 
 function isInAccount(session: AwsSession, name: string) {
@@ -44,9 +54,40 @@ function isInAccount(session: AwsSession, name: string) {
   );
 }
 
-export const bucketPolicy: Reattacher<'AWS::S3::BucketPolicy'> = async ({ session, id: Bucket, properties, write }) => {
+/**
+ * The policy comes last: it can let others in, or shut Unwedge out of the other settings. If it denies anything, a
+ * policy that denies every use of an object stands in for it until then.
+ */
+function withPolicy(work: Work<unknown>, others: Setting[]): Setting[] {
+  const [declared] = attached(work, 'AWS::S3::BucketPolicy');
+  if (!declared) return others;
+  const { session, id: Bucket, write } = work;
   const s3 = session.client(S3);
   const own = { Bucket, ExpectedBucketOwner: session.place.account };
-  if (await unlessError('s3:GetBucketPolicy', ['NoSuchBucketPolicy'], () => s3.getBucketPolicy(own))) return;
-  await write('s3:PutBucketPolicy', () => s3.putBucketPolicy({ ...own, Policy: properties.PolicyDocument }));
-};
+  const policy = (Policy: string, isIt: (live: string) => boolean): Setting => ({
+    name: declared.name,
+    async isSet() {
+      const live = await unlessError('s3:GetBucketPolicy', ['NoSuchBucketPolicy'], () => s3.getBucketPolicy(own));
+      return live !== undefined && isIt(live.Policy ?? '');
+    },
+    set: () => write('s3:PutBucketPolicy', () => s3.putBucketPolicy({ ...own, Policy }), 'OperationAborted'),
+  });
+  const { PolicyDocument } = declared.properties;
+  const last = policy(PolicyDocument, (live) => !live.includes(SEAL));
+  if (others.length === 0 || !mayDeny(PolicyDocument)) return [...others, last];
+  const seal = sealingPolicy({ Action: 's3:*', Resource: `arn:${session.place.partition}:s3:::${Bucket}/*` });
+  // A read that lags can have the seal written over the policy, and show the policy still. So the one brings the other.
+  const first = policy(seal, () => true);
+  let isJustSealed = false;
+  return [
+    {
+      ...first,
+      set() {
+        isJustSealed = true;
+        return first.set();
+      },
+    },
+    ...others,
+    { ...last, isSet: async () => !isJustSealed && last.isSet() },
+  ];
+}

@@ -7,9 +7,22 @@ import {
   SNSClient,
   SubscribeCommand,
 } from '@aws-sdk/client-sns';
+import type { AttachmentProperties } from '../../core/remedies/attachments.ts';
+import { statementsOf } from '../../core/remedies/policy-effects.ts';
+import { own } from '../../core/template/values.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
 import { firstOf } from '../aws/paging.ts';
-import { asAttributes, fromTagList, type Reattacher, type Recreator, toTagList } from './recreator.ts';
+import {
+  asAttributes,
+  attached,
+  fromTagList,
+  type Recreator,
+  type Setting,
+  toTagList,
+  type Work,
+} from './recreator.ts';
+
+const policyOf = (work: Work<unknown>) => attached(work, 'AWS::SNS::TopicPolicy', 'AWS::SNS::TopicInlinePolicy')[0];
 
 export const topic: Recreator<'AWS::SNS::Topic'> = {
   async tags({ session, id }) {
@@ -18,53 +31,67 @@ export const topic: Recreator<'AWS::SNS::Topic'> = {
     );
     return reply && fromTagList(reply.Tags);
   },
-  create({ session, id, properties, write }, tags) {
+  create(work, tags) {
+    const { session, id, properties, write } = work;
+    const Policy = policyOf(work)?.properties.PolicyDocument;
     const { TopicName: _name, Tags: _tags, Subscription: _inline, FifoTopic, ...attributes } = properties;
     const command = new CreateTopicCommand({
       Name: id.split(':').at(-1),
-      Attributes: asAttributes({ ...attributes, FifoTopic: FifoTopic || undefined }),
+      Attributes: asAttributes({ ...attributes, Policy, FifoTopic: FifoTopic || undefined }),
       Tags: toTagList(tags),
     });
     return write('sns:CreateTopic', () => session.client(SNSClient).send(command));
   },
-  async finish(work) {
-    for (const inline of work.properties.Subscription ?? []) {
-      await subscription({ ...work, properties: { ...inline, TopicArn: work.id } }, '');
-    }
-  },
-};
-
-export const subscription: Reattacher<'AWS::SNS::Subscription'> = async ({ session, properties, write }) => {
-  const client = session.client(SNSClient);
-  const { TopicArn, Protocol, Endpoint, ...attributes } = properties;
-  const isSubscribed = await callAws('sns:ListSubscriptionsByTopic', () =>
-    firstOf(paginateListSubscriptionsByTopic({ client }, { TopicArn }), (page) =>
-      page.Subscriptions?.some((one) => one.Protocol === Protocol && one.Endpoint === Endpoint),
+  settings: (work) => [
+    ...policy(work),
+    ...(work.properties.Subscription ?? []).map((inline) =>
+      subscription(work, 'Subscription', { ...inline, TopicArn: work.id }),
     ),
-  );
-  if (isSubscribed) return;
-  const command = new SubscribeCommand({ TopicArn, Protocol, Endpoint, Attributes: asAttributes(attributes) });
-  await write('sns:Subscribe', () => client.send(command));
+    ...attached(work, 'AWS::SNS::Subscription').map(({ name, properties }) => subscription(work, name, properties)),
+  ],
 };
 
-// SNS gives every new topic a policy with this id.
+function subscription(
+  { session, write }: Work<unknown>,
+  name: string,
+  { TopicArn, Protocol, Endpoint, ...attributes }: AttachmentProperties<'AWS::SNS::Subscription'>,
+): Setting {
+  const client = session.client(SNSClient);
+  const command = new SubscribeCommand({ TopicArn, Protocol, Endpoint, Attributes: asAttributes(attributes) });
+  return {
+    name,
+    isSet: () =>
+      callAws('sns:ListSubscriptionsByTopic', () =>
+        firstOf(paginateListSubscriptionsByTopic({ client }, { TopicArn }), (page) =>
+          page.Subscriptions?.some((one) => one.Protocol === Protocol && one.Endpoint === Endpoint),
+        ),
+      ).then(Boolean),
+    set: () => write('sns:Subscribe', () => client.send(command)),
+  };
+}
+
+// SNS gives a topic that has no policy one with this id. Templates often copy the id into a policy of their own.
 const DEFAULT_POLICY_ID = '__default_policy_ID';
 
-export const topicPolicy: Reattacher<'AWS::SNS::TopicPolicy'> = async ({
-  session,
-  id: TopicArn,
-  properties,
-  write,
-}) => {
+const outline = (document: string) =>
+  JSON.stringify(statementsOf(document)?.map((statement) => [own(statement, 'Sid'), own(statement, 'Effect')]));
+
+/** The topic is created with it, so this writes only if it has been lost since. */
+function* policy(work: Work<unknown>): Iterable<Setting> {
+  const declared = policyOf(work);
+  if (!declared) return;
+  const { session, id: TopicArn, write } = work;
   const sns = session.client(SNSClient);
-  const { Attributes } = await callAws('sns:GetTopicAttributes', () =>
-    sns.send(new GetTopicAttributesCommand({ TopicArn })),
-  );
-  if (Attributes?.Policy && !Attributes.Policy.includes(DEFAULT_POLICY_ID)) return;
-  const command = new SetTopicAttributesCommand({
-    TopicArn,
-    AttributeName: 'Policy',
-    AttributeValue: properties.PolicyDocument,
-  });
-  await write('sns:SetTopicAttributes', () => sns.send(command));
-};
+  const AttributeValue = declared.properties.PolicyDocument;
+  const command = new SetTopicAttributesCommand({ TopicArn, AttributeName: 'Policy', AttributeValue });
+  yield {
+    name: declared.name,
+    async isSet() {
+      const { Attributes: { Policy } = {} } = await callAws('sns:GetTopicAttributes', () =>
+        sns.send(new GetTopicAttributesCommand({ TopicArn })),
+      );
+      return !!Policy && (!Policy.includes(DEFAULT_POLICY_ID) || outline(Policy) === outline(AttributeValue));
+    },
+    set: () => write('sns:SetTopicAttributes', () => sns.send(command)),
+  };
+}

@@ -6,7 +6,9 @@ import {
   SQSClient,
 } from '@aws-sdk/client-sqs';
 import { callAws, unlessError } from '../aws/errors.ts';
-import { asAttributes, type Reattacher, type Recreator } from './recreator.ts';
+import { asAttributes, attached, type Recreator, type Work } from './recreator.ts';
+
+const policyOf = (work: Work<unknown>) => attached(work, 'AWS::SQS::QueuePolicy', 'AWS::SQS::QueueInlinePolicy')[0];
 
 export const queue: Recreator<'AWS::SQS::Queue'> = {
   async tags({ session, id }) {
@@ -15,12 +17,14 @@ export const queue: Recreator<'AWS::SQS::Queue'> = {
     );
     return reply && (reply.Tags ?? {});
   },
-  create({ session, id, properties, write }, tags) {
+  create(work, tags) {
+    const { session, id, properties, write } = work;
+    const Policy = policyOf(work)?.properties.PolicyDocument;
     const { QueueName: _name, Tags: _tags, FifoQueue, ...attributes } = properties;
     const command = new CreateQueueCommand({
       QueueName: id.split('/').at(-1),
       // A standard queue rejects the attribute even when it is false.
-      Attributes: asAttributes({ ...attributes, FifoQueue: FifoQueue || undefined }),
+      Attributes: asAttributes({ ...attributes, Policy, FifoQueue: FifoQueue || undefined }),
       tags,
     });
     return write(
@@ -30,19 +34,25 @@ export const queue: Recreator<'AWS::SQS::Queue'> = {
       'QueueNameExists',
     );
   },
-};
-
-export const queuePolicy: Reattacher<'AWS::SQS::QueuePolicy'> = async ({
-  session,
-  id: QueueUrl,
-  properties,
-  write,
-}) => {
-  const sqs = session.client(SQSClient);
-  const { Attributes } = await callAws('sqs:GetQueueAttributes', () =>
-    sqs.send(new GetQueueAttributesCommand({ QueueUrl, AttributeNames: ['Policy'] })),
-  );
-  if (Attributes?.Policy) return;
-  const command = new SetQueueAttributesCommand({ QueueUrl, Attributes: { Policy: properties.PolicyDocument } });
-  await write('sqs:SetQueueAttributes', () => sqs.send(command));
+  // The queue is created with its policy, so this writes only if that has been lost since.
+  *settings(work) {
+    const declared = policyOf(work);
+    if (!declared) return;
+    const { session, id: QueueUrl, write } = work;
+    const sqs = session.client(SQSClient);
+    const Policy = declared.properties.PolicyDocument;
+    yield {
+      name: declared.name,
+      async isSet() {
+        const { Attributes } = await callAws('sqs:GetQueueAttributes', () =>
+          sqs.send(new GetQueueAttributesCommand({ QueueUrl, AttributeNames: ['Policy'] })),
+        );
+        return Boolean(Attributes?.Policy);
+      },
+      set: () =>
+        write('sqs:SetQueueAttributes', () =>
+          sqs.send(new SetQueueAttributesCommand({ QueueUrl, Attributes: { Policy } })),
+        ),
+    };
+  },
 };

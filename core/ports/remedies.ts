@@ -5,6 +5,13 @@ export interface Blueprint {
   properties: Record<string, unknown>;
   /** The stack's own tags, which CloudFormation copies to its resources. */
   stackTags?: Record<string, string>;
+  /** What hung on it, in its own stack or another. Each is put back on this one host alone. */
+  attachments?: Attachment[];
+}
+
+export interface Attachment extends Blueprint {
+  /** Its logical id, after its stack's name if that is another stack. */
+  name: string;
 }
 
 /** Awaited right before every write. It rejects when the worker has lost its lock or repairs were stopped. */
@@ -12,19 +19,19 @@ export type Fence = () => Promise<void>;
 
 /** Writes to the owning services. Each method reads before it writes, so it can be repeated after any crash. */
 export interface Remedies {
-  /** Cancels a pending deletion. A key is `done` only once it is enabled. */
-  restore(resource: Pick<Blueprint, 'type' | 'physicalId'>, fence: Fence): Promise<'done' | 'not-yet' | 'gone'>;
+  /** Cancels a pending deletion. A key is enabled again unless its template disables it. */
+  restore(blueprint: Blueprint, fence: Fence): Promise<'done' | 'not-yet' | 'gone'>;
   /**
-   * Creates the resource under its old name, tagged with the operation id. `name-taken` means that a resource without
-   * that tag holds the name, and was not touched. `not-yet` asks for another call after a wait.
+   * Creates the resource under its old name, tagged with the operation id, and gives it its settings and attachments:
+   * what protects it before what opens it. `untagged` means that whatever holds the name does not show that tag, and
+   * was not touched. `not-yet` asks for another call after a wait.
    */
-  recreate(blueprint: Blueprint, operationId: string, fence: Fence): Promise<'done' | 'not-yet' | 'name-taken'>;
-  /** Puts back something that hung on a resource, such as a permission, on that one host alone. */
-  reattach(
-    attachment: Blueprint,
-    host: Pick<Blueprint, 'type' | 'physicalId'>,
-    fence: Fence,
-  ): Promise<'done' | 'not-yet'>;
+  recreate(blueprint: Blueprint, operationId: string, fence: Fence): Promise<'done' | 'not-yet' | 'untagged'>;
+  /**
+   * Only reads. Names the declared settings and attachments that a recreated or restored resource lacks, and none
+   * when it is whole. A read can lag behind a write by some seconds.
+   */
+  unfinished(blueprint: Blueprint): Promise<string[]>;
 }
 
 export interface Backup {

@@ -21,7 +21,9 @@ const subscription = optionals({
   SubscriptionRoleArn: text,
 }).extend({ TopicArn: text, Protocol: text });
 
-interface Attachment {
+const resourcePolicy = z.object({ PolicyDocument: jsonText });
+
+interface AttachmentRule {
   host: RecreatableType;
   /** The property that names the host, or a list of hosts. */
   via: string;
@@ -31,7 +33,11 @@ interface Attachment {
 /** What goes, or comes loose, when its host is deleted, and is put back with it. Other hosts' fields are not read. */
 export const ATTACHMENTS = {
   'AWS::IAM::InstanceProfile': { host: 'AWS::IAM::Role', via: 'Roles', schema: z.object({}) },
-  'AWS::IAM::ManagedPolicy': { host: 'AWS::IAM::Role', via: 'Roles', schema: z.object({}) },
+  'AWS::IAM::ManagedPolicy': {
+    host: 'AWS::IAM::Role',
+    via: 'Roles',
+    schema: z.object({ PolicyDocument: z.unknown().optional() }),
+  },
   'AWS::IAM::Policy': {
     host: 'AWS::IAM::Role',
     via: 'Roles',
@@ -43,13 +49,19 @@ export const ATTACHMENTS = {
     schema: z.object({ PolicyName: text, PolicyDocument: jsonText }),
   },
   'AWS::Lambda::Permission': { host: 'AWS::Lambda::Function', via: 'FunctionName', schema: permission },
-  'AWS::S3::BucketPolicy': { host: 'AWS::S3::Bucket', via: 'Bucket', schema: z.object({ PolicyDocument: jsonText }) },
+  'AWS::S3::BucketPolicy': { host: 'AWS::S3::Bucket', via: 'Bucket', schema: resourcePolicy },
   'AWS::SNS::Subscription': { host: 'AWS::SNS::Topic', via: 'TopicArn', schema: subscription },
-  'AWS::SNS::TopicPolicy': { host: 'AWS::SNS::Topic', via: 'Topics', schema: z.object({ PolicyDocument: jsonText }) },
-  'AWS::SQS::QueuePolicy': { host: 'AWS::SQS::Queue', via: 'Queues', schema: z.object({ PolicyDocument: jsonText }) },
-} as const satisfies Record<string, Attachment>;
+  'AWS::SNS::TopicInlinePolicy': { host: 'AWS::SNS::Topic', via: 'TopicArn', schema: resourcePolicy },
+  'AWS::SNS::TopicPolicy': { host: 'AWS::SNS::Topic', via: 'Topics', schema: resourcePolicy },
+  'AWS::SQS::QueueInlinePolicy': { host: 'AWS::SQS::Queue', via: 'Queue', schema: resourcePolicy },
+  'AWS::SQS::QueuePolicy': { host: 'AWS::SQS::Queue', via: 'Queues', schema: resourcePolicy },
+} as const satisfies Record<string, AttachmentRule>;
 
 export type AttachmentType = keyof typeof ATTACHMENTS;
 export type AttachmentProperties<Type extends AttachmentType> = z.output<(typeof ATTACHMENTS)[Type]['schema']>;
+
+/** A bucket, queue or topic has one policy, which each of these overwrites. */
+export const isResourcePolicy = (type: string): boolean =>
+  Object.hasOwn(ATTACHMENTS, type) && ATTACHMENTS[type as AttachmentType].schema === resourcePolicy;
 
 export const hostNames = z.union([texts, text.transform((name) => [name])]);

@@ -106,7 +106,15 @@ export const RECREATE_GRANTS: Record<RecreatableType, Grants> = {
     const role = [...paths].map((path) => arnIn(global, 'iam', `role${path}${physicalId}`));
     return [
       allow(
-        ['iam:AttachRolePolicy', 'iam:CreateRole', 'iam:GetRole', 'iam:List*Role*', 'iam:PutRolePolicy', 'iam:TagRole'],
+        [
+          'iam:AttachRolePolicy',
+          'iam:CreateRole',
+          'iam:GetRole',
+          'iam:List*Role*',
+          'iam:PutRolePolicy',
+          'iam:TagRole',
+          'iam:UpdateAssumeRolePolicy',
+        ],
         role,
       ),
       passedTo('ec2', role),

@@ -1,13 +1,16 @@
 import { idsOf, type OperationItem } from '../model/operation.ts';
+import { someOf } from '../phrases.ts';
+import type { Attachment, Blueprint } from '../ports/remedies.ts';
 import { type DeployedStack, loadDeployed } from '../stacks/deployed.ts';
 import { parseTemplate } from '../template/parse.ts';
 import { referencesIn } from '../template/references.ts';
 import { isResolved } from '../template/unresolved.ts';
+import { attachedElsewhere, isProtection } from '../tickets/protections.ts';
 import { type Blueprints, blueprintsOf } from '../tickets/recreation.ts';
-import { loadForensic, staleTicket } from './evidence.ts';
+import { idleStack, loadForensic, stackChanged, staleTicket } from './evidence.ts';
 import { halt } from './halt.ts';
 import { hasDoubtfulText } from './lost-text.ts';
-import { itemsOnRoute } from './next-in-line.ts';
+import { type BringBackRoute, itemsOnRoute } from './next-in-line.ts';
 import type { Step } from './step.ts';
 import { nonAsciiHalt, trustedText } from './templates.ts';
 
@@ -24,19 +27,73 @@ export function attachmentsToPutBack({ facts }: OperationItem, items: readonly O
 /** Works out, once for the whole operation, how each of these items is made again by name. */
 export async function saveBlueprints(step: Step, deployed: DeployedStack, items: OperationItem[]): Promise<Blueprints> {
   const hosts = itemsOnRoute(items, 'by-name');
+  const elsewhere = await requireProtections(step, deployed, items);
   if (hosts.length === 0) return new Map();
   const wanted = new Set(hosts.flatMap((host) => [host.logicalId, ...attachmentsToPutBack(host, items)]));
   const all = await trueBlueprints(step, deployed, [...wanted]);
   // JSON would drop an unresolved value without a word.
-  const blueprints = new Map([...all].filter(([id, { properties }]) => wanted.has(id) && isResolved(properties)));
+  const blueprints = new Map(
+    [...all]
+      .filter(([id, { properties }]) => wanted.has(id) && isResolved(properties))
+      .map(([id, blueprint]) => [id, { ...blueprint, attachments: elsewhere.get(id) }]),
+  );
   const unknown = [...wanted].filter((id) => !blueprints.has(id));
   if (unknown.length > 0) throw staleTicket(step.operation, unknown.join(', '));
   await step.save(BLUEPRINTS_FILE, [...blueprints]);
   return blueprints;
 }
 
-export async function loadBlueprints(step: Step): Promise<Blueprints> {
-  return new Map(JSON.parse(await loadForensic(step, BLUEPRINTS_FILE)));
+/** Halts if a resource would come back without a protection. Gives what other stacks had attached, by logical id. */
+async function requireProtections({ operation, cloud }: Step, deployed: DeployedStack, items: OperationItem[]) {
+  const blueprints = blueprintsOf(deployed);
+  const redeployed = new Set(idsOf(itemsOnRoute(items, 'redeploy')));
+  const found = new Map<string, Attachment[]>();
+  for (const { logicalId, route, facts } of [...itemsOnRoute(items, 'by-name'), ...itemsOnRoute(items, 'redeploy')]) {
+    const host = blueprints.get(logicalId);
+    if (!host) continue;
+    const { attachments, obstacles } = await attachedElsewhere(host, deployed, cloud);
+    if (obstacles.length > 0) {
+      const explanation = `${logicalId} could lose a protection. ${obstacles.join(' ')}`;
+      throw halt(operation, 'retry', 'live-dependants', explanation, 'Clear the cause. Then:');
+    }
+    const isLate = (id: string) => redeployed.has(id) && isProtection(blueprints.get(id) ?? host);
+    const late = route === 'redeploy' ? attachments.map(({ name }) => name) : facts.attachments.filter(isLate);
+    if (late.length > 0) {
+      const explanation = `${logicalId} would be in use without ${someOf(late)}.`;
+      throw halt(operation, 'end', 'live-dependants', explanation, 'Create it by hand, with its policies. Then:');
+    }
+    found.set(logicalId, attachments);
+  }
+  return found;
+}
+
+/** By logical id, the operation's items that are restored or made by name, each with all that is put back on it. */
+export async function loadBlueprints(step: Step, route?: BringBackRoute): Promise<Blueprints> {
+  const { items } = step.operation;
+  const on = (wanted: BringBackRoute) => items.filter((item) => item.route === wanted && (route ?? wanted) === wanted);
+  const blueprints: Blueprints = new Map();
+  if (on('restore').length > 0) {
+    // Not from forensics: a secret's properties can hold its value.
+    const { resolver } = await loadDeployed((await idleStack(step)).stack, step.cloud);
+    for (const { logicalId, resourceType: type, physicalId } of on('restore')) {
+      blueprints.set(logicalId, { type, physicalId, properties: resolver.propertiesOf(logicalId) });
+    }
+  }
+  if (on('by-name').length > 0) {
+    const saved: Blueprints = new Map(JSON.parse(await loadForensic(step, BLUEPRINTS_FILE)));
+    for (const item of on('by-name')) {
+      const host = blueprintIn(saved, item.logicalId, step);
+      const own = attachmentsToPutBack(item, items).map((name) => ({ ...blueprintIn(saved, name, step), name }));
+      blueprints.set(item.logicalId, { ...host, attachments: [...own, ...(host.attachments ?? [])] });
+    }
+  }
+  return blueprints;
+}
+
+export function blueprintIn(blueprints: Blueprints, logicalId: string, step: Step): Blueprint {
+  const blueprint = blueprints.get(logicalId);
+  if (!blueprint) throw stackChanged(step);
+  return blueprint;
 }
 
 /** Halts if one of the wanted may hold a character that CloudFormation lost. */

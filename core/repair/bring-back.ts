@@ -1,7 +1,7 @@
 import type { OperationItem } from '../model/operation.ts';
-import type { Blueprint } from '../ports/remedies.ts';
-import { attachmentsToPutBack, loadBlueprints } from './blueprints.ts';
-import { isAbsent, probeItems, stackChanged, unchangedStack } from './evidence.ts';
+import { isoNow } from '../ports/clock.ts';
+import { attachmentsToPutBack, blueprintIn, loadBlueprints } from './blueprints.ts';
+import { isAbsent, probeItems, unchangedStack } from './evidence.ts';
 import { Halt, halt } from './halt.ts';
 import { type BringBackRoute, byType, itemsOnRoute, nextInLine } from './next-in-line.ts';
 import { itemsInSession } from './session-policy.ts';
@@ -10,9 +10,13 @@ import { type Step, type StepResult, withItems } from './step.ts';
 /** Brings one item back, reading before each write. False while AWS is not ready, and a halt if it never will be. */
 type Remedy = (item: OperationItem) => Promise<boolean | Halt>;
 
+/** Services read tags from an eventually consistent copy, so a new resource can show none, or its predecessor's. */
+const TAGS_LAG_MS = 60_000;
+
 export async function restore(step: Step): Promise<StepResult> {
+  const blueprints = await loadBlueprints(step, 'restore');
   return bringBack(step, 'restore', async (item) => {
-    const result = await step.cloud.remedies.restore({ ...item, type: item.resourceType }, step.fenceChange);
+    const result = await step.cloud.remedies.restore(blueprintIn(blueprints, item.logicalId, step), step.fenceChange);
     if (result !== 'gone') return result === 'done';
     const explanation = `The recovery window of ${item.logicalId} has closed.`;
     const cure = 'Get a ticket with the verbs that are left:';
@@ -21,27 +25,28 @@ export async function restore(step: Step): Promise<StepResult> {
 }
 
 export async function recreate(step: Step): Promise<StepResult> {
-  const { items, id } = step.operation;
-  const { remedies } = step.cloud;
-  const blueprints = await loadBlueprints(step);
-  const blueprintOf = (logicalId: string): Blueprint => {
-    const blueprint = blueprints.get(logicalId);
-    if (!blueprint) throw stackChanged(step);
-    return blueprint;
-  };
+  const { id, hasWritten } = step.operation;
+  const blueprints = await loadBlueprints(step, 'by-name');
   return bringBack(step, 'by-name', async (item) => {
-    const host = blueprintOf(item.logicalId);
-    const result = await remedies.recreate(host, id, step.fenceChange);
-    if (result === 'not-yet') return false;
-    if (result === 'name-taken') {
-      const explanation = `Someone else has made ${item.physicalId} in the meantime. It was left alone.`;
-      return halt(step.operation, 'supersede', 'name-taken', explanation, 'To see what is left to repair:');
-    }
-    for (const attachment of attachmentsToPutBack(item, items)) {
-      if ((await remedies.reattach(blueprintOf(attachment), host, step.fenceChange)) === 'not-yet') return false;
-    }
-    return true;
+    let isJustMade = false;
+    const result = await step.cloud.remedies.recreate(blueprintIn(blueprints, item.logicalId, step), id, () => {
+      isJustMade = true;
+      return step.fenceChange();
+    });
+    if (result !== 'untagged') return result === 'done';
+    if ((hasWritten || isJustMade) && (await tagsMayLag(step, item, isJustMade))) return false;
+    const explanation = `Someone else has made ${item.physicalId} in the meantime. It was left alone.`;
+    return halt(step.operation, 'supersede', 'name-taken', explanation, 'To see what is left to repair:');
   });
+}
+
+/** Counts from when the resource was first seen without its tag, which no crash can put before its creation. */
+async function tagsMayLag(step: Step, { logicalId }: OperationItem, isJustMade: boolean): Promise<boolean> {
+  const file = `untagged-${logicalId}.txt`;
+  const since = isJustMade ? undefined : await step.forensics.load(step.operation.id, file);
+  if (since !== undefined) return step.clock.now() < Date.parse(since) + TAGS_LAG_MS;
+  await step.save(file, isoNow(step.clock));
+  return true;
 }
 
 /**

@@ -24,6 +24,8 @@ export const isIamType = (type: string): boolean => type.startsWith('AWS::IAM::'
 export function hangsOn(attachment: Omit<Blueprint, 'physicalId'>, host: Omit<Blueprint, 'properties'>): boolean {
   if (!isAttachment(attachment.type) || ATTACHMENTS[attachment.type].host !== host.type) return false;
   const names = hostNames.safeParse(attachment.properties[ATTACHMENTS[attachment.type].via]).data ?? [];
+  // IAM does not tell names apart by their case.
+  if (isIamType(host.type)) return names.some((name) => name.toLowerCase() === host.physicalId.toLowerCase());
   return names.some((name) => name === host.physicalId || name.endsWith(`:function:${host.physicalId}`));
 }
 

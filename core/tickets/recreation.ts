@@ -1,13 +1,15 @@
 import type { Finding } from '../model/finding.ts';
+import { idsOf } from '../model/operation.ts';
 import type { Deferral } from '../model/ticket.ts';
 import type { Cloud } from '../ports/cloud.ts';
 import type { Blueprint } from '../ports/remedies.ts';
-import { defer, underNewId } from '../repair/deferrals.ts';
+import { defer, repairCommand, underNewId } from '../repair/deferrals.ts';
 import { hangsOn, isAttachment, isRecreatableByName, unsupportedProperties } from '../resource-types/remedies.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
 import { isResolved } from '../template/unresolved.ts';
 import { backupDeferral } from './backups.ts';
 import { dependencyDeferral, editObstacle } from './edit-obstacle.ts';
+import { attachedElsewhere, isProtection, namesOf, rivalPolicies } from './protections.ts';
 import type { Situation } from './situation.ts';
 import { isDoomed } from './status.ts';
 
@@ -45,12 +47,64 @@ export function attachmentsOf(hostId: string, blueprints: Blueprints, { resolver
     .map(([id]) => id);
 }
 
+interface Context {
+  situation: Situation;
+  blueprints: Blueprints;
+  attachments: string[];
+  hasDeletedHost: boolean;
+}
+
+type Recreation = 'by-name' | 'with-host' | 'redeploy' | Deferral;
+
 /** How a deleted resource could come back, taken by itself, or why it cannot. */
-export async function recreationOf(
-  finding: Finding,
-  context: { situation: Situation; blueprints: Blueprints; attachments: string[]; hasDeletedHost: boolean },
-  cloud: Cloud,
-): Promise<'by-name' | 'with-host' | 'redeploy' | Deferral> {
+export async function recreationOf(finding: Finding, context: Context, cloud: Cloud): Promise<Recreation> {
+  const recreation = await ownRecreationOf(finding, context, cloud);
+  const { situation, blueprints } = context;
+  const host = blueprints.get(finding.logicalId);
+  if (!host || (recreation !== 'by-name' && recreation !== 'redeploy')) return recreation;
+
+  const own = context.attachments.flatMap((name) => {
+    const blueprint = blueprints.get(name);
+    return blueprint ? [{ ...blueprint, name }] : [];
+  });
+  const elsewhere = await attachedElsewhere(host, situation.deployed, cloud);
+  // Only CloudFormation can pass on a new id, and by name the resource would be open until it has.
+  const awaiting = awaitingNewIds(situation);
+  const waiters = [finding.logicalId, ...own.filter(isProtection).map(({ name }) => name)];
+  const isRedeployed = recreation === 'redeploy' || waiters.some((id) => awaiting.has(id));
+  const obstacles = [
+    ...elsewhere.obstacles,
+    ...rivalPolicies([...(isRedeployed ? [] : own), ...elsewhere.attachments]),
+  ];
+  if (isRedeployed && elsewhere.attachments.length > 0) {
+    obstacles.push(`Only CloudFormation can create it, and would do so without ${namesOf(elsewhere.attachments)}.`);
+  }
+  const subject = { ...finding, verb: 'recreate' as const };
+  if (obstacles.length === 0) {
+    const isHeldUpByPolicy = waiters.slice(1).some((id) => awaiting.has(id));
+    return isHeldUpByPolicy ? (editObstacle(situation, subject) ?? 'redeploy') : recreation;
+  }
+  return defer(subject, 'live-dependants', `${finding.logicalId} could lose a protection. ${obstacles.join(' ')}`, [
+    `Create ${finding.physicalId} by hand, and give it its policies before anything uses it. Or clear the cause, and then:`,
+    repairCommand(subject),
+  ]);
+}
+
+/** The deleted resources that read, at any remove, a deleted one that comes back under another id. */
+function awaitingNewIds({ confirmed, deployed }: Situation): Set<string> {
+  const deleted = new Set(idsOf(confirmed));
+  const keepsId = ({ reversal, resourceType: type }: Finding) =>
+    reversal !== undefined || isRecreatableByName(type) || isAttachment(type);
+  const awaiting = new Set(idsOf(confirmed.filter((one) => !keepsId(one))));
+  for (const id of awaiting) {
+    for (const { section, kind, logicalId } of deployed.graph.dependantsOf(id)) {
+      if (section === 'Resources' && kind !== 'DependsOn' && deleted.has(logicalId)) awaiting.add(logicalId);
+    }
+  }
+  return awaiting;
+}
+
+async function ownRecreationOf(finding: Finding, context: Context, cloud: Cloud): Promise<Recreation> {
   const { situation, blueprints } = context;
   const { logicalId, resourceType } = finding;
   const subject = { ...finding, verb: 'recreate' as const };

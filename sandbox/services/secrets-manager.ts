@@ -92,7 +92,12 @@ export const secretsManager = defineApi({
     if (holder) throw new AwsError('ResourceExistsException', `The secret ${Name} already exists.`);
     return identify(secrets.create(region, { Name, Description, KmsKeyId, SecretString, Tags }));
   },
-  DescribeSecret: ({ SecretId }, { region }) => describe(region, needSecret(region, SecretId)),
+  DescribeSecret({ SecretId }, { region }) {
+    const secret = needSecret(region, SecretId);
+    const replicas: { Region: string }[] | undefined = secret.properties.ReplicaRegions;
+    const ReplicationStatus = replicas?.map(({ Region }) => ({ Region, Status: 'InSync' as const }));
+    return { ...describe(region, secret), ReplicationStatus };
+  },
   ListSecrets({ IncludePlannedDeletion, NextToken: token, MaxResults }, call) {
     const { region } = call;
     const [page, NextToken] = pager(100)(call, secrets.all(region), [token, MaxResults], (secret) =>

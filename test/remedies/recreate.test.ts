@@ -1,5 +1,4 @@
 import { CloudWatchLogsClient } from '@aws-sdk/client-cloudwatch-logs';
-import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { IAM } from '@aws-sdk/client-iam';
 import { LambdaClient } from '@aws-sdk/client-lambda';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
@@ -125,7 +124,13 @@ async function deleted(type) {
   const connection = { endpoint: sandbox.endpoint, credentials: sandbox.roleCredentials(roleArn('repair')) };
   const session = createSession(place, connection, createLimiter(fastClock()));
   sandbox.calls.length = 0;
-  return { blueprint, attachments, session, remedies: awsRemedies(session) };
+  blueprint.attachments = Object.entries(attachments).map(([type, properties]) => ({
+    name: 'Attached',
+    type,
+    physicalId: 'old-id',
+    properties,
+  }));
+  return { blueprint, session, remedies: awsRemedies(session) };
 }
 
 const free = async () => {};
@@ -142,22 +147,25 @@ async function untilSettled(attempt) {
 
 describe.each(Object.keys(BLUEPRINTS))('recreating %s', (type) => {
   it('brings back what the template declares, within its declared grants, and only once', async () => {
-    const { blueprint, attachments, remedies } = await deleted(type);
-    const bringBack = async () => {
-      expect(await untilSettled(() => remedies.recreate(blueprint, OPERATION, free))).toBe('done');
-      for (const [attachment, properties] of Object.entries(attachments)) {
-        expect(await remedies.reattach({ type: attachment, physicalId: 'old-id', properties }, blueprint, free)).toBe(
-          'done',
-        );
-      }
-    };
+    const { blueprint, remedies } = await deleted(type);
     expect(await untilSettled(() => remedies.recreate(blueprint, OPERATION, free))).toBe('done');
-    const { Code: _archive, Tags: _tags, ...settings } = blueprint.properties;
-    expect(liveResource(sandbox, 'Orders', 'It', where).properties).toMatchObject(settings);
-    await bringBack();
+    const { Code: _archive, Tags: _tags, Policies = [], ...settings } = blueprint.properties;
+    const live = liveResource(sandbox, 'Orders', 'It', where).properties;
+    expect(live).toMatchObject(settings);
+    expect(live.Policies ?? []).toEqual(expect.arrayContaining(Policies));
     const firstWrites = writes();
-    await bringBack();
+    expect(await remedies.recreate(blueprint, OPERATION, free)).toBe('done');
     expect(writes()).toEqual(firstWrites);
+  });
+
+  it('is unfinished before each write, and whole after the last', async () => {
+    const { blueprint, remedies } = await deleted(type);
+    const lacking = [];
+    const look = async () => void lacking.push(await remedies.unfinished(blueprint));
+    await untilSettled(() => remedies.recreate(blueprint, OPERATION, look));
+    expect(lacking[0]).toEqual(['the resource itself']);
+    expect(lacking.filter((names) => names.length === 0)).toEqual([]);
+    expect(await remedies.unfinished(blueprint)).toEqual([]);
   });
 
   it('writes nothing once the fence is closed', async () => {
@@ -174,7 +182,7 @@ it.each(Object.keys(BLUEPRINTS).filter((type) => type !== 'AWS::KMS::Alias'))(
     const { blueprint, remedies } = await deleted(type);
     await untilSettled(() => remedies.recreate(blueprint, 'another-operation', free));
     sandbox.calls.length = 0;
-    expect(await remedies.recreate(blueprint, OPERATION, free)).toBe('name-taken');
+    expect(await remedies.recreate(blueprint, OPERATION, free)).toBe('untagged');
     expect(writes()).toEqual([]);
   },
 );
@@ -211,23 +219,17 @@ it("leaves out the stack's tags that only AWS may set", async () => {
 it.each([
   ['DynamoDB::Table', 'CreateTable', 'ValidationException', 'Invalid principal in policy document.'],
   ['ECR::Repository', 'SetRepositoryPolicy', 'InvalidParameterException', "constraint: 'Principal not found'"],
-  ['IAM::Role', 'CreateRole', 'MalformedPolicyDocumentException', 'Invalid principal in policy: "AWS"'],
+  ['IAM::Role', 'UpdateAssumeRolePolicy', 'MalformedPolicyDocumentException', 'Invalid principal in policy: "AWS"'],
   ['Lambda::Function', 'CreateFunction', 'InvalidParameterValueException', 'cannot be assumed by Lambda.'],
   ['Lambda::Function', 'CreateFunction', 'InvalidParameterValueException', 'the KMS key is invalid for CreateGrant.'],
   ['Lambda::Function', 'AddPermission', 'InvalidParameterValueException', 'The provided principal was invalid.'],
   ['S3::Bucket', 'PutBucketPolicy', 'MalformedPolicy', 'Invalid principal in policy'],
-  ['SNS::Topic', 'SetTopicAttributes', 'InvalidParameterException', 'Policy Error: PrincipalNotFound'],
-  ['SQS::Queue', 'SetQueueAttributes', 'InvalidAttributeValue', 'Invalid value for the parameter Policy.'],
+  ['SNS::Topic', 'CreateTopic', 'InvalidParameterException', 'Policy Error: PrincipalNotFound'],
+  ['SQS::Queue', 'CreateQueue', 'InvalidAttributeValue', 'Invalid value for the parameter Policy.'],
 ])("knows %s's refusal of a new role in %s (%s: %s)", async (type, operation, name, message) => {
-  const { blueprint, attachments, remedies } = await deleted(`AWS::${type}`);
+  const { blueprint, remedies } = await deleted(`AWS::${type}`);
   sandbox.faults.fail({ operation }, new AwsError(name, message));
-  async function bringBack() {
-    await untilSettled(() => remedies.recreate(blueprint, OPERATION, free));
-    for (const [attachment, properties] of Object.entries(attachments)) {
-      await remedies.reattach({ type: attachment, physicalId: 'old-id', properties }, blueprint, free);
-    }
-  }
-  await expect(bringBack()).rejects.toMatchObject({
+  await expect(untilSettled(() => remedies.recreate(blueprint, OPERATION, free))).rejects.toMatchObject({
     name: 'UnknownPrincipal',
     message: expect.not.stringContaining(message),
   });
@@ -259,29 +261,6 @@ describe('replies that AWS documents and the sandbox does not give', () => {
     });
   });
 
-  it("waits for a new table's tags to show, and not for an old one's", async () => {
-    const { blueprint, session, remedies } = await deleted('AWS::DynamoDB::Table');
-    await untilSettled(() => remedies.recreate(blueprint, OPERATION, free));
-    const dynamo = session.client(DynamoDBClient);
-    altering(dynamo, 'ListTagsOfResource', (reply) => Object.assign(reply, { Tags: [] }));
-    const mend = altering(dynamo, 'DescribeTable', ({ Table }) =>
-      Object.assign(Table, { CreationDateTime: new Date() }),
-    );
-    expect(await remedies.recreate(blueprint, OPERATION, free)).toBe('not-yet');
-    mend();
-    expect(await remedies.recreate(blueprint, OPERATION, free)).toBe('name-taken');
-  });
-
-  it('looks again when what it has just created shows no tags', async () => {
-    const { blueprint, session, remedies } = await deleted('AWS::Logs::LogGroup');
-    const mend = altering(session.client(CloudWatchLogsClient), 'ListTagsForResource', (reply) =>
-      Object.assign(reply, { tags: {} }),
-    );
-    expect(await remedies.recreate(blueprint, OPERATION, free)).toBe('not-yet');
-    mend();
-    expect(await remedies.recreate(blueprint, OPERATION, free)).toBe('done');
-  });
-
   it("sets a log group's own retention while the account's policy hides it", async () => {
     const { blueprint, session, remedies } = await deleted('AWS::Logs::LogGroup');
     altering(session.client(CloudWatchLogsClient), 'DescribeLogGroups', ({ logGroups: [group] }) =>
@@ -289,6 +268,7 @@ describe('replies that AWS documents and the sandbox does not give', () => {
     );
     expect(await remedies.recreate(blueprint, OPERATION, free)).toBe('done');
     expect(liveResource(sandbox, 'Orders', 'It', where).properties.RetentionInDays).toBe(7);
+    expect(await remedies.unfinished(blueprint)).toEqual([]);
   });
 });
 

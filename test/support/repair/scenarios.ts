@@ -95,7 +95,7 @@ export const SCENARIOS = [
     deleted: ['Function', 'Role'],
     verbs: { Function: 'recreate', Role: 'recreate', Permission: 'recreate', Policy: 'recreate' },
     phases: ['recreating', 'completed'],
-    writes: { CreateRole: 1, PutRolePolicy: 1, CreateFunction: 1, AddPermission: 1 },
+    writes: { CreateRole: 1, PutRolePolicy: 1, UpdateAssumeRolePolicy: 1, CreateFunction: 1, AddPermission: 1 },
   },
   {
     name: 'recreate three types side by side',
@@ -193,7 +193,7 @@ export async function consentFor(driver, scenario) {
 const PREPARATORY = ['CreateChangeSet', 'DeleteChangeSet', 'AssumeRole'];
 
 /** These take no token. The SDK sends one again when its reply is lost, and that changes nothing further. */
-const SAME_RESULT_TWICE = /^(RestoreSecret|EnableKey|CreateQueue|CreateTopic|PutRolePolicy)$/;
+const SAME_RESULT_TWICE = /^(RestoreSecret|EnableKey|CreateQueue|CreateTopic|PutRolePolicy|UpdateAssumeRolePolicy)$/;
 
 /** How often each write that changes a stack or a resource took effect. */
 export function writesOf(sandbox) {
