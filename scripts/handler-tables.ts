@@ -1,5 +1,6 @@
 // Run by hand, unlike the generators of `npm run generate`: the registry's schemas are not part of the repository.
 import { readFileSync, writeFileSync } from 'node:fs';
+import { loadAwsServiceSpec } from '@aws-cdk/aws-service-spec';
 import { groupBy } from '../core/group-by.ts';
 
 const HANDLERS = ['create', 'read', 'update', 'delete', 'list'] as const;
@@ -26,6 +27,35 @@ function ownActions(schema: Schema) {
   return { type: schema.type, prefix, lists: lists.map((list) => [...new Set(own(list))]) };
 }
 
+/** For create, read, update and delete: how the call that does the work begins, likeliest first. */
+const MAIN_VERBS = [
+  [
+    'POST',
+    'Create',
+    'Run|Put|Register',
+    'Add|Associate|Attach|Allocate|Authorize|Set|Subscribe',
+    '(?!Get|Describe|List)',
+  ],
+  ['GET|Get|Describe|List', ''],
+  ['PATCH', 'Update|Modify', 'Set|Put', '(?!Get|Describe|List)'],
+  ['DELETE', 'Delete|Terminate|Deregister', '(?!Get|Describe|List)'],
+];
+
+/** Of a handler's actions, those that are named most like its work. `~` stands for the type's last name. */
+function mainActions(type: string, listed: string[], verbs: string[]): string[] {
+  const actions = listed
+    .filter((action) => type.includes('Tag') || !/Tags?(For|Of|$)/.test(action))
+    .map((action) => action.replace(type.split('::')[2] ?? '', '~'));
+  const patterns = verbs.flatMap((verb) => ['~s?$', '.*~', ''].map((object) => new RegExp(`^(${verb})${object}`)));
+  return patterns.map((pattern) => actions.filter((one) => pattern.test(one))).find(({ length }) => length > 0) ?? [];
+}
+
+/** What follows the partition in the type's ARN, where its own name is the only unknown. */
+function arnPattern(template = ''): string {
+  const known = template.replace('arn:${Partition}:', '').replace('${Region}', 'R').replace('${Account}', 'A');
+  return known.match(/\$\{/g)?.length === 1 ? known.replace(/\$\{.*?\}/, '%') : '';
+}
+
 const [path] = process.argv.slice(2);
 if (!path) throw new Error('Give a JSON Lines file, with each type and the actions of its handlers.');
 const types = readFileSync(path, 'utf8')
@@ -38,4 +68,16 @@ const rows = types.map(({ type, prefix, lists }) => [type, prefix, ...lists.map(
 writeFileSync(
   new URL('../sandbox/iam/handler-actions.generated.tsv', import.meta.url),
   `${[['type', 'prefix', ...HANDLERS].join('\t'), ...rows].join('\n')}\n`,
+);
+
+const specified = (await loadAwsServiceSpec()).all('resource');
+const arns = new Map(specified.map((resource) => [resource.cloudFormationType, resource.arnTemplate]));
+const lines = types.map(({ type, prefix, lists }) => {
+  const handlers = MAIN_VERBS.map((verbs, index) => mainActions(type, lists[index] ?? [], verbs).join(','));
+  return [type.replace('AWS::', ''), prefix, arnPattern(arns.get(type)), ...handlers].join(' ');
+});
+writeFileSync(
+  new URL('../core/resource-types/handler-calls.generated.ts', import.meta.url),
+  `// Written by scripts/handler-tables.ts from facts of AWS's registry schemas. Do not edit.
+export const HANDLER_CALLS: string = \`\n${lines.join('\n')}\n\`;\n`,
 );

@@ -12,5 +12,6 @@ export function openRepairCloud(session: AwsSession, options: RepairOptions = {}
     remedies: awsRemedies(session),
     updater: awsResourceUpdater(session),
     options,
+    repairRights: async () => options,
   };
 }

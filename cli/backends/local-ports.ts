@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { signIn } from '../../adapters/aws/identity.ts';
 import { createLimiter } from '../../adapters/aws/limiter.ts';
 import { openRepairCloud } from '../../adapters/aws/repair-cloud.ts';
+import { lazySimulator } from '../../adapters/doctor/lazy-simulator.ts';
 import { fileForensics } from '../../adapters/store/file-forensics.ts';
 import { fileStore } from '../../adapters/store/file-store.ts';
 import { systemClock } from '../../adapters/system-clock.ts';
@@ -27,7 +28,7 @@ export async function openLocalPorts({ region, profile, account, templateBucket 
     throw new UnwedgeError('BadInput', `These credentials are for account ${session.place.account}, not ${account}.`);
   }
   return {
-    cloud: openRepairCloud(session, { allowIam: true, templateBucket }),
+    cloud: openRepairCloud(session, { allowIam: true, templateBucket, simulator: lazySimulator(session, callerArn) }),
     store: localStore(),
     forensics: fileForensics(home()),
     clock: systemClock,

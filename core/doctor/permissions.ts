@@ -4,6 +4,7 @@ import type { Place } from '../model/place.ts';
 import type { AccessAnswer, AccessSimulator } from '../ports/access.ts';
 import type { Cloud } from '../ports/cloud.ts';
 import { repairRoleStatements } from '../repair/session-policy.ts';
+import { checkStacksWithoutRole } from './no-service-role.ts';
 import { grantsAddedBy, probeGrants, stackReadGrants } from './policies.ts';
 import { questionAbout, standInFor } from './questions.ts';
 import type { Check } from './report.ts';
@@ -49,7 +50,8 @@ export async function checkPermissions(intent: Intent, cloud: Cloud, simulator: 
     const simulated = answers.get(subjectOf(questionAbout(grant, cloud.place)));
     return { grant, answerTo: (action) => combined(tried.get(action), simulated?.get(standInFor(action))) };
   }
-  return groups.map((group) => checkOf(group, group.grants.map(answer), refusal));
+  const checks = groups.map((group) => checkOf(group, group.grants.map(answer), refusal));
+  return intent.repair ? [...checks, ...(await checkStacksWithoutRole(cloud, simulator))] : checks;
 }
 
 /** A real denial of what the policies allow comes from elsewhere, and no grant cures it. */

@@ -10,6 +10,7 @@ import { enrolmentOf } from './enrolments.ts';
 import { readKillSwitch } from './kill-switch.ts';
 import type { Hub, Publisher } from './ports.ts';
 import type { ProbeQueue } from './probe-requests.ts';
+import { rightsGranted } from './repair-rights.ts';
 
 export interface RepairTask {
   operationId: string;
@@ -32,11 +33,7 @@ export async function driveRepair(task: RepairTask, ports: DriverPorts): Promise
   const { store, clock, forensics, config } = ports;
   const { value: operation } = await requireOperation(operationId, store);
   const enrolment = await enrolmentOf(operation, store);
-  const options = {
-    allowIam: config.repair.iam && enrolment?.recreateIam,
-    allowRevert: config.repair.revert && enrolment?.revert,
-    templateBucket: enrolment?.stagingBucket,
-  };
+  const options = { ...rightsGranted(config, enrolment), templateBucket: enrolment?.stagingBucket };
   const repairPorts = {
     cloud: ports.openRepair(operation, options),
     store,

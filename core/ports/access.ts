@@ -14,3 +14,15 @@ export interface AccessSimulator {
   /** By action. Fails with an `UnwedgeError` when IAM will not say. */
   simulate(question: AccessQuestion): Promise<Map<string, AccessAnswer>>;
 }
+
+/** What whoever repairs in a place may do. */
+export interface RepairRights {
+  /** Whether roles and policies may be created again. Off unless set. */
+  allowIam?: boolean;
+  /** Whether the service's repair role may patch resources back. Off unless set. */
+  allowRevert?: boolean;
+  /** Set for the service's repair role. It may run no handler, so a plan that does needs the stack's service role. */
+  scopedRole?: boolean;
+  /** Set where the caller repairs under credentials of their own. */
+  simulator?: AccessSimulator;
+}

@@ -1,4 +1,5 @@
 import type { Place } from '../model/place.ts';
+import type { RepairRights } from './access.ts';
 import type { NativeDrift } from './native-drift.ts';
 import type { Prober } from './prober.ts';
 import type { PropertyReader } from './property-reader.ts';
@@ -15,4 +16,6 @@ export interface Cloud {
   drift: NativeDrift;
   trail: Trail;
   backups: Backups;
+  /** Undefined where nobody in particular is to repair what a scan finds. */
+  repairRights?(): Promise<RepairRights | undefined>;
 }

@@ -1,3 +1,4 @@
+import type { RepairRights } from '../ports/access.ts';
 import type { Clock } from '../ports/clock.ts';
 import type { Cloud } from '../ports/cloud.ts';
 import type { Forensics } from '../ports/forensics.ts';
@@ -6,13 +7,7 @@ import type { ResourceUpdater } from '../ports/resource-updater.ts';
 import type { StackWriter } from '../ports/stack-writer.ts';
 import type { Store } from '../ports/store.ts';
 
-export interface RepairOptions {
-  /** Whether roles and policies may be created again. Off unless set. */
-  allowIam?: boolean;
-  /** Whether the service's repair role may patch resources back. Off unless set. */
-  allowRevert?: boolean;
-  /** Set for the service's repair role: it can create only by name, so a redeploy needs the stack's service role. */
-  scopedRole?: boolean;
+export interface RepairOptions extends RepairRights {
   /** For templates over 51,200 bytes, in the stack's account and region. */
   templateBucket?: string;
 }

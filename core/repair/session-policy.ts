@@ -1,9 +1,12 @@
+import { globMatcher } from '../glob.ts';
 import { groupBy } from '../group-by.ts';
 import { allow, type Grant, policyDocument } from '../model/grant.ts';
 import { hasLeftovers, type Operation, type OperationItem } from '../model/operation.ts';
-import { nameOfStack, type Place, placeOfStack, stackIdPrefix } from '../model/place.ts';
+import { arnIn, nameOfStack, type Place, placeOfStack, stackIdPrefix } from '../model/place.ts';
 import { allRevertGrants } from '../modified/grants.ts';
 import { allRemedyGrants } from '../resource-types/remedies.ts';
+import { isHarmlessRead } from '../resource-types/value-reads.ts';
+import type { OwnCall } from '../stacks/own-calls.ts';
 import { STAGING_PREFIX, TOKEN_PREFIX } from './names.ts';
 import { type BringBackRoute, byType, itemsOnRoute, nextInLine } from './next-in-line.ts';
 import type { RepairOptions } from './ports.ts';
@@ -25,17 +28,24 @@ function staging({ partition }: Place, bucket: string | undefined, token: string
   return [allow(['s3:PutObject', 's3:GetObject', 's3:DeleteObject'], [objects])];
 }
 
+const bootstrapVersion = (place: Place): string => arnIn(place, 'ssm', 'parameter/cdk-bootstrap/*/version');
+
+/** Whether CloudFormation can make this call in a session of the repair role, which reads what a scan does. */
+export function mayReadAsRepairRole({ does, actions, arn = '' }: OwnCall, place: Place): boolean {
+  return does === 'read' && (actions.some(isHarmlessRead) || globMatcher(bootstrapVersion(place))(arn));
+}
+
 /** What the repair role needs beside the scan role's reads. `place` may hold wildcards or template tokens. */
 export function repairRoleStatements(place: Place, options: RepairOptions): Grant[] {
   const { allowIam = false, allowRevert, templateBucket } = options;
-  const { partition, region, account } = place;
+  const { partition } = place;
   const reads = ['cloudformation:DescribeChangeSet', 'cloudformation:ListChangeSets'];
   return [
     allow([...CHANGE_SET_WRITES, CONTINUE_ROLLBACK, ...reads], [`${stackIdPrefix(place)}*`]),
     transforms(place),
     allow(['ssm:DescribeParameters'], ['*']),
     // A stack with no service role resolves its SSM-typed parameters with the caller's rights.
-    allow(['ssm:GetParameters'], [`arn:${partition}:ssm:${region}:${account}:parameter/cdk-bootstrap/*/version`]),
+    allow(['ssm:GetParameters'], [bootstrapVersion(place)]),
     ...(templateBucket ? [allow(['s3:ListBucket'], [`arn:${partition}:s3:::${templateBucket}`])] : []),
     ...staging(place, templateBucket, TOKEN_PREFIX),
     ...allRemedyGrants(place, { withIam: allowIam }),

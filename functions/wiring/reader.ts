@@ -1,10 +1,12 @@
 import { createLimiter } from '../../adapters/aws/limiter.ts';
 import { awsMembers } from '../../adapters/fleet/members.ts';
 import type { Hub, Members } from '../../core/fleet/ports.ts';
+import { withRepairRights } from '../../core/fleet/repair-rights.ts';
 import { openHub } from './hub.ts';
 
 /** The hub, for a function that looks into member accounts. */
 export function openReader(): Hub & { members: Members } {
   const hub = openHub();
-  return { ...hub, members: awsMembers(createLimiter(hub.clock, hub.config.quotaShare)) };
+  const members = awsMembers(createLimiter(hub.clock, hub.config.quotaShare));
+  return { ...hub, members: withRepairRights(members, hub) };
 }

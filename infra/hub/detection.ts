@@ -70,7 +70,7 @@ export class Detection extends Construct {
       bundle: 'detector',
       description: 'Scans the root stacks that events point at',
       timeout: DETECTOR_TIMEOUT,
-      reads: PARTITIONS.journal,
+      reads: [...PARTITIONS.journal, 'enrolments'],
       writes: SCANNER_WRITES,
       asksClerk: true,
       assumes: 'scan',

@@ -33,7 +33,9 @@ function rowOf(type: string): string[] | undefined {
 }
 
 const wordsOf = (name: string): string[] =>
-  name.split(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/).map((word) => word.toLowerCase().replace(/s$/, ''));
+  name
+    .split(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/)
+    .map((word) => word.toLowerCase().replace(/ies$/, 'y').replace(/s$/, ''));
 
 /** Each test narrows the actions, unless none would be left. */
 function narrowed(actions: string[], tests: ((action: string) => boolean)[]): string[] {

@@ -4,7 +4,10 @@ import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { AwsError } from '../../sandbox/aws-error.ts';
 import { startSandbox } from '../../sandbox/start.ts';
 import { runCli, scratchFolder } from '../support/product.ts';
+import { arrange, scenarioNamed } from '../support/repair/scenarios.ts';
+import * as t from '../support/repair/templates.ts';
 import { deployService, MEMBER_ACCOUNT } from '../support/service.ts';
+import { deploy, stackOf } from '../support/stacks.ts';
 import { documentedPolicy, operatorWith } from './roles.ts';
 
 let sandbox;
@@ -49,6 +52,29 @@ describe('unwedge doctor', () => {
       env: await operatorWith(sandbox, ...policies),
     });
     expect(Object.values(checks).filter(({ status }) => status !== 'ok')).toEqual([]);
+  });
+
+  it('knows what a stack with no service role needs', async () => {
+    await arrange(sandbox, scenarioNamed('recreate a function in a failed rollback'));
+    await deploy(sandbox, 'Logs', {
+      Resources: { Key: t.key(), Setting: t.parameter() },
+      Outputs: { Value: { Value: { 'Fn::GetAtt': ['Setting', 'Value'] } } },
+    });
+    const { code, checks, policyToAdd } = await doctor(['--repair'], {
+      env: await operatorWith(sandbox, 'read', 'repair'),
+    });
+    expect([code, checks.repair.status]).toEqual([1, 'ok']);
+    expect(checks['stack-updates'].detail).toContain('No service role in 3 stacks (App, ');
+    expect(policyToAdd.Statement).toMatchObject([
+      { Action: ['lambda:UpdateFunctionCode', 'lambda:UpdateFunctionConfiguration', 'ssm:GetParameters'] },
+    ]);
+    expect(checks['stack-handlers']).toMatchObject({ needed: false, cure: expect.stringContaining('kms:CreateKey') });
+
+    const cured = await operatorWith(sandbox, 'read', 'repair', policyToAdd);
+    expect((await doctor(['--repair'], { env: cured })).result).toBe('ready');
+    for (const name of ['App', 'Logs', 'Access'])
+      stackOf(sandbox, name).roleArn = 'arn:aws:iam::111111111111:role/deploy';
+    expect((await doctor(['--repair'])).checks['stack-updates'].detail).toBe('No stack lacks a service role.');
   });
 
   it('asks the simulator once about each resource and context, and stops at its first denial', async () => {
