@@ -1,14 +1,38 @@
-import type { Backups } from '../../core/ports/remedies.ts';
+import type { Backup, Backups } from '../../core/ports/remedies.ts';
+import { BACKUP_SOURCES, type OwnList } from '../../core/remedies/backup-sources.ts';
 import type { AwsSession } from '../aws/session.ts';
 
-const TABLE_TYPES = ['AWS::DynamoDB::Table', 'AWS::DynamoDB::GlobalTable'];
+type Lister = (session: AwsSession, physicalId: string) => Promise<Backup[]>;
+
+// Loaded on demand, since each SDK client costs start-up time.
+const LISTERS: Record<OwnList, () => Promise<Lister>> = {
+  'table-backups': async () => (await import('./backups/dynamodb.ts')).tableBackups,
+  'db-snapshots': async () => (await import('./backups/rds.ts')).instanceSnapshots,
+  'db-automated-backups': async () => (await import('./backups/rds.ts')).instanceAutomatedBackups,
+  'cluster-snapshots': async () => (await import('./backups/rds.ts')).clusterSnapshots,
+  'cluster-automated-backups': async () => (await import('./backups/rds.ts')).clusterAutomatedBackups,
+  'volume-snapshots': async () => (await import('./backups/ebs.ts')).volumeSnapshots,
+  'recycle-bin': async () => (await import('./backups/ebs.ts')).inRecycleBin,
+};
+
+/** One that has no time is still being made, as a final snapshot is. But a snapshot that someone deleted comes last. */
+function timeOf({ kind, takenAt }: Backup): number {
+  if (takenAt) return Date.parse(takenAt);
+  return kind === 'recycled-snapshot' ? 0 : Number.MAX_SAFE_INTEGER;
+}
 
 export function awsBackups(session: AwsSession): Backups {
   return {
     async newestBackup({ type, physicalId }) {
-      if (!TABLE_TYPES.includes(type)) return undefined;
-      const { newestTableBackup } = await import('./table-backups.ts');
-      return newestTableBackup(session, physicalId);
+      const sources = BACKUP_SOURCES.get(type);
+      if (!sources) return undefined;
+      const { recoveryPoints, withDetails } = await import('./backups/aws-backup.ts');
+      const lists = await Promise.all([
+        ...sources.own.map(async (list) => (await LISTERS[list]())(session, physicalId)),
+        recoveryPoints(session, sources.arn(physicalId, session.place)),
+      ]);
+      const [newest] = lists.flat().sort((a, b) => timeOf(b) - timeOf(a));
+      return newest && withDetails(session, newest);
     },
   };
 }

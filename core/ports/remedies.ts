@@ -35,9 +35,26 @@ export interface Remedies {
 }
 
 export interface Backup {
-  arn: string;
-  /** The service that restores it. */
-  keptBy: 'dynamodb' | 'backup';
+  kind:
+    | 'recovery-point'
+    | 'table-backup'
+    | 'db-snapshot'
+    | 'db-automated-backup'
+    | 'cluster-snapshot'
+    | 'cluster-automated-backup'
+    | 'volume-snapshot'
+    | 'recycled-snapshot'
+    | 'recycled-volume';
+  /** What the restoring call takes: an ARN, a snapshot's name or, for automated backups, the database's resource id. */
+  id: string;
+  /** The moment that it gives back. Unset while it is being made, and for a snapshot in the Recycle Bin. */
+  takenAt?: string;
+  expiresAt?: string;
+  /** Of a database's snapshot. */
+  engine?: string;
+  /** Of a recovery point: its vault, and the role that made it. */
+  vault?: string;
+  roleArn?: string;
 }
 
 /** Read-only, so that a scan can decide which verbs a ticket offers. */

@@ -5,10 +5,11 @@ import { type DeployedStack, loadDeployed } from '../stacks/deployed.ts';
 import { parseTemplate } from '../template/parse.ts';
 import { referencesIn } from '../template/references.ts';
 import { isResolved } from '../template/unresolved.ts';
+import { backupDeferral } from '../tickets/backups.ts';
 import { attachedElsewhere, isProtection } from '../tickets/protections.ts';
 import { type Blueprints, blueprintsOf } from '../tickets/recreation.ts';
 import { idleStack, loadForensic, stackChanged, staleTicket } from './evidence.ts';
-import { halt } from './halt.ts';
+import { Halt, halt } from './halt.ts';
 import { hasDoubtfulText } from './lost-text.ts';
 import { type BringBackRoute, itemsOnRoute } from './next-in-line.ts';
 import type { Step } from './step.ts';
@@ -27,6 +28,7 @@ export function attachmentsToPutBack({ facts }: OperationItem, items: readonly O
 /** Works out, once for the whole operation, how each of these items is made again by name. */
 export async function saveBlueprints(step: Step, deployed: DeployedStack, items: OperationItem[]): Promise<Blueprints> {
   const hosts = itemsOnRoute(items, 'by-name');
+  await requireNoBackups(step, deployed, items);
   const elsewhere = await requireProtections(step, deployed, items);
   if (hosts.length === 0) return new Map();
   const wanted = new Set(hosts.flatMap((host) => [host.logicalId, ...attachmentsToPutBack(host, items)]));
@@ -41,6 +43,16 @@ export async function saveBlueprints(step: Step, deployed: DeployedStack, items:
   if (unknown.length > 0) throw staleTicket(step.operation, unknown.join(', '));
   await step.save(BLUEPRINTS_FILE, [...blueprints]);
   return blueprints;
+}
+
+/** A ticket can be days old, and a backup can be finished or copied back after it was issued. */
+async function requireNoBackups({ operation, cloud }: Step, deployed: DeployedStack, items: OperationItem[]) {
+  for (const item of [...itemsOnRoute(items, 'by-name'), ...itemsOnRoute(items, 'redeploy')]) {
+    const deferral = await backupDeferral({ ...item, stackId: operation.stackId }, deployed, cloud);
+    if (!deferral) continue;
+    if (deferral.reason === 'backup-exists') throw new Halt('end', deferral);
+    throw halt(operation, 'retry', 'backup-unknown', deferral.explanation, 'Clear that error. Then:');
+  }
 }
 
 /** Halts if a resource would come back without a protection. Gives what other stacks had attached, by logical id. */

@@ -8,8 +8,19 @@ import { RECREATE_GRANTS, RESTORE_GRANTS, type RestorableType } from '../remedie
 
 export const OPERATION_TAG = 'unwedge:operation';
 
-/** What a scan needs to learn whether a deleted table left a backup. */
-export const BACKUP_ACTIONS = ['backup:ListRecoveryPointsByResource', 'dynamodb:ListBackups'];
+/** What a scan needs to learn whether a deleted resource left a backup. */
+export const BACKUP_ACTIONS = [
+  'backup:DescribeRecoveryPoint',
+  'backup:ListRecoveryPointsByResource',
+  'dynamodb:ListBackups',
+  'ec2:DescribeSnapshots',
+  'ec2:ListSnapshotsInRecycleBin',
+  'ec2:ListVolumesInRecycleBin',
+  'rds:DescribeDBClusterAutomatedBackups',
+  'rds:DescribeDBClusterSnapshots',
+  'rds:DescribeDBInstanceAutomatedBackups',
+  'rds:DescribeDBSnapshots',
+];
 
 export const isRestorable = (type: string): type is RestorableType => Object.hasOwn(RESTORE_GRANTS, type);
 

@@ -117,7 +117,7 @@ async function ownRecreationOf(finding: Finding, context: Context, cloud: Cloud)
   if (obstacle && isDoomed(situation.root.status)) return obstacle;
   const dependency = situation.missingDependencies.find((missing) => missing.logicalId === logicalId);
   if (dependency) return dependencyDeferral(subject, dependency);
-  const backup = await backupDeferral(subject, cloud);
+  const backup = await backupDeferral(subject, situation.deployed, cloud);
   if (backup) return backup;
 
   if (context.hasDeletedHost) {

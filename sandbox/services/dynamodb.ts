@@ -8,7 +8,7 @@ import { defineState, type Region } from '../world.ts';
 import { authorizeTags, defineApi, firstFrom, pager, withPrefix } from './model/api.ts';
 import { defineKind, type Kind, type KindDefinition, kindOf } from './model/kind.ts';
 import { retag, tagList } from './model/tags.ts';
-import { after, arnOf, byId, defined, fromJson, hex, MINUTE, pick, stateOf } from './model/values.ts';
+import { after, arnOf, byId, DAY, defined, fromJson, hex, MINUTE, pick, stateOf } from './model/values.ts';
 
 const SCHEMA = ['KeySchema', 'AttributeDefinitions', 'GlobalSecondaryIndexes', 'LocalSecondaryIndexes'];
 const PROTECTED = 'Resource cannot be deleted as it is currently protected against deletion.';
@@ -70,6 +70,7 @@ function backUp(
     BackupType,
     BackupStatus: 'AVAILABLE',
     BackupCreationDateTime: now,
+    BackupExpiryDateTime: BackupType === 'SYSTEM' ? new Date(now.getTime() + 35 * DAY) : undefined,
   };
   // A restored table has no stream, tags, expiry or recovery setting.
   const settings = pick(table.properties, ...SCHEMA, 'BillingMode', 'ProvisionedThroughput');

@@ -3,9 +3,10 @@ import type { Properties, Resource } from '../resource-table.ts';
 import type { Region } from '../world.ts';
 import { defineApi } from './model/api.ts';
 import { defineKind, type Kind, type KindDefinition } from './model/kind.ts';
-import { deleteOne, lister } from './model/reads.ts';
+import { lister } from './model/reads.ts';
 import { tagList, tagsWithStack } from './model/tags.ts';
 import { after, byId, HOUR, hex, nameIn, stateOf } from './model/values.ts';
+import { keepOnDeletion, listKept, takeSnapshot } from './rds-backups.ts';
 
 /** RDS keeps every name in lower case. */
 const define = (name: string, member: string, definition?: KindDefinition) =>
@@ -62,6 +63,12 @@ function rename(kind: Kind, region: Region, member: string, input: Properties): 
   kind.change(region, { ...old, physicalId }, { [member]: physicalId });
 }
 
+function remove(kind: Kind, region: Region, member: string, input: Properties): undefined {
+  const database = kind.need(region, idIn(member)(input));
+  keepOnDeletion(region, database, input);
+  kind.delete(region, database);
+}
+
 const list = lister({ token: 'Marker', limit: 'MaxRecords', size: 100 });
 const NOUNS: Record<string, string> = {
   DBInstanceIdentifier: 'db',
@@ -108,6 +115,21 @@ export const rds = defineApi({
   ),
   ModifyDBInstance: (input, { region }) => rename(instances, region, 'DBInstanceIdentifier', input),
   ModifyDBCluster: (input, { region }) => rename(clusters, region, 'DBClusterIdentifier', input),
-  DeleteDBInstance: deleteOne(instances, idIn('DBInstanceIdentifier')),
-  DeleteDBCluster: deleteOne(clusters, idIn('DBClusterIdentifier')),
+  DeleteDBInstance: (input, { region }) => remove(instances, region, 'DBInstanceIdentifier', input),
+  DeleteDBCluster: (input, { region }) => remove(clusters, region, 'DBClusterIdentifier', input),
+  CreateDBSnapshot: (input, { region }) => ({
+    DBSnapshot: takeSnapshot(
+      region,
+      instances.need(region, idIn('DBInstanceIdentifier')(input)),
+      input.DBSnapshotIdentifier,
+    ),
+  }),
+  CreateDBClusterSnapshot(input, { region }) {
+    const cluster = clusters.need(region, idIn('DBClusterIdentifier')(input));
+    return { DBClusterSnapshot: takeSnapshot(region, cluster, input.DBClusterSnapshotIdentifier) };
+  },
+  DescribeDBSnapshots: listKept('DBInstance', 'Snapshots', 'DBSnapshots'),
+  DescribeDBClusterSnapshots: listKept('DBCluster', 'Snapshots'),
+  DescribeDBInstanceAutomatedBackups: listKept('DBInstance', 'AutomatedBackups'),
+  DescribeDBClusterAutomatedBackups: listKept('DBCluster', 'AutomatedBackups'),
 });

@@ -14,6 +14,7 @@ import { cognito } from './cognito.ts';
 import { config } from './config.ts';
 import { providerOf } from './deletion.ts';
 import { dynamoDb } from './dynamodb.ts';
+import { ebsBackups } from './ebs-backups.ts';
 import { ec2 } from './ec2/api.ts';
 import { ecr } from './ecr.ts';
 import { ecs } from './ecs.ts';
@@ -53,6 +54,7 @@ export const services: Service[] = [
   cognito,
   config,
   dynamoDb,
+  ebsBackups,
   ec2,
   ecr,
   ecs,

@@ -35,8 +35,10 @@ async function estate(stacks, { options = {}, from = () => STACK } = {}) {
     item: async () => (await driver.scan(STACK)).tickets[0].items.find(({ logicalId }) => logicalId === 'Gone'),
     async recreate() {
       const { tickets } = await driver.scan(STACK);
-      const { items } = tickets.find((ticket) => ticket.items.some(({ physicalId }) => physicalId === name));
-      const remediate = items.map(({ consentName }) => ({ name: consentName, verb: 'recreate' }));
+      const remediate = tickets.flatMap(({ items }) => {
+        const verb = items.some(({ physicalId }) => physicalId === name) ? 'recreate' : 'abort';
+        return items.map(({ consentName }) => ({ name: consentName, verb }));
+      });
       return driver.repair(STACK, { remediate, converge: 'deploy' });
     },
   };

@@ -60,15 +60,15 @@ describe('a table that AWS Backup may hold', () => {
   });
 
   it.each([
-    [new AwsError('AccessDeniedException', 'No.', { status: 403 }), ['backup-unknown']],
-    [new AwsError('InvalidParameterValueException', 'No.'), ['backup-unknown']],
-    [new AwsError('ResourceNotFoundException', 'None.'), []],
-    [new AwsError('UnknownOperationException', 'No such call.', { status: 404 }), []],
-  ])('is recreated only if the answer means that there is none: %s', async (error, reasons) => {
+    new AwsError('AccessDeniedException', 'No.', { status: 403 }),
+    new AwsError('InvalidParameterValueException', 'No.'),
+    new AwsError('ResourceNotFoundException', 'None.'),
+    new AwsError('UnknownOperationException', 'No such call.', { status: 404 }),
+  ])('is not recreated when AWS Backup answers %s', async (error) => {
     const { sandbox, repair } = await wedge();
     sandbox.faults.fail({ service: 'backup' }, error);
-    expect(reasonsOf(await repair({ Gone: 'recreate' }))).toEqual(reasons);
-    expect('CreateTable' in writesOf(sandbox)).toBe(reasons.length === 0);
+    expect(reasonsOf(await repair({ Gone: 'recreate' }))).toEqual(['backup-unknown']);
+    expect(writesOf(sandbox)).toEqual({});
   });
 });
 

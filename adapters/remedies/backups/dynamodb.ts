@@ -1,0 +1,24 @@
+import { DynamoDBClient, ListBackupsCommand } from '@aws-sdk/client-dynamodb';
+import type { Backup } from '../../../core/ports/remedies.ts';
+import { callAws } from '../../aws/errors.ts';
+import { allOf, paged } from '../../aws/paging.ts';
+import type { AwsSession } from '../../aws/session.ts';
+
+export async function tableBackups(session: AwsSession, TableName: string): Promise<Backup[]> {
+  const dynamo = session.client(DynamoDBClient);
+  // The default type leaves out the backup that DynamoDB makes when a table with recovery on is deleted.
+  const pages = paged(
+    (ExclusiveStartBackupArn?: string) =>
+      dynamo.send(new ListBackupsCommand({ TableName, BackupType: 'ALL', ExclusiveStartBackupArn })),
+    (page) => page.LastEvaluatedBackupArn,
+  );
+  const backups = await callAws('dynamodb:ListBackups', () => allOf(pages, (page) => page.BackupSummaries));
+  return backups
+    .filter(({ BackupStatus }) => BackupStatus !== 'DELETED')
+    .map(({ BackupArn: id = '', BackupCreationDateTime, BackupExpiryDateTime }) => ({
+      kind: 'table-backup',
+      id,
+      takenAt: BackupCreationDateTime?.toISOString(),
+      expiresAt: BackupExpiryDateTime?.toISOString(),
+    }));
+}
