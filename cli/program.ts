@@ -12,6 +12,8 @@ type Load = () => Promise<(invocation: Invocation<never>) => Promise<Outcome>>;
 
 const TARGETS = 'stack names, globs, Parent~Child paths or a CDK cloud assembly folder (default: every stack)';
 
+const PARAMETER = ['--parameter <key=value>', 'a value that the deploy gives to a parameter'] as const;
+
 const repeatable = (value: string, earlier: string[] = []) => [...earlier, value];
 
 function defineCommands(command: (name: string, summary: string, load: Load) => Command): void {
@@ -64,9 +66,11 @@ function defineCommands(command: (name: string, summary: string, load: Load) => 
 
   onStacks(
     'preflight',
-    'check that a deploy will not trip over a deleted resource',
+    'check that a deploy will not trip over a deleted resource, or delete data in doubt',
     async () => (await import('./commands/preflight.ts')).preflight,
-  ).option('--template <file>', 'the template about to be deployed');
+  )
+    .option('--template <file>', 'the template about to be deployed')
+    .option(...PARAMETER, repeatable);
 
   command(
     'diff',
@@ -75,6 +79,7 @@ function defineCommands(command: (name: string, summary: string, load: Load) => 
   )
     .requiredOption('--stack <name>', 'the stack, by name, id or Parent~Child path')
     .requiredOption('--template <file>', 'the new template')
+    .option(...PARAMETER, repeatable)
     .option('--native', "also show CloudFormation's drift-aware change set, which is deleted afterwards")
     .option(
       '--template-bucket <name>',

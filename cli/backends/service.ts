@@ -1,8 +1,12 @@
 import { type ApiClient, openApi } from '../../adapters/api/client.ts';
 import { ApiProblem } from '../../core/api/problem.ts';
+import type { DiffRequest } from '../../core/diff/diff.ts';
+import { requireDeclared } from '../../core/diff/parameters.ts';
 import { UnwedgeError } from '../../core/errors.ts';
 import type { PreflightRequest } from '../../core/preflight/preflight.ts';
-import type { PreflightReport } from '../../core/preflight/report.ts';
+import { emptyReport, PREFLIGHT_RESULTS, type PreflightReport } from '../../core/preflight/report.ts';
+import { PATH_SEPARATOR } from '../../core/stacks/tree.ts';
+import { parseTemplate } from '../../core/template/parse.ts';
 import { type Backend, type BackendOptions, gather } from './backend.ts';
 import { repairThroughService, resumeThroughService } from './service-repair.ts';
 import { type ServicePlace, scanThroughService } from './service-scan.ts';
@@ -20,8 +24,13 @@ export async function serviceBackend(url: string, options: BackendOptions): Prom
     resume: (key, onPhase) => resumeThroughService(api, key, onPhase),
     abandon: (key) => api('abandonOperation', { key }),
     preflight: (request) => preflightThroughService(api, place, request),
-    async diff({ stack, templateText: template, native }) {
-      if (!native) return api('diff', { body: { ...place, stack, template } });
+    async diff({
+      stack,
+      templateText: template,
+      parameters = [],
+      native,
+    }: Omit<DiffRequest, 'native'> & { native: boolean }) {
+      if (!native) return api('diff', { body: { ...place, stack, template, parameters: [...parameters] } });
       throw new UnwedgeError('BadInput', '--native creates a change set, and works with your own credentials only.', {
         cure: 'Leave out --api.',
       });
@@ -38,28 +47,32 @@ async function preflightThroughService(
   place: ServicePlace,
   request: PreflightRequest,
 ): Promise<PreflightReport> {
-  const { targets, stacks, templateText, templates } = request;
-  if (!templates) return api('preflight', { body: { ...place, targets, stacks, template: templateText } });
-  // A request takes one template, so an assembly's stacks go one by one.
-  const whole: PreflightReport = {
-    result: 'deploy-allowed',
-    account: place.account ?? '',
-    region: place.region ?? '',
-    stacks: [],
-    newStacks: [],
-    blockers: [],
-    warnings: [],
-    converging: [],
-    operations: [],
-    findings: [],
-    notChecked: [],
-  };
-  for (const [name, template] of templates) {
+  const { targets, stacks, templateText, templates, parameters = [] } = request;
+  if (!templates) {
+    return api('preflight', {
+      body: { ...place, targets, stacks, template: templateText, parameters: [...parameters] },
+    });
+  }
+  // A request takes one root stack's templates, so an assembly's stacks go one by one.
+  const roots = [...templates]
+    .filter(([path]) => !path.includes(PATH_SEPARATOR))
+    .map(([name, template]) => ({ name, template, parsed: parseTemplate(template) }));
+  requireDeclared(
+    parameters,
+    roots.map(({ parsed }) => parsed),
+  );
+  const whole = emptyReport({ account: place.account ?? '', region: place.region ?? '' });
+  for (const { name, template, parsed } of roots) {
+    const nestedTemplates = Object.fromEntries(
+      [...templates].filter(([path]) => path.startsWith(name + PATH_SEPARATOR)),
+    );
+    const declared = parameters.filter(({ key }) => key in parsed.Parameters);
     try {
       const { result, account, region, ...lists } = await api('preflight', {
-        body: { ...place, stacks: [name], template },
+        body: { ...place, stacks: [name], template, nestedTemplates, parameters: declared },
       });
-      Object.assign(whole, { account, region }, result === 'deploy-blocked' && { result });
+      const worst = PREFLIGHT_RESULTS.find((one) => one === result || one === whole.result);
+      Object.assign(whole, { account, region, result: worst });
       for (const [list, entries] of Object.entries(lists))
         (whole[list as keyof typeof lists] as unknown[]).push(...entries);
     } catch (error) {

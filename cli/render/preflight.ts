@@ -7,11 +7,20 @@ import type { View } from './view.ts';
 
 export function preflightLines(report: PreflightReport, view: View): Line[] {
   const scope = `${counted(report.stacks.length, 'stack')} checked in ${report.account}/${report.region}.`;
+  const headings: Record<PreflightReport['result'], Line> = {
+    'deploy-blocked': toned('red', `Deploy blocked: ${scope}`),
+    'deploy-unchecked': toned(
+      'red',
+      `Deploy not checked: ${counted(report.unread.length, 'stack')} could not be read, ${scope}`,
+    ),
+    'deploy-allowed': toned('green', `Deploy allowed: ${scope}`),
+  };
   return paragraphs(
     [
-      report.result === 'deploy-blocked'
-        ? toned('red', `Deploy blocked: ${scope}`)
-        : toned('green', `Deploy allowed: ${scope}`),
+      headings[report.result],
+      ...report.unread.map(({ stackPath, explanation, cure = '' }) =>
+        `  Not read: ${stackPath} (${explanation}) ${cure}`.trimEnd(),
+      ),
       ...(report.newStacks.length > 0 ? [`  Not deployed yet: ${someOf(report.newStacks)}`] : []),
       ...report.operations.map(({ id, stackName, phase }) => `  Operation ${id} is open on ${stackName} (${phase}).`),
     ],

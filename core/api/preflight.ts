@@ -19,12 +19,15 @@ export function preflightHandlers(hub: Hub & { members: Members }): Handlers<'pr
 
   return {
     async preflight({ body }) {
-      const { targets, stacks, include, template: templateText } = body;
-      return { status: 200, body: await preflight({ targets, stacks, include, templateText }, await portsFor(body)) };
+      const { targets, stacks, include, template: templateText, nestedTemplates, parameters } = body;
+      const templates = nestedTemplates && new Map(Object.entries(nestedTemplates));
+      const request = { targets, stacks, include, templateText, templates, parameters };
+      return { status: 200, body: await preflight(request, await portsFor(body)) };
     },
 
     async diff({ body }) {
-      const request = { stack: body.stack, templateText: body.template, deadline: hub.clock.now() + READING_MS };
+      const { stack, template: templateText, parameters } = body;
+      const request = { stack, templateText, parameters, deadline: hub.clock.now() + READING_MS };
       return { status: 200, body: await diff(request, await portsFor(body)) };
     },
   };

@@ -54,12 +54,24 @@ export const coverageViewSchema = coverageSchema.extend({
   ageSeconds: z.number().optional().describe('Since `scannedAt`.'),
 });
 
+const parametersSchema = z
+  .array(z.strictObject({ key: z.string().min(1).max(255), value: z.string().max(4096) }))
+  .max(200)
+  .optional()
+  .describe('The values that the deploy gives to parameters. The others keep theirs.');
+
 const preflightBodySchema = scanScopeSchema.omit({ properties: true }).extend({
   template: z.string().min(1).optional().describe('The text of the template about to be deployed, for one stack.'),
+  nestedTemplates: z
+    .record(z.string().regex(/~/), z.string().min(1))
+    .optional()
+    .describe('The next templates of its nested stacks, by Parent~Child path.'),
+  parameters: parametersSchema,
 });
 
 const diffBodySchema = scanScopeSchema.pick({ account: true, region: true }).extend({
   stack: z.string().min(1).max(1024).describe('A stack name or id, or a Parent~Child path.'),
+  parameters: parametersSchema,
   template: z.string().min(1).describe('The text of the new template.'),
 });
 

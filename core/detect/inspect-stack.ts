@@ -95,7 +95,12 @@ function holdTemplate(reading: Reading, { textBudget }: ScanRun): () => void {
 }
 
 function look({ slots, reading }: Read, childIds: Set<string>, run: ScanRun): Promise<Answer[]> {
-  const checks = checksOf(reading, slots.findings.value?.findings ?? [], run.request.deletions ?? []);
+  const { deletions = [], suspects } = run.request;
+  const checks = checksOf(reading, slots.findings.value?.findings ?? [], deletions).map((check) =>
+    check.resource && typeof check.target === 'object' && suspects?.has(check.physicalId)
+      ? { ...check, isSuspect: true, target: { ...check.target, singly: true } }
+      : check,
+  );
   return firstLook(checks, reading, childIds, run);
 }
 

@@ -20,6 +20,8 @@ export interface ReportedDeletion extends Attribution {
 
 export interface ScanRequest extends Selector {
   deletions?: readonly ReportedDeletion[];
+  /** The physical ids of resources to read singly, and whose ownership to look into. */
+  suspects?: ReadonlySet<string>;
   /** False for a caller that wants verdicts alone, and soon: no ticket is issued, and CloudTrail is not searched. */
   tickets?: boolean;
   /** Compare declared properties with a Cloud Control read. */

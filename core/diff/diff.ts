@@ -3,18 +3,19 @@ import type { ScanPorts } from '../detect/request.ts';
 import { scan } from '../detect/scan.ts';
 import { safeTextOf, UnwedgeError } from '../errors.ts';
 import { exceptionRecords } from '../ignore/exceptions.ts';
-import { isStable, NESTED_STACK_TYPE } from '../model/stack.ts';
+import { isStable, NESTED_STACK_TYPE, type StackParameter } from '../model/stack.ts';
 import { discardingWrites, type Store } from '../ports/store.ts';
 import { type Compared, compareStack } from '../properties/compare-stack.ts';
-import { schemaCache } from '../properties/schemas.ts';
 import { factsOf } from '../resource-types/facts.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
 import { followPath, PATH_SEPARATOR } from '../stacks/tree.ts';
 import { parseTemplate } from '../template/parse.ts';
 import { type NativeAccess, previewNatively } from './native.ts';
 import { changedOutputs } from './outputs.ts';
+import { requireDeclared } from './parameters.ts';
 import { type Planned, planDeploy } from './plan.ts';
 import { readingOnce, readingUntil } from './reads.ts';
+import { schemasOf } from './replacement.ts';
 import type { Caveat, DiffReport } from './report.ts';
 import { rowOf } from './rows.ts';
 import { loadStage, type Stage } from './sides.ts';
@@ -23,6 +24,8 @@ export interface DiffRequest {
   /** A name, an id or a `Parent~Child` path. */
   stack: string;
   templateText: string;
+  /** The values that the deploy gives to parameters. The others keep theirs. */
+  parameters?: readonly StackParameter[];
   /** Given, CloudFormation's drift-aware change set is shown too. */
   native?: NativeAccess;
   /** From this time on, no further resource is read for its properties. */
@@ -34,8 +37,11 @@ const ALL_READ_UP_TO = 50;
 
 /** Previews a deploy against the deployed template and live state. It writes nothing to the store. */
 export async function diff(request: DiffRequest, given: ScanPorts): Promise<DiffReport> {
-  const { stack: name, templateText, native, deadline } = request;
-  parseTemplate(templateText);
+  const { stack: name, templateText, parameters, native, deadline } = request;
+  requireDeclared(parameters ?? [], [parseTemplate(templateText)]);
+  if (native && parameters?.length) {
+    throw new UnwedgeError('BadInput', "--native keeps the stack's parameters.", { cure: 'Leave out --parameter.' });
+  }
   const ports = { ...given, store: discardingWrites(given.store) };
   const { cloud } = ports;
   const node = await followPath(name, cloud.stacks);
@@ -49,8 +55,7 @@ export async function diff(request: DiffRequest, given: ScanPorts): Promise<Diff
   const caveats: Caveat[] = [];
   const survey = cloud.properties.survey();
   const read = readingOnce(deadline === undefined ? survey : readingUntil(deadline, survey, ports.clock, caveats));
-  const cachedSchema = schemaCache(ports);
-  const schemaOf = async (type: string) => (factsOf(type).unprobeable === 'custom' ? undefined : cachedSchema(type));
+  const schemaOf = schemasOf(ports);
   const schemaOrCaveat = (type: string) =>
     schemaOf(type).catch((error: unknown) => {
       caveats.push({ explanation: `What replaces a ${type} is not known: ${safeTextOf(error)}` });
@@ -58,7 +63,7 @@ export async function diff(request: DiffRequest, given: ScanPorts): Promise<Diff
     });
 
   const [stage, scanned, damagedExceptions] = await Promise.all([
-    loadStage(stack, templateText, cloud, read, caveats),
+    loadStage(stack, templateText, cloud, { read, parameters }, caveats),
     scan({ stacks: [stack.id], tickets: false }, ports),
     damagedExceptionsOf(stack.id, ports.store),
   ]);

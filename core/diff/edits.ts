@@ -82,7 +82,11 @@ export function editsBetween(deployed: unknown, next: unknown, { before, after }
   function compareWhole(ours: unknown, theirs: unknown, at: Place): void {
     const values = { deployed: before.resolver.resolve(ours), next: after.resolver.resolve(theirs) };
     const references = referencesIn(theirs, after.resolver.isTrue);
-    const moving = references.filter((reference) => moves(reference) !== 'no');
+    // A parameter can also move a value from inside a condition that chooses it.
+    const choosers = referencesIn(withItsInputs(theirs, after.template)).filter(
+      ({ logicalId }) => logicalId in after.template.Parameters,
+    );
+    const moving = [...references, ...choosers].filter((reference) => moves(reference) !== 'no');
     const isKnown = isResolved(values.deployed) && isResolved(values.next);
     const alike = isKnown
       ? likeness(values.deployed, values.next)

@@ -18,6 +18,8 @@ export interface Planned {
   logicalId: string;
   resourceType: string;
   physicalId?: string;
+  /** The type of what the stack holds under this logical id, if it holds anything. */
+  heldType?: string;
   action: Action;
   edits: PlannedEdit[];
   notes: string[];
@@ -49,12 +51,13 @@ export async function planDeploy(
   schemaOf: (type: string) => Promise<TypeSchema | undefined>,
   caveats: Caveat[],
 ) {
-  const { deployed, before, after, transforms } = stage;
+  const { deployed, before, after, transforms, unsettled } = stage;
   const held = new Map(deployed.resources.filter(isTracked).map((resource) => [resource.logicalId, resource]));
   const plans = new Map<string, Planned>();
   const begun = new Set<string>();
 
   const moves: Moves = ({ logicalId, attribute }: Reference) => {
+    if (unsettled.has(logicalId)) return 'maybe';
     const { action = 'none', edits = [], resourceType = '' } = plans.get(logicalId) ?? {};
     const isIdentity = attribute === undefined || IDENTITY.test(attribute);
     if (action === 'add' || action === 'replace') return isIdentity || action === 'add' ? 'yes' : 'maybe';
@@ -75,6 +78,7 @@ export async function planDeploy(
       logicalId,
       resourceType,
       physicalId: resource?.physicalId,
+      heldType: resource?.type,
       edits: [],
       notes: [],
       ...outcome,
@@ -126,9 +130,9 @@ export async function planDeploy(
     const truth = next.Condition === undefined || after.resolver.isTrue(next.Condition);
     if (truth !== undefined) return truth;
     const ours = withItsInputs({ Condition: old?.Condition }, side.template);
-    return likeness(ours, withItsInputs({ Condition: next.Condition }, after.template)) === 'different'
-      ? undefined
-      : exists;
+    const theirs = withItsInputs({ Condition: next.Condition }, after.template);
+    const mayTurn = referencesIn(theirs).some(({ logicalId }) => unsettled.has(logicalId));
+    return mayTurn || likeness(ours, theirs) === 'different' ? undefined : exists;
   }
 
   for (const logicalId of [...Object.keys(after.template.Resources), ...held.keys()]) await plan(logicalId);

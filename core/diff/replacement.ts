@@ -1,9 +1,18 @@
 import type { TypeSchema } from '../compare/schema.ts';
+import type { ScanPorts } from '../detect/request.ts';
+import { schemaCache } from '../properties/schemas.ts';
+import { factsOf } from '../resource-types/facts.ts';
 import { valuesAt } from '../template/paths.ts';
 import { isResolved } from '../template/unresolved.ts';
 import type { Edit } from './edits.ts';
 import type { Change } from './report.ts';
 import { likeness } from './sameness.ts';
+
+/** The registry has no schema for a custom resource, so it is not asked. */
+export function schemasOf(ports: ScanPorts): (type: string) => Promise<TypeSchema | undefined> {
+  const cached = schemaCache(ports);
+  return async (type) => (factsOf(type).unprobeable === 'custom' ? undefined : cached(type));
+}
 
 const withoutLists = (steps: string[]): string[] => steps.filter((step) => step !== '*');
 

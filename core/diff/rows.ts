@@ -3,10 +3,11 @@ import { shownPath } from '../model/shown-values.ts';
 import { NESTED_STACK_TYPE } from '../model/stack.ts';
 import type { Compared } from '../properties/compare-stack.ts';
 import { shownValues } from '../properties/secrecy.ts';
-import { factsOf } from '../resource-types/facts.ts';
+import { storesData } from '../resource-types/stored-data.ts';
 import { PATH_SEPARATOR } from '../stacks/tree.ts';
-import { valuesAt } from '../template/paths.ts';
 import { isResolved, UNRESOLVED, unresolvedCause } from '../template/unresolved.ts';
+import { removalRisks } from '../tickets/items.ts';
+import { disposalOf, keepsItsName } from './disposal.ts';
 import type { Planned, PlannedEdit } from './plan.ts';
 import type { Change, Drift, Hazard, Row } from './report.ts';
 import type { Stage } from './sides.ts';
@@ -31,7 +32,7 @@ const overlap = (one: string, other: string): boolean =>
   one === '' || `${one}.`.startsWith(`${other}.`) || `${other}.`.startsWith(`${one}.`);
 
 export function rowOf(planned: Planned, stage: Stage, live: LiveView): Row {
-  const { edits, notes, ...subject } = planned;
+  const { edits, notes, heldType: _, ...subject } = planned;
   const { logicalId, action } = planned;
   const remaining = live.againstNext.get(logicalId)?.differences;
   const drift = (live.againstDeployed.get(logicalId)?.differences ?? []).map((difference): Drift => {
@@ -39,7 +40,11 @@ export function rowOf(planned: Planned, stage: Stage, live: LiveView): Row {
     return { path, declared, live: value, fate: fateOf(difference, planned, remaining) };
   });
   const { isTouched, ...deleted } = onDeletions(planned, stage, live);
-  const hazards: Record<Hazard, boolean> = {
+  const data = onData(planned, stage, deleted.deletion);
+  const isRefused = action === 'replace' && keepsItsName(planned, stage.after);
+  const refusal = isRefused ? ['It keeps its custom name, so CloudFormation will refuse to replace it.'] : [];
+  const hazards: Partial<Record<Hazard, boolean>> = {
+    ...(data.hazard && { [data.hazard]: true }),
     'touches-deleted': isTouched,
     replaces: action === 'replace',
     'may-replace': action === 'may-replace',
@@ -51,7 +56,7 @@ export function rowOf(planned: Planned, stage: Stage, live: LiveView): Row {
     hazards: (Object.keys(hazards) as Hazard[]).filter((hazard) => hazards[hazard]),
     changes: edits.map((edit) => changeOf(edit, logicalId, stage, remaining)),
     drift,
-    notes: [...notes, ...deleted.notes, ...(deleted.isGone ? [] : consequences(planned, stage))],
+    notes: [...notes, ...deleted.notes, ...data.notes, ...refusal],
   };
 }
 
@@ -91,7 +96,8 @@ function onDeletions(
   { after }: Stage,
   { deletions, stackPath }: LiveView,
 ) {
-  const isHere = (id: string) => deletions.some((one) => one.stackPath === stackPath && one.logicalId === id);
+  const deletionOf = (id: string) => deletions.find((one) => one.stackPath === stackPath && one.logicalId === id);
+  const isHere = (id: string) => deletionOf(id) !== undefined;
   const isGone = isHere(logicalId);
   const isSent = action !== 'none' && action !== 'remove';
   const notes: string[] = [];
@@ -109,32 +115,28 @@ function onDeletions(
   const inside = deletions.filter((one) => (one.stackPath + PATH_SEPARATOR).startsWith(nestedPath));
   const isNestedHit = resourceType === NESTED_STACK_TYPE && inside.length > 0;
   if (isNestedHit) notes.push(`It has lost ${inside.map((one) => one.logicalId).join(', ')}.`);
-  return { isGone, notes, isTouched: isRead || dead.length > 0 || ((isGone || isNestedHit) && action !== 'none') };
+  return {
+    deletion: deletionOf(logicalId),
+    notes,
+    isTouched: isRead || dead.length > 0 || ((isGone || isNestedHit) && action !== 'none'),
+  };
 }
 
-function consequences(
-  { logicalId, action, resourceType, physicalId = '' }: Planned,
-  { deployed, after }: Stage,
-): string[] {
-  if (action !== 'remove' && action !== 'replace') return [];
-  const policy =
-    action === 'remove'
-      ? deployed.resolver.deletionPolicyOf(logicalId)
-      : (after.resolver.resolve(after.template.Resources[logicalId]?.UpdateReplacePolicy) ?? 'Delete');
-  const { route, holdsData } = factsOf(resourceType);
-  const notes = [];
-  if (String(policy).startsWith('Retain')) notes.push(`${physicalId} is retained outside the stack.`);
-  else if (policy === 'Delete' && route === 'own' && holdsData) notes.push(`${physicalId} is deleted, with its data.`);
+/** What becomes of the data in a resource that the deploy lets go of. */
+function onData(planned: Planned, stage: Stage, deletion: Finding | undefined): { hazard?: Hazard; notes: string[] } {
+  const { physicalId, heldType = '', action } = planned;
+  const disposal = disposalOf(planned, stage);
+  const isRecoverable = deletion !== undefined && removalRisks(deletion) === 'what-is-recoverable';
+  if (!disposal || (deletion && !isRecoverable)) return { notes: [] };
+  const { policy, isCertain } = disposal;
+  if (policy === 'Retain') return { notes: isCertain ? [`${physicalId} is retained outside the stack.`] : [] };
 
-  const properties = after.resolver.propertiesOf(logicalId);
-  const ownName = `${resourceType.split('::').at(-1)}Name`;
-  const [name] = [ownName, 'Name'].flatMap((key) => valuesAt(properties, [key]));
-  if (
-    action === 'replace' &&
-    typeof name === 'string' &&
-    [physicalId, physicalId.replace(/.*[/:]/, '')].includes(name)
-  ) {
-    notes.push('It keeps its custom name, so CloudFormation will refuse to replace it.');
-  }
-  return notes;
+  const stores = storesData(heldType);
+  // Every edit of a custom resource may replace it, and `may-replace` has said so.
+  if (stores === 'no' || (stores === 'maybe' && action === 'may-replace')) return { notes: [] };
+  const fate = `${physicalId} ${isCertain ? 'is' : 'may be'} deleted`;
+  if (policy === 'Snapshot') return { hazard: 'leaves-only-snapshot', notes: [`${fate}, after a last snapshot.`] };
+  if (stores === 'maybe') return { hazard: 'may-destroy-data', notes: [`${fate}, with any data that it holds.`] };
+  const note = isRecoverable ? `${fate} for good. Until then it can be restored.` : `${fate}, with its data.`;
+  return { hazard: isCertain ? 'destroys-data' : 'may-destroy-data', notes: [note] };
 }

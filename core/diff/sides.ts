@@ -1,31 +1,34 @@
 import { safeTextOf } from '../errors.ts';
-import { NESTED_STACK_TYPE, type Stack, type StackParameter } from '../model/stack.ts';
+import { NESTED_STACK_TYPE, type Stack } from '../model/stack.ts';
 import { once } from '../once.ts';
-import type { Cloud } from '../ports/cloud.ts';
 import { observeByReading } from '../properties/observe.ts';
-import { type DeployedStack, isTracked, loadDeployed } from '../stacks/deployed.ts';
-import { parseTemplate, type Template } from '../template/parse.ts';
-import { referencesIn } from '../template/references.ts';
-import { type Fields, listOf, own, textOf } from '../template/values.ts';
+import { type DeployedStack, isTracked, loadDeployed, type TemplateReader } from '../stacks/deployed.ts';
+import { parseTemplate } from '../template/parse.ts';
+import { type Fields, own } from '../template/values.ts';
 import type { Sides } from './edits.ts';
+import { type GivenParameters, nextParameters } from './parameters.ts';
 import type { Read } from './reads.ts';
 import type { Caveat } from './report.ts';
-import { likeness } from './sameness.ts';
 import { isTransformed, readTransforms, type Transforms } from './transforms.ts';
 
 /** The stack under each of its templates. `before` is `deployed` unless the new template has transforms. */
 export interface Stage extends Sides {
   deployed: DeployedStack;
   transforms?: Transforms;
+  /** Parameters that may or may not have another value after the deploy. */
+  unsettled: ReadonlySet<string>;
 }
 
-const isFromSsm = (type: unknown): boolean => String(type).startsWith('AWS::SSM::Parameter::Value<');
+interface StageOptions extends GivenParameters {
+  /** Without it, an attribute that the template cannot work out stays unknown. */
+  read?: Read;
+}
 
 export async function loadStage(
   stack: Stack,
   text: string,
-  cloud: Cloud,
-  read: Read,
+  cloud: { stacks: TemplateReader },
+  { read, ...given }: StageOptions,
   caveats: Caveat[],
 ): Promise<Stage> {
   const listExports = once(() =>
@@ -41,38 +44,19 @@ export async function loadStage(
     isTransformed(next, text) ? cloud.stacks.getTemplate(stack.id, 'Original') : undefined,
   ]);
   const { resources } = first;
-  const nextStack = { ...stack, parameters: nextParameters(first, next, caveats) };
+  const { parameters, unsettled, hasChanged } = nextParameters(first, next, given, caveats);
+  const nextStack = { ...stack, parameters };
   const load = (under: Stack, templateText: string, attributes?: Map<string, Fields>) =>
     loadDeployed(under, reader, { resources, templateText, attributes });
 
   const firstNext = await load(nextStack, text);
-  const attributes = await readAttributes(first, firstNext, read, caveats);
+  const attributes = read ? await readAttributes(first, firstNext, read, caveats) : new Map<string, Fields>();
   const knowing = (side: DeployedStack) =>
     attributes.size > 0 ? load(side.stack, side.templateText, attributes) : side;
   const [deployed, after] = await Promise.all([knowing(first), knowing(firstNext)]);
-  if (originalText === undefined) return { deployed, before: deployed, after };
+  if (originalText === undefined) return { deployed, before: deployed, after, unsettled };
   const before = await load(stack, originalText, attributes);
-  return { deployed, before, after, transforms: readTransforms(deployed, originalText, after) };
-}
-
-/** As the deploy tools do: a parameter keeps its value, and a new one takes its default. */
-function nextParameters({ stack, template }: DeployedStack, next: Template, caveats: Caveat[]): StackParameter[] {
-  const used = new Set(referencesIn([next.Resources, next.Conditions, next.Outputs]).map(({ logicalId }) => logicalId));
-  return Object.entries(next.Parameters).flatMap(([key, { Type, Default }]) => {
-    const say = (words: string) => used.has(key) && caveats.push({ explanation: `Parameter ${key} ${words}.` });
-    const kept = stack.parameters.find((parameter) => parameter.key === key);
-    if (isFromSsm(Type)) say('is read from Parameter Store at the deploy, and may have another value by then');
-    if (kept) {
-      const isNewDefault = likeness(template.Parameters[key]?.Default, Default) === 'different';
-      if (isNewDefault) say('has another default, and is taken to keep its deployed value');
-      return [kept];
-    }
-    const hasDefault = Default !== undefined && Default !== null;
-    say(
-      hasDefault ? 'is new, and is taken to have its default' : 'is new and has no default, so its value is not known',
-    );
-    return hasDefault ? [{ key, value: listOf(Default).map(textOf).join(',') }] : [];
-  });
+  return { deployed, before, after, unsettled, transforms: readTransforms(deployed, originalText, after, hasChanged) };
 }
 
 /** The attributes that neither template can work out, from one read of each resource that has them. */

@@ -21,13 +21,20 @@ export interface Transforms {
   keepsSettings: boolean;
   /** For a deployed resource that the new text does not declare. */
   fateOf(logicalId: string): 'kept' | 'removed' | 'unknown';
+  /** Whether a transform may remove or replace a resource that the two texts seem to leave in place. */
+  mayChange(logicalId: string): boolean;
 }
 
 export function isTransformed(template: Template, text: string): boolean {
   return template.Transform !== undefined || /Fn::Transform|!Transform\b/.test(text);
 }
 
-export function readTransforms(deployed: DeployedStack, originalText: string, next: DeployedStack): Transforms {
+export function readTransforms(
+  deployed: DeployedStack,
+  originalText: string,
+  next: DeployedStack,
+  hasNewParameters: boolean,
+): Transforms {
   const original = parseTemplate(originalText);
   const [ours, theirs] = [readDocument(originalText).value, readDocument(next.templateText).value];
   const text = JSON.stringify(theirs);
@@ -44,6 +51,10 @@ export function readTransforms(deployed: DeployedStack, originalText: string, ne
     isUnchanged,
     hasMacro,
     keepsSettings,
+    mayChange(logicalId) {
+      const isGenerated = !(logicalId in original.Resources);
+      return hasMacro ? hasNewParameters || !isUnchanged : hasNewParameters && isGenerated;
+    },
     fateOf(logicalId) {
       if (isUnchanged) return 'kept';
       const fate = bySource(logicalId);

@@ -1,16 +1,18 @@
+import { setTimeout } from 'node:timers/promises';
 import * as z from 'zod';
-import { UnwedgeError } from '../errors.ts';
+import { safeTextOf, UnwedgeError } from '../errors.ts';
 import { nameOfStack, placeOfStack } from '../model/place.ts';
 import { rootIdOf, type Stack } from '../model/stack.ts';
 import type { Cloud } from '../ports/cloud.ts';
 import { discardingWrites } from '../ports/store.ts';
 import { preflight } from '../preflight/preflight.ts';
 import type { PreflightNote } from '../preflight/report.ts';
+import { ruleUnread } from '../preflight/unread.ts';
 import { TOKEN_PREFIX } from '../repair/names.ts';
 import { passesFilter } from '../stacks/select.ts';
+import { parseTemplate } from '../template/parse.ts';
 import { COMPONENT_TAG } from './names.ts';
 import type { Hub, Members } from './ports.ts';
-import { withoutRenamed } from './renames.ts';
 import { isWatched } from './roster.ts';
 
 const proofSchema = z.object({ accessKeyId: z.string(), secretAccessKey: z.string(), sessionToken: z.string() });
@@ -33,7 +35,12 @@ export type HookAnswer = { blocks: false } | { blocks: true; message: string };
 
 const ALLOW: HookAnswer = { blocks: false };
 
-/** The pre-flight of an update that CloudFormation has begun and not yet acted on. A failure here blocks nothing. */
+const DATA_REASONS: PreflightNote['reason'][] = ['removal-destroys-data', 'data-in-doubt'];
+
+// The member waits 22 seconds, some of which go to fetching the templates and to a cold start.
+const PATIENCE_MS = 16_000;
+
+/** The pre-flight of an update that CloudFormation has begun and not yet acted on. An error passes it as not checked. */
 export async function judgeDeploy(input: unknown, hub: Ports): Promise<HookAnswer> {
   const request = requestSchema.safeParse(input).data;
   if (!request) throw new UnwedgeError('BadInput', "The request is not a Hook's.");
@@ -41,25 +48,59 @@ export async function judgeDeploy(input: unknown, hub: Ports): Promise<HookAnswe
   // The name alone decides, because a repair from the CLI is in no journal of the hub's.
   if (changeSetId?.split('/')[1]?.startsWith(TOKEN_PREFIX)) return ALLOW;
   const place = placeOfStack(stackId);
-  if (!(await isWatched(place, hub))) return ALLOW;
+  const watched = isWatched(place, hub);
+  if (!(await watched.catch(() => true))) return ALLOW;
   if ((await hub.accountOf(proof, place.region)) !== place.account) {
     throw new UnwedgeError('AccessDenied', "The request does not come from the stack's account.");
   }
-  const cloud = await hub.members.open(place);
-  const stack = await cloud.stacks.describeStack(stackId);
-  if (stack?.status !== 'UPDATE_IN_PROGRESS' || COMPONENT_TAG in stack.tags) return ALLOW;
-  if (!passesFilter(hub.config.stacks)(nameOfStack(rootIdOf(stack)))) return ALLOW;
 
+  // A stack that was not read is ruled on by its templates alone, which the request holds.
+  let stack: Stack | undefined;
+  const reading = async () => {
+    await watched;
+    const cloud = await hub.members.open(place);
+    stack = await cloud.stacks.describeStack(stackId);
+    return stack && isJudged(stack, hub) ? blockersOf(stack, request, cloud, hub) : [];
+  };
+  const blockers = await Promise.race([reading(), giveUp()]).catch(async (error: unknown) => {
+    const isExempt = stack ? !isJudged(stack, hub) : !passesFilter(hub.config.stacks)(nameOfStack(stackId));
+    const unread = isExempt ? [] : await ruleUnread(stackId, [previousTemplate, template], safeTextOf(error));
+    if (unread.length === 0) throw error;
+    return unread;
+  });
+  return blockers.length === 0 ? ALLOW : { blocks: true, message: blockers.map(sentenceOf).join(' ') };
+}
+
+const isJudged = (stack: Stack, hub: Hub): boolean =>
+  stack.status === 'UPDATE_IN_PROGRESS' &&
+  !(COMPONENT_TAG in stack.tags) &&
+  passesFilter(hub.config.stacks)(nameOfStack(rootIdOf(stack)));
+
+async function giveUp(): Promise<never> {
+  await setTimeout(PATIENCE_MS, undefined, { ref: false });
+  throw new UnwedgeError('Unreachable', 'Reading it took longer than CloudFormation waits for a Hook.');
+}
+
+async function blockersOf(stack: Stack, request: z.infer<typeof requestSchema>, cloud: Cloud, hub: Hub) {
+  if (await servesRepairOrRollback(stack, cloud)) return [];
   // What is seen through the pretence that the stack is at rest must not be remembered.
   const store = discardingWrites(hub.store);
-  const ports = { cloud: beforeUpdate(cloud, stack, previousTemplate), store, clock: hub.clock };
-  const report = await preflight({ stacks: [stackId], templateText: template }, ports);
-  // A nested stack is judged when its own update begins. An operation whose worker is down must not hold up deploys.
-  const blockers = (await withoutRenamed(report, [previousTemplate, template], ports)).filter(
-    ({ stackName, reason }) => stackName === stack.name && reason !== 'operation-running',
+  const ports = { cloud: beforeUpdate(cloud, stack, request.previousTemplate), store, clock: hub.clock };
+  // A running update shows its new parameters.
+  const { Parameters: declared } = parseTemplate(request.template);
+  const parameters = stack.parameters.filter(({ key }) => key in declared);
+  const report = await preflight(
+    { stacks: [stack.id], templateText: request.template, parameters, leavesNestedUpdates: true },
+    ports,
   );
-  if (blockers.length === 0 || (await servesRepairOrRollback(stack, cloud))) return ALLOW;
-  return { blocks: true, message: blockers.map(sentenceOf).join(' ') };
+  // An operation whose worker is down must not hold up deploys. A nested stack that may stay is asked again.
+  const blockers = report.blockers.filter(({ stackName, reason }) =>
+    stackName === stack.name ? reason !== 'operation-running' : DATA_REASONS.includes(reason),
+  );
+  const [unread] = report.unread;
+  if (unread && blockers.length === 0)
+    throw new UnwedgeError('AwsFailure', `${unread.stackPath}: ${unread.explanation}`);
+  return blockers;
 }
 
 /** A nested stack is updated under no change set of Unwedge's, whatever its root is doing. */
@@ -70,11 +111,12 @@ async function servesRepairOrRollback({ rootId }: Stack, { stacks }: Cloud): Pro
   return false;
 }
 
-const sentenceOf = ({ explanation, cure }: PreflightNote): string => [explanation, ...cure].join(' ');
+const sentenceOf = ({ explanation, cure }: Pick<PreflightNote, 'explanation' | 'cure'>): string =>
+  [explanation, ...cure].join(' ');
 
 /** Shows the stack at rest and on its own, with the template that made the resources it still has. */
 function beforeUpdate(cloud: Cloud, stack: Stack, previousTemplate: string): Cloud {
-  // Its parameters may be the new ones already. Left unknown, they cannot point a probe at a name that never existed.
+  // Its parameters are the new ones already. Left unknown, they cannot point a probe at a name that never existed.
   const atRest: Stack = { ...stack, status: 'UPDATE_COMPLETE', parameters: [], parentId: undefined, rootId: undefined };
   const isIt = (nameOrId: string) => nameOrId === stack.id || nameOrId === stack.name;
   const { stacks } = cloud;

@@ -3,7 +3,7 @@ import type { DeployedStack } from '../stacks/deployed.ts';
 import type { Template } from '../template/parse.ts';
 import { createResolver } from '../template/resolve.ts';
 
-/** What a deploy does to a resource that the stack holds. */
+/** Whether a resource that the stack holds is still in it after a deploy. */
 export type Fate = 'kept' | 'removed' | 'unknown';
 
 /** The fate of each resource under the next template, taking the parameters to keep their values. */

@@ -16,6 +16,9 @@ const NOTE_REASONS = [
   'resource-is-back',
   'cannot-tell',
   'removes-deleted-resource',
+  'data-in-doubt',
+  'data-not-checked',
+  'open-finding',
 ] as const;
 
 const preflightNoteSchema = z.object({
@@ -33,12 +36,17 @@ const preflightNoteSchema = z.object({
 });
 export type PreflightNote = z.infer<typeof preflightNoteSchema>;
 
+/** Each outranks those after it. */
+export const PREFLIGHT_RESULTS = ['deploy-blocked', 'deploy-unchecked', 'deploy-allowed'] as const;
+
 export const preflightReportSchema = z.object({
-  result: z.enum(['deploy-allowed', 'deploy-blocked']),
+  result: z.enum(PREFLIGHT_RESULTS),
   account: z.string(),
   region: z.string(),
   /** Paths of the stacks that were checked. */
   stacks: z.array(z.string()),
+  /** The stacks that could not be read. With any of these, the deploy is not allowed. */
+  unread: z.array(z.object({ stackPath: z.string(), explanation: z.string(), cure: z.string().optional() })),
   /** Stacks that a template was given for and that do not exist yet. */
   newStacks: z.array(z.string()),
   blockers: z.array(preflightNoteSchema),
@@ -50,3 +58,8 @@ export const preflightReportSchema = z.object({
   notChecked: z.array(gapSchema),
 });
 export type PreflightReport = z.infer<typeof preflightReportSchema>;
+
+export function emptyReport({ account, region }: { account: string; region: string }): PreflightReport {
+  const lists = { stacks: [], unread: [], newStacks: [], blockers: [], warnings: [], converging: [] };
+  return { result: 'deploy-allowed', account, region, ...lists, operations: [], findings: [], notChecked: [] };
+}

@@ -28,9 +28,11 @@ export interface KnownParts {
   attributes?: ReadonlyMap<string, Fields>;
 }
 
+export type TemplateReader = Pick<StackReader, 'describeStack' | 'listResources' | 'getTemplate' | 'listExports'>;
+
 export async function loadDeployed(
   stack: Stack,
-  { stacks }: { stacks: StackReader },
+  { stacks }: { stacks: TemplateReader },
   known: KnownParts = {},
 ): Promise<DeployedStack> {
   const [resources, templateText] = await Promise.all([
@@ -48,7 +50,7 @@ export async function loadDeployed(
 }
 
 /** The Outputs of those nested stacks that an ordinary resource of this one reads. */
-async function nestedOutputs(template: Template, resources: StackResource[], stacks: StackReader) {
+async function nestedOutputs(template: Template, resources: StackResource[], stacks: TemplateReader) {
   const nested = resources.filter(({ type }) => type === NESTED_STACK_TYPE);
   if (nested.length === 0) return undefined;
   const graph = referenceGraph(template);

@@ -70,6 +70,7 @@ it('says what a removal or a replacement does to data, and when a custom name fo
   const { row } = await preview(stackOf({ Table: t.table({ ...named, ...importing }), New: t.queue() }));
   expect([row.New.action, row.Bucket.action, row.Table.action]).toEqual(['add', 'remove', 'replace']);
   expect(row.Bucket.notes.join()).toContain('with its data');
+  expect(row.Bucket.hazards).toEqual(['destroys-data']);
   expect(row.Kept.notes.join()).toContain('is retained');
   expect(row.Table.notes.join()).toContain('custom name');
 });

@@ -98,7 +98,7 @@ export const GUARDS = [
     promise: 6,
     name: 'the pre-flight blocks the removal of what has come back',
     file: 'core/preflight/rules.ts',
-    edit: ["isRetained || fate === 'kept'", 'true'],
+    edit: ["isRetained || (fate === 'kept' && !facts.danger)", 'true'],
     suits: (plan) => plan.afterwards === 'come back' && plan.converge === 'deploy' && plan.template.Outputs,
   },
   {

@@ -1,3 +1,4 @@
+import { DynamoDB } from '@aws-sdk/client-dynamodb';
 import { expect, it } from 'vitest';
 import { configSchema } from '../../core/config/schema.ts';
 import { enrolmentRecords } from '../../core/fleet/enrolments.ts';
@@ -10,15 +11,18 @@ const aws = useAccount();
 const UPDATING = 'UPDATE_IN_PROGRESS';
 
 /** Asks about the stack's own template unless given the next, as if it and its root were in these statuses under this token. */
-async function blocks(stackId, { status = UPDATING, rootStatus = UPDATING, token = 'deploy', next } = {}) {
+async function blocks(stackId, { status = UPDATING, rootStatus = UPDATING, token = 'deploy', next, parameters } = {}) {
   const { cloud, store, clock } = aws.ports;
   const enrolment = { stackId: '', repair: false, recreateIam: false, enrolledAt: new Date().toISOString() };
   await enrolmentRecords(store).put(placeKey(cloud.place), enrolment);
+  const { rootId } = await cloud.stacks.describeStack(stackId);
+  const isAbove = (id) => id === rootId;
   const stacks = {
     ...cloud.stacks,
     describeStack: async (id) => ({
       ...(await cloud.stacks.describeStack(id)),
-      status: id === stackId ? status : rootStatus,
+      status: id === stackId ? status : isAbove(id) ? rootStatus : 'UPDATE_COMPLETE',
+      ...(id === stackId && parameters && { parameters }),
     }),
     async *events(id) {
       for await (const event of cloud.stacks.events(id)) yield { ...event, token };
@@ -44,16 +48,17 @@ it.each([
 });
 
 it.each([
-  [{ Ref: 'WithJobs' }, false],
+  ['no', false],
   ['yes', true],
-])('a deleted resource under a condition on %j blocks: %s', async (value, expected) => {
+])('a deleted resource whose condition is given %j blocks: %s', async (value, expected) => {
   const sections = {
     Parameters: { WithJobs: { Type: 'String', Default: 'yes' } },
-    Conditions: { HasJobs: { 'Fn::Equals': [value, 'yes'] } },
+    Conditions: { HasJobs: { 'Fn::Equals': [{ Ref: 'WithJobs' }, 'yes'] } },
   };
-  await aws.deploy('Shop', { Jobs: { ...r.queue(), Condition: 'HasJobs' }, Keep: r.topic() }, { sections });
+  const resources = { Jobs: { ...r.queue(), Condition: 'HasJobs' }, Keep: r.topic() };
+  const { stackId } = await aws.deploy('Shop', resources, { sections });
   await aws.remove('Shop', 'Jobs');
-  expect(await blocks((await aws.ports.cloud.stacks.describeStack('Shop')).id)).toBe(expected);
+  expect(await blocks(stackId, { parameters: [{ key: 'WithJobs', value }] })).toBe(expected);
 });
 
 it.each([
@@ -73,4 +78,33 @@ it('blocks a new name that CloudFormation would set on the deleted resource itse
   await aws.remove('Shop', 'Api');
   const { id } = await aws.ports.cloud.stacks.describeStack('Shop');
   expect(await blocks(id, { next: JSON.stringify({ Resources: api('store') }) })).toBe(true);
+});
+
+const named = { Parameters: { Name: { Type: 'String', Default: 'orders' } } };
+const withName = (value) => ({ parameters: [{ key: 'Name', value }] });
+const withoutData = { next: JSON.stringify({ Resources: { Keep: r.topic() } }) };
+
+it('sees a rename through a parameter, of a deleted table and of a namesake', async () => {
+  const { stackId } = await aws.deploy('Shop', { Data: r.table({ TableName: { Ref: 'Name' } }) }, { sections: named });
+  await aws.remove('Shop', 'Data');
+  expect([await blocks(stackId), await blocks(stackId, withName('sales'))]).toEqual([true, false]);
+  aws.pass(60);
+  await new DynamoDB(aws.sandbox.connection()).createTable(r.table({ TableName: 'orders' }).Properties);
+  expect([await blocks(stackId), await blocks(stackId, withName('sales'))]).toEqual([false, true]);
+});
+
+it('blocks the dropping of a nested stack with data in doubt, and leaves its update to its own turn', async () => {
+  const { stackId } = await aws.deploy('Shop', { Keep: r.topic(), Child: aws.nested({ Data: r.table() }) });
+  expect(await blocks(stackId, withoutData)).toBe(false);
+  aws.faults.deny({ service: 'dynamodb' });
+  expect(await blocks(stackId, withoutData)).toBe(true);
+  const next = JSON.stringify({ Resources: { Keep: r.topic(), Child: aws.nested({ Other: r.topic() }) } });
+  expect(await blocks(stackId, { next })).toBe(false);
+});
+
+it('never allows a stack that it could not read, and blocks if the templates let go of data', async () => {
+  const { stackId } = await aws.deploy('Shop', { Keep: r.topic(), Data: r.table() });
+  aws.faults.deny({ operation: 'ListStackResources' });
+  await expect(blocks(stackId)).rejects.toThrow(/ListStackResources/);
+  expect(await blocks(stackId, withoutData)).toBe(true);
 });

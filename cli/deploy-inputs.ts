@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { AssemblyStack } from '../adapters/files/cloud-assembly.ts';
+import { UnwedgeError } from '../core/errors.ts';
+import { NESTED_STACK_TYPE, type StackParameter } from '../core/model/stack.ts';
+import { parseTemplateOf } from '../core/preflight/preflight.ts';
+import { PATH_SEPARATOR } from '../core/stacks/tree.ts';
+import { own } from '../core/template/values.ts';
+import { readTemplateFile } from './selection.ts';
+
+/** A value can be a secret, so no error quotes one. */
+export function parametersOf(pairs: string[] = []): StackParameter[] {
+  const parameters = pairs.map((pair) => {
+    const [, key, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (key === undefined || value === undefined) throw new UnwedgeError('BadInput', '--parameter takes KEY=VALUE.');
+    return { key, value };
+  });
+  if (new Set(parameters.map(({ key }) => key)).size === parameters.length) return parameters;
+  throw new UnwedgeError('BadInput', '--parameter gives one key twice.');
+}
+
+/** By `Parent~Child` path. The CDK names a nested stack's template file in that resource's Metadata. */
+export async function templatesOf(assembly: AssemblyStack[]): Promise<Map<string, string>> {
+  const templates = new Map<string, string>();
+  async function read(stackPath: string, file: string, filesAbove: string[]): Promise<void> {
+    const text = await readTemplateFile(file);
+    templates.set(stackPath, text);
+    for (const [logicalId, { Type, Metadata }] of Object.entries(parseTemplateOf(stackPath, text).Resources)) {
+      const asset = own(Metadata, 'aws:asset:path');
+      if (Type !== NESTED_STACK_TYPE || typeof asset !== 'string') continue;
+      const nested = join(dirname(file), asset);
+      if (!existsSync(nested) || filesAbove.includes(nested)) continue;
+      await read(stackPath + PATH_SEPARATOR + logicalId, nested, [...filesAbove, nested]);
+    }
+  }
+  for (const { name, templatePath } of assembly) await read(name, templatePath, [templatePath]);
+  return templates;
+}
