@@ -1,12 +1,14 @@
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
+import { sqsProbeQueue } from '../adapters/events/probe-queue.ts';
 import { probeRequestSchema, probeRootStack } from '../core/fleet/probe-requests.ts';
 import { groupBy } from '../core/group-by.ts';
+import { environment } from './wiring/hub.ts';
 import { logSafely } from './wiring/logging.ts';
 import { withOutputs } from './wiring/outputs.ts';
 import { openScanner } from './wiring/scanner.ts';
 import { taskHandler } from './wiring/task.ts';
 
-const ports = withOutputs(openScanner());
+const ports = { ...withOutputs(openScanner()), secondLooks: sqsProbeQueue(environment('PROBE_QUEUE_URL')) };
 
 /** A group succeeds or fails as one, which keeps the queue's order. Gives the messages to deliver again. */
 async function probeGroup(records: SQSRecord[]): Promise<SQSRecord[]> {

@@ -9,7 +9,7 @@ interface Quota {
 /** Each operation's own budget, where AWS publishes none. */
 const UNPUBLISHED: Quota = { perSecond: 10 };
 
-/** By `service:Operation`; a bare `service` is one budget that its other operations share. */
+/** By `service:Operation`; a bare `service` is one budget that its other operations share. `core/quotas.ts` marks the guesses. */
 const QUOTAS: Record<string, Quota> = {
   'kms:DescribeKey': { perSecond: 2000 },
   'kms:ListKeys': { perSecond: 500 },
@@ -31,7 +31,23 @@ const QUOTAS: Record<string, Quota> = {
   'cloudtrail:LookupEvents': { perSecond: 2 },
   'cloudwatch:DescribeAlarms': { perSecond: 9 },
   'dynamodb:ListBackups': { perSecond: 5 },
-  ssm: { perSecond: 40 },
+  'ssm:DescribeParameters': { perSecond: 3 },
+  'ssm:GetParameter': { perSecond: 40 },
+  'ssm:GetParameters': { perSecond: 40 },
+  'ssm:PutParameter': { perSecond: 3 },
+  'cloudwatch-logs:DescribeMetricFilters': { perSecond: 5 },
+  'cloudwatch-logs:DescribeSubscriptionFilters': { perSecond: 5 },
+  'cloudwatch-logs:ListTagsForResource': { perSecond: 5 },
+  'cloudwatch-logs:PutMetricFilter': { perSecond: 5 },
+  'cloudwatch-logs:PutRetentionPolicy': { perSecond: 5 },
+  'cloudwatch-logs:PutSubscriptionFilter': { perSecond: 5 },
+  'cloudwatch:DescribeAlarmHistory': { perSecond: 20 },
+  'sns:ListSubscriptionsByTopic': { perSecond: 30 },
+  'acm:ListCertificates': { perSecond: 8 },
+  'cognito-identity-provider:ListUserPoolClients': { perSecond: 5 },
+  'elastic-load-balancing': { perSecond: 10, burst: 40 },
+  'elastic-load-balancing-v2': { perSecond: 10, burst: 40 },
+  'sfn:DescribeStateMachineAlias': { perSecond: 1, burst: 200 },
   'secrets-manager:ListSecrets': { perSecond: 100 },
 };
 

@@ -1,7 +1,7 @@
 import type { LookupAttributeKey } from '@aws-sdk/client-cloudtrail';
 import { readDeletionRecord } from '../../core/detect/trail-record.ts';
 import type { Trail } from '../../core/ports/trail.ts';
-import { DELETION_EVENTS, isNamedBy } from '../../core/resource-types/deletion-events.ts';
+import { isNamedBy, recordedNamesOf } from '../../core/resource-types/deletion-events.ts';
 import { callAws } from '../aws/errors.ts';
 import type { AwsSession } from '../aws/session.ts';
 
@@ -37,10 +37,13 @@ export function awsTrail(session: AwsSession): Trail {
         }
 
         const { attribution, hasMore } = await lookUp('ResourceName', resource.physicalId);
-        const eventName = DELETION_EVENTS.find(({ type }) => type === resource.type)?.eventName;
-        if (attribution || !hasMore || !eventName) return attribution;
+        if (attribution || !hasMore) return attribution;
         // Reads and failed calls are events too, and those of a key that is still in use soon bury its deletion.
-        return (await lookUp('EventName', eventName)).attribution;
+        for (const eventName of recordedNamesOf(resource.type)) {
+          const byName = await lookUp('EventName', eventName);
+          if (byName.attribution) return byName.attribution;
+        }
+        return undefined;
       }),
   };
 }

@@ -18,7 +18,7 @@ import {
 } from '@aws-sdk/client-iam';
 import { listOf } from './runner/bulk.ts';
 import { arnOf, defineService, OPAQUE_ID, type Probe } from './runner/declaration.ts';
-import { answers, gone, goneOn, onAnyOf, present } from './runner/reading.ts';
+import { answers, gone, goneOn, onAllOf, present } from './runner/reading.ts';
 import type { Subject } from './runner/subject.ts';
 
 const NAME = /^[\w+=,.@-]+$/;
@@ -65,7 +65,9 @@ function inlinePolicy(properties: Partial<Record<Holder, string>>): Probe<IAMCli
   const bulk = {
     list: rolePolicies,
     key(subject: Subject) {
-      const [first] = holdersOf(subject);
+      const [first, ...others] = holdersOf(subject);
+      // One key cannot vouch for several holders.
+      if (others.length > 0) return undefined;
       return `${first?.kind}/${first?.name}/${subject.text('PolicyName', NAME)}`;
     },
   };
@@ -81,7 +83,7 @@ function inlinePolicy(properties: Partial<Record<Holder, string>>): Probe<IAMCli
     call: `Get${kinds[0]?.[0]}Policy`,
     goneOn: [],
     read: async (aws, subject) =>
-      onAnyOf(holdersOf(subject), ({ kind, name }) =>
+      onAllOf(holdersOf(subject), ({ kind, name }) =>
         answers(INLINE_READS[kind](aws, name, subject.text('PolicyName', NAME))).catch(goneOn(NOT_FOUND)),
       ),
     ...(properties.Role ? bulk : {}),

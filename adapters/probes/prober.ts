@@ -1,5 +1,6 @@
 import type { Presence, Prober, ProbeTarget, Survey, SurveyScope } from '../../core/ports/prober.ts';
 import { OWN_TYPES } from '../../core/resource-types/own-types.generated.ts';
+import { withSelfDeletion } from '../../core/resource-types/self-deleting.ts';
 import type { AwsSession } from '../aws/session.ts';
 import { surveyCloudControl } from './cloud-control/survey.ts';
 import { createDemand, type Demand } from './runner/demand.ts';
@@ -23,14 +24,19 @@ function startSurvey(session: AwsSession, scope: SurveyScope | undefined): Surve
           const survey = surveys.get(route) ?? openRoute(route, session, demand);
           surveys.set(route, survey);
           const presences = await (await survey)([...positions.values()]);
-          for (const [order, position] of [...positions.keys()].entries()) {
-            answers[position] = presences[order] as Presence;
+          for (const [order, [position, target]] of [...positions].entries()) {
+            answers[position] = explained(presences[order] as Presence, target);
           }
         }),
       );
       return answers;
     },
   };
+}
+
+function explained(presence: Presence, target: ProbeTarget): Presence {
+  const isAbsent = presence.state === 'gone' || presence.state === 'not-found-generically';
+  return isAbsent ? { ...presence, evidence: withSelfDeletion(presence.evidence, target) } : presence;
 }
 
 function positionsByRoute(targets: readonly ProbeTarget[]): Map<string, Map<number, ProbeTarget>> {

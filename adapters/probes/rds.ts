@@ -13,6 +13,7 @@ import { isAwsError } from '../aws/errors.ts';
 import { allOf, firstOf } from '../aws/paging.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService, type Probe } from './runner/declaration.ts';
+import { isLater, isTaggedFor } from './runner/ownership.ts';
 import {
   ambiguous,
   answers,
@@ -21,7 +22,6 @@ import {
   presentIf,
   type Reading,
   secondCall,
-  tagValue,
   unlessState,
 } from './runner/reading.ts';
 import type { Subject } from './runner/subject.ts';
@@ -30,6 +30,8 @@ interface Database {
   name?: string;
   /** Survives a rename. */
   uniqueId?: string;
+  /** Survives a rename too. */
+  created?: Date;
   status?: string;
   tags?: Tag[];
 }
@@ -37,6 +39,7 @@ interface Database {
 const fromInstance = (it: DBInstance): Database => ({
   name: it.DBInstanceIdentifier?.toLowerCase(),
   uniqueId: it.DbiResourceId,
+  created: it.InstanceCreateTime,
   status: it.DBInstanceStatus,
   tags: it.TagList,
 });
@@ -44,31 +47,39 @@ const fromInstance = (it: DBInstance): Database => ({
 const fromCluster = (it: DBCluster): Database => ({
   name: it.DBClusterIdentifier?.toLowerCase(),
   uniqueId: it.DbClusterResourceId,
+  created: it.ClusterCreateTime,
   status: it.Status,
   tags: it.TagList,
 });
 
 const judge = ({ status, uniqueId }: Database) => unlessState(status, ['deleting'], present({ uniqueId }));
 
-/** Undefined where nothing tells: CloudFormation's tags are the only mark of a database that was never read before. */
-function isTheSame({ uniqueId, tags }: Database, subject: Subject): boolean | undefined {
+/** Undefined where nothing tells. One that was never read before has only CloudFormation's tags and its age to go by. */
+function isTheSame({ uniqueId, tags, created }: Database, subject: Subject): boolean | undefined {
   if (uniqueId && subject.uniqueId) return uniqueId === subject.uniqueId;
-  const stackId = tagValue(tags, 'aws:cloudformation:stack-id');
-  if (!stackId || !subject.owner) return undefined;
-  return (
-    stackId === subject.owner.stackId && tagValue(tags, 'aws:cloudformation:logical-id') === subject.owner.logicalId
-  );
+  const { written } = subject;
+  // A database that was imported is older than its stack.
+  const isTooOld = written?.wasCreation && isLater(written.stackCreatedAt, created);
+  return isTaggedFor(subject, tags) ?? (isTooOld || isLater(created, written?.at) ? false : undefined);
+}
+
+/** A deletion under this name in the stack's lifetime rules out all that existed beside the deleted one. */
+async function wasDeletedBeside(others: Database[], { deletedAt, written }: Subject): Promise<boolean> {
+  if (!written) return false;
+  const at = Date.parse((await deletedAt()) ?? '');
+  return at >= Date.parse(written.stackCreatedAt) && others.every(({ created }) => created && created.getTime() <= at);
 }
 
 /** A renamed database answers exactly like a deleted one, so every other database has to be ruled out. */
-function amongOthers(others: Database[], subject: Subject, notFound: string): Reading {
+async function amongOthers(others: Database[], subject: Subject, notFound: string): Promise<Reading> {
   const live = others.filter((database) => database.status !== 'deleting');
   const same = live.find((database) => isTheSame(database, subject));
   if (same) {
     const isRenamed = same.name !== subject.id.toLowerCase();
     return { ...present({ uniqueId: same.uniqueId }), ...(isRenamed ? { renamedTo: same.name } : {}) };
   }
-  if (live.every((database) => isTheSame(database, subject) === false)) {
+  const doubtful = live.filter((database) => isTheSame(database, subject) === undefined);
+  if (doubtful.length === 0 || (await wasDeletedBeside(doubtful, subject))) {
     return gone(`answered ${notFound}, and no other database is this one under a new name`);
   }
   return ambiguous(`answered ${notFound}, but another database may be this one under a new name`);

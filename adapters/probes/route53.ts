@@ -9,11 +9,23 @@ import {
 import { allOf, firstOf, paged } from '../aws/paging.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService, OPAQUE_ID } from './runner/declaration.ts';
-import { answers, gone, goneOn, onAnyOf, PRESENT, presentIf, type Reading, secondCall } from './runner/reading.ts';
+import {
+  answers,
+  gone,
+  goneOn,
+  onAllOf,
+  onAnyOf,
+  PRESENT,
+  presentIf,
+  type Reading,
+  secondCall,
+} from './runner/reading.ts';
 import type { Properties, Subject } from './runner/subject.ts';
 
 const ZONE_ID = /^(?:\/hostedzone\/)?([A-Z\d]{8,32})$/;
 const DNS_NAME = /^(?:[\w.*-]|\\[0-3][0-7]{2})+$/;
+// A group with more is cheaper to look for in the whole zone, which takes one call for 300 records.
+const FEW_RECORDS = 3;
 const RECORD_FIELDS = ['HostedZoneId', 'HostedZoneName', 'Name', 'Type', 'SetIdentifier'];
 
 /** Route 53 answers in lower case, with a final dot, and with octal escapes such as `\052` for a star. */
@@ -59,14 +71,19 @@ async function zonesOf(aws: Route53Client, subject: Subject, record: Properties)
   return zones.filter((zone) => canonical(zone.Name) === name).map((zone) => bareId(zone.Id));
 }
 
-async function readRecord(aws: Route53Client, subject: Subject, record: Properties): Promise<Reading> {
+async function readRecord(
+  aws: Route53Client,
+  subject: Subject,
+  record: Properties,
+  isOneOfMany = false,
+): Promise<Reading> {
   const key = declaredKey(record);
   const start = {
     StartRecordName: record.text('Name', DNS_NAME).toLowerCase(),
     StartRecordType: key.split('|')[1] as RRType,
   };
   async function readIn(zoneId: string) {
-    const nearby = await firstOf(recordPages(aws, zoneId, start), (keys) => keys);
+    const nearby = isOneOfMany ? [] : await firstOf(recordPages(aws, zoneId, start), (keys) => keys);
     // Absence does not rest on knowing Route 53's sort order: it takes the whole zone.
     return nearby?.includes(key) ? PRESENT : presentIf((await subject.share(aws, allRecords, zoneId)).includes(key));
   }
@@ -110,8 +127,10 @@ export const service = defineService<Route53Client>({
     'AWS::Route53::RecordSetGroup': {
       ...records,
       needs: ['HostedZoneId', 'HostedZoneName', ...RECORD_FIELDS.map((field) => `RecordSets.${field}`)],
-      read: async (aws, subject) =>
-        onAnyOf(subject.objects('RecordSets'), (record) => readRecord(aws, subject, record)),
+      async read(aws, subject) {
+        const members = subject.objects('RecordSets');
+        return onAllOf(members, (record) => readRecord(aws, subject, record, members.length > FEW_RECORDS));
+      },
     },
   },
 });

@@ -1,13 +1,25 @@
 import {
   GetSubscriptionAttributesCommand,
   GetTopicAttributesCommand,
-  paginateListSubscriptions,
+  paginateListSubscriptionsByTopic,
   paginateListTopics,
   SNSClient,
 } from '@aws-sdk/client-sns';
+import { allOf } from '../aws/paging.ts';
 import { listOf } from './runner/bulk.ts';
 import { arnOf, defineService, OPAQUE_ID } from './runner/declaration.ts';
-import { ambiguous, answers, gone, goneOn, onAnyOf, PRESENT } from './runner/reading.ts';
+import {
+  ambiguous,
+  answers,
+  gone,
+  goneOn,
+  onAllOf,
+  PRESENT,
+  presentIf,
+  type Reading,
+  secondCall,
+} from './runner/reading.ts';
+import type { Subject } from './runner/subject.ts';
 
 const TOPIC_ARN = arnOf('sns', /[\w-]+(?:\.fifo)?/);
 const DEFAULT_POLICY_ID = '__default_policy_ID';
@@ -19,6 +31,26 @@ function isDefault(policy: string): boolean {
 
 async function policyOf(aws: SNSClient, TopicArn: string) {
   return (await aws.send(new GetTopicAttributesCommand({ TopicArn }))).Attributes?.Policy;
+}
+
+const subscriptionsOf = (client: SNSClient, TopicArn: string) =>
+  allOf(paginateListSubscriptionsByTopic({ client }, { TopicArn }), (page) => page.Subscriptions);
+
+/** Every other call goes on showing a deleted topic's subscriptions for hours, also once a new topic has its name. */
+async function readSubscription(aws: SNSClient, { id, share }: Subject): Promise<Reading> {
+  const listed = await share(aws, subscriptionsOf, id.slice(0, id.lastIndexOf(':')));
+  if (listed.some(({ SubscriptionArn }) => SubscriptionArn === id)) return PRESENT;
+  // The list hides the ARN of one that awaits confirmation, which is then known by its endpoint.
+  const hidden = listed.filter(({ SubscriptionArn }) => SubscriptionArn === 'PendingConfirmation');
+  if (hidden.length === 0) return gone('does not show it');
+  const asked = aws.send(new GetSubscriptionAttributesCommand({ SubscriptionArn: id })).then(({ Attributes = {} }) => {
+    // A list can mask a password in a URL, so the endpoints of two web hooks may differ and still be the same.
+    const isSame = ({ Protocol, Endpoint }: (typeof hidden)[number]) =>
+      Protocol === Attributes.Protocol && (Endpoint === Attributes.Endpoint || Endpoint?.includes('****'));
+    return presentIf(Attributes.PendingConfirmation !== 'false' && hidden.some(isSame));
+  });
+  const isMissing = (error: unknown) => ({ ...goneOn('NotFoundException')(error), evidence: 'does not show it' });
+  return secondCall('SNS GetSubscriptionAttributes', asked.catch(isMissing));
 }
 
 export const service = defineService<SNSClient>({
@@ -40,19 +72,15 @@ export const service = defineService<SNSClient>({
       ),
     },
     'AWS::SNS::Subscription': {
-      actions: ['sns:GetSubscriptionAttributes', 'sns:ListSubscriptions'],
+      actions: ['sns:GetSubscriptionAttributes', 'sns:ListSubscriptionsByTopic'],
+      needs: ['Protocol'],
       holdsData: false,
       idIsNeverReissued: true,
       deletedBy: { Unsubscribe: 'subscriptionArn' },
       id: arnOf('sns', /[\w.-]+:[\da-f-]{36}/),
-      call: 'GetSubscriptionAttributes',
+      call: 'ListSubscriptionsByTopic',
       goneOn: ['NotFoundException'],
-      read: (aws, { id }) => answers(aws.send(new GetSubscriptionAttributesCommand({ SubscriptionArn: id }))),
-      list: listOf(
-        'ListSubscriptions',
-        (client) => paginateListSubscriptions({ client }, {}),
-        (page) => page.Subscriptions?.map((subscription) => subscription.SubscriptionArn),
-      ),
+      read: readSubscription,
     },
     'AWS::SNS::TopicPolicy': {
       actions: ['sns:GetTopicAttributes'],
@@ -63,7 +91,7 @@ export const service = defineService<SNSClient>({
       call: 'GetTopicAttributes',
       goneOn: [],
       read: (aws, { texts, objects, share }) =>
-        onAnyOf(texts('Topics', TOPIC_ARN), (topic) =>
+        onAllOf(texts('Topics', TOPIC_ARN), (topic) =>
           share(aws, policyOf, topic).then((policy) => {
             // Which attributes come back depends on the caller's permissions.
             if (!policy) return ambiguous('leaves the policy out');

@@ -6,7 +6,7 @@ import { defineService, OPAQUE_ID } from './runner/declaration.ts';
 import {
   ambiguous,
   gone,
-  onAnyOf,
+  onAllOf,
   present,
   presentIf,
   type Reading,
@@ -84,7 +84,7 @@ export const service = defineService<SQSClient>({
       call: 'GetQueueAttributes',
       goneOn: [],
       read: (aws, subject) =>
-        onAnyOf(subject.texts('Queues', QUEUE_URL), (url) =>
+        onAllOf(subject.texts('Queues', QUEUE_URL), (url) =>
           readQueue(aws, subject, url, (attributes) =>
             attributes ? presentIf(attributes.Policy) : ambiguous('answered QueueDoesNotExist for a listed queue'),
           ),

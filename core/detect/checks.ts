@@ -5,6 +5,7 @@ import type { ProbeTarget } from '../ports/prober.ts';
 import type { InventoryResource } from '../records/inventory.ts';
 import { factsOf } from '../resource-types/facts.ts';
 import { isTracked } from '../stacks/deployed.ts';
+import { writtenOf } from '../stacks/written.ts';
 import { serviceRoleOf } from './dependencies.ts';
 import type { Reading } from './read-stack.ts';
 import type { ReportedDeletion } from './request.ts';
@@ -70,7 +71,14 @@ function targetOf(resource: InventoryResource, stack: Stack): ProbeTarget | GapC
   const { logicalId, type, physicalId, properties, seen } = resource;
   if (properties === undefined && factsOf(type).needs.length > 0) return 'template-unreadable';
   const owner = { stackId: stack.id, logicalId };
-  return { type, physicalId, properties: properties ?? {}, owner, uniqueId: seen?.uniqueId };
+  return {
+    type,
+    physicalId,
+    properties: properties ?? {},
+    owner,
+    uniqueId: seen?.uniqueId,
+    written: writtenOf(resource, stack),
+  };
 }
 
 /** The open finding on this very physical resource, or on this dependency. */

@@ -30,7 +30,11 @@ export async function evidenceOfReplacement(
   present: Present,
   reading: Reading,
 ) {
-  const wasReplaced = standingFinding(check)?.verdict === 'replaced';
+  const standing = standingFinding(check);
+  const wasReplaced = standing?.verdict === 'replaced';
+  // A service can forget when it made something, as CloudWatch does after 30 days. That does not make it the stack's.
+  const showsNoIdentity = (present.createdAt ?? present.uniqueId ?? present.recreatedBy) === undefined;
+  if (wasReplaced && showsNoIdentity && !isAfter(resource.updatedAt, standing.firstSeenAt)) return standing.evidence;
   const sign = await signOfReplacement(resource, present, check.isSuspect || wasReplaced, reading);
   return sign === undefined || wasReplaced || !(await wasRecreated(resource, present, reading)) ? sign : undefined;
 }

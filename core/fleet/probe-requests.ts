@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import type { ScanReport } from '../detect/report.ts';
 import { scan } from '../detect/scan.ts';
 import { placeOfStack } from '../model/place.ts';
+import { isDrift } from '../model/verdict.ts';
 import { followUp } from './follow-up.ts';
 import type { ScannerPorts } from './ports.ts';
 
@@ -9,6 +11,8 @@ export const probeRequestSchema = z.object({
   deletions: z.array(
     z.object({ type: z.string(), physicalId: z.string(), deletedBy: z.string(), deletedAt: z.string() }),
   ),
+  /** Set for a CloudTrail deletion. It has no `deletions` where the stack only depends on what was deleted. */
+  mayLag: z.boolean().optional(),
 });
 export type ProbeRequest = z.infer<typeof probeRequestSchema>;
 
@@ -17,8 +21,23 @@ export interface ProbeQueue {
   send(request: ProbeRequest, eventId: string): Promise<void>;
 }
 
-/** One scan answers all the requests for a root stack, whatever their number and order. */
-export async function probeRootStack(requests: ProbeRequest[], ports: ScannerPorts): Promise<void> {
+/** A service can go on showing what it has deleted, as SQS does a queue, for about this long. */
+export const SECOND_LOOK_SECONDS = 120;
+
+function isBorneOut({ deletions }: ProbeRequest, { findings }: ScanReport): boolean {
+  if (deletions.length === 0) return findings.some(({ verdict }) => verdict === 'dependency-missing');
+  const drifted = new Set(findings.filter(({ verdict }) => isDrift(verdict)).map(({ physicalId }) => physicalId));
+  return deletions.every(({ physicalId }) => drifted.has(physicalId));
+}
+
+/**
+ * One scan answers all the requests for a root stack, whatever their number and order. A deletion that it does not bear
+ * out goes to `secondLooks`, once.
+ */
+export async function probeRootStack(
+  requests: ProbeRequest[],
+  ports: ScannerPorts & { secondLooks: ProbeQueue },
+): Promise<void> {
   const rootStackId = requests[0]?.rootStackId;
   if (!rootStackId) return;
   const cloud = await ports.members.open(placeOfStack(rootStackId));
@@ -28,4 +47,8 @@ export async function probeRootStack(requests: ProbeRequest[], ports: ScannerPor
     { ...ports, cloud },
   );
   await followUp(report, { firstScan: false, hadNews: () => true }, ports);
+  if (report.stacks.length === 0) return;
+  for (const request of requests.filter((one) => one.mayLag && !isBorneOut(one, report))) {
+    await ports.secondLooks.send({ ...request, mayLag: false }, report.startedAt);
+  }
 }

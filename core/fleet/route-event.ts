@@ -45,7 +45,8 @@ async function routeApiCall({ id, account, region, detail }: z.infer<typeof apiC
     const place = { partition: ports.place.partition, account, region: candidate };
     if (!(await isWatched(place, ports))) continue;
     const cloud = await ports.members.open(place);
-    for (const hit of await stacksHitBy(detail, cloud, ports.directory)) await ports.queue.send(hit, id);
+    for (const hit of await stacksHitBy(detail, cloud, ports.directory))
+      await ports.queue.send({ ...hit, mayLag: true }, id);
   }
 }
 

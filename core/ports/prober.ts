@@ -6,6 +6,8 @@ export interface ProbeTarget {
   /** Whose it is, and the `uniqueId` of an earlier read. Either lets a renamed database be told from a deleted one. */
   owner?: { stackId: string; logicalId: string };
   uniqueId?: string;
+  /** CloudFormation's last write of it. What was made or changed at another time may be someone else's work. */
+  written?: { at: string; stackCreatedAt: string; wasCreation: boolean };
   /** Skip lists and ask about this one alone, as suspects require. */
   singly?: boolean;
 }
@@ -21,6 +23,10 @@ export type Presence =
       recreatedBy?: string;
       /** The read of its tags failed, so `recreatedBy` is not known. */
       tagsUnread?: boolean;
+      /** When its settings last changed, from a list that cannot tell an edit from a namesake. */
+      changedAt?: string;
+      /** The evidence that it is gone from some of its hosts, or has lost some of its records. */
+      partlyGone?: string;
       /** The resource exists under this other name now. */
       renamedTo?: string;
       /** Set for a Cloud Control read, whose success later vouches for a not-found on the same identifier. */

@@ -14,6 +14,21 @@ export const DELETION_EVENTS: readonly DeletionEvent[] = [...OWN_TYPES].flatMap(
   Object.entries(deletedBy).map(([eventName, path]) => ({ type, eventSource, eventName, paths: [path].flat() })),
 );
 
+const LAMBDA_API_VERSIONS = new Map([
+  ['DeleteAlias', '20150331'],
+  ['DeleteEventSourceMapping', '20150331'],
+  ['DeleteFunction', '20150331'],
+  ['DeleteLayerVersion', '20181031'],
+  ['RemovePermission', '20150331v2'],
+]);
+
+/** The whole names under which CloudTrail files a type's deletions. A lookup takes no prefix. */
+export function recordedNamesOf(type: string): string[] {
+  return DELETION_EVENTS.filter((event) => event.type === type).map(({ eventSource, eventName }) =>
+    eventSource === 'lambda.amazonaws.com' ? eventName + (LAMBDA_API_VERSIONS.get(eventName) ?? '') : eventName,
+  );
+}
+
 /** The fields of a CloudTrail record that matter here. */
 export interface TrailRecord {
   eventSource?: string;

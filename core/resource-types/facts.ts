@@ -21,8 +21,11 @@ export interface TypeFacts {
 // A type that nobody described is taken to hold data under a name that can be reused.
 const CAUTIOUS = { needs: [], actions: [], holdsData: true, idIsNeverReissued: false };
 
-// What can stand in a template for a part of the Cloud Control identifier.
-const ALSO_NEEDS = new Map([['AWS::ApplicationAutoScaling::ScalingPolicy', ['ScalingTargetId']]]);
+// What can stand in a template for a part of the Cloud Control identifier, or shows that AWS deletes the resource.
+const ALSO_NEEDS = new Map([
+  ['AWS::ApplicationAutoScaling::ScalingPolicy', ['ScalingTargetId']],
+  ['AWS::AutoScaling::ScheduledAction', ['Recurrence', 'EndTime']],
+]);
 
 export function topLevelNeeds({ needs = [] }: { needs?: string[] }): string[] {
   return [...new Set(needs.map((path) => path.replace(/\..*/, '')))];

@@ -8,7 +8,8 @@ import { type ReferenceGraph, referenceGraph } from '../template/references.ts';
 import { createResolver, type Resolver } from '../template/resolve.ts';
 import type { Fields } from '../template/values.ts';
 
-/** A stack as CloudFormation holds it. The template and what it resolves to can hold secrets: never store them. */
+/** A stack as CloudFormation holds it. The template and what it resolves to can hold secrets: never store them. */ import { writtenOf } from './written.ts';
+
 export interface DeployedStack {
   stack: Stack;
   resources: StackResource[];
@@ -88,5 +89,11 @@ export function probeTargetOf(deployed: DeployedStack, logicalId: string): Probe
   if (!resource || !isTracked(resource)) return undefined;
   const { type, physicalId } = resource;
   const owner = { stackId: deployed.stack.id, logicalId };
-  return { type, physicalId, owner, properties: identifiersOf(deployed, resource) };
+  return {
+    type,
+    physicalId,
+    owner,
+    written: writtenOf(resource, deployed.stack),
+    properties: identifiersOf(deployed, resource),
+  };
 }

@@ -6,6 +6,7 @@ import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
 import { Queue } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
 import { HUB_NAMES } from '../../core/fleet/names.ts';
+import { SECOND_LOOK_SECONDS } from '../../core/fleet/probe-requests.ts';
 import { API_CALL, STACK_STATUS_PATTERN } from '../event-patterns.ts';
 import { DeadLetterQueue } from './dead-letter-queue.ts';
 import type { Foundation } from './foundation.ts';
@@ -28,13 +29,18 @@ export class Detection extends Construct {
     this.inbound = new EventBus(this, 'Inbound', { eventBusName: HUB_NAMES.inboundBus });
     if (foundation.config.organization) this.admitOrganization(foundation.config.organization.id);
 
-    this.probes = new Queue(this, 'Probes', {
-      fifo: true,
-      enforceSSL: true,
-      deliveryDelay: SETTLING_TIME,
-      visibilityTimeout: DETECTOR_TIMEOUT.plus(Duration.minutes(1)),
-      deadLetterQueue: { queue: new DeadLetterQueue(this, 'FailedProbes', { fifo: true }), maxReceiveCount: 3 },
-    });
+    const failed = new DeadLetterQueue(this, 'FailedProbes', { fifo: true });
+    // A FIFO queue has one delay for all its messages, so the later look needs a queue of its own.
+    const probeQueue = (name: string, deliveryDelay: Duration) =>
+      new Queue(this, name, {
+        fifo: true,
+        enforceSSL: true,
+        deliveryDelay,
+        visibilityTimeout: DETECTOR_TIMEOUT.plus(Duration.minutes(1)),
+        deadLetterQueue: { queue: failed, maxReceiveCount: 3 },
+      });
+    this.probes = probeQueue('Probes', SETTLING_TIME);
+    const secondLooks = probeQueue('SecondLooks', Duration.seconds(SECOND_LOOK_SECONDS));
     const router = new HubFunction(this, 'Router', {
       foundation,
       bundle: 'event-router',
@@ -76,7 +82,13 @@ export class Detection extends Construct {
       assumes: 'scan',
       starts: ['repairMachine'],
       publishes: true,
+      environment: { PROBE_QUEUE_URL: secondLooks.queueUrl },
     });
+    detector.allow(['sqs:SendMessage'], [secondLooks.queueArn]);
+    // Two is the lowest limit that Lambda takes.
+    detector.lambda.addEventSource(
+      new SqsEventSource(secondLooks, { batchSize: 10, maxConcurrency: 2, reportBatchItemFailures: true }),
+    );
     detector.lambda.addEventSource(
       new SqsEventSource(this.probes, { batchSize: 10, maxConcurrency: MAX_DETECTORS, reportBatchItemFailures: true }),
     );

@@ -19,6 +19,12 @@ const repositories = defineKind('AWS::ECR::Repository', {
   deletedBy: ['ecr:DeleteRepository', byId('RepositoryName')],
 });
 
+// ECR keeps a prefix without its final slash, and the stack keeps it as it was declared.
+defineKind('AWS::ECR::RepositoryCreationTemplate', {
+  physicalId: ({ Prefix }) => Prefix,
+  identifier: ({ physicalId }) => physicalId.replace(/\/$/, ''),
+});
+
 const repositoryArn = (region: Region, name: string | undefined) => region.arn('ecr', `repository/${name ?? '*'}`);
 const need = (region: Region, nameOrArn: string | undefined) =>
   repositories.need(region, after(':repository/', nameOrArn));

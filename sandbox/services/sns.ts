@@ -2,20 +2,28 @@ import { randomUUID } from 'node:crypto';
 import { AwsError } from '../aws-error.ts';
 import type { Properties, Resource } from '../resource-table.ts';
 import { defineSwitch } from '../switches.ts';
-import type { Region } from '../world.ts';
-import { authorizeTags, defineApi, pager } from './model/api.ts';
+import { defineState, type Region } from '../world.ts';
+import { authorizeTags, defineApi, joined, pager } from './model/api.ts';
 import { definePolicyOn } from './model/host-list.ts';
 import { defineKind, type Kind } from './model/kind.ts';
 import { retag, tagList } from './model/tags.ts';
-import { byId, fromAttributes, pick, toAttributes } from './model/values.ts';
+import { byId, fromAttributes, HOUR, pick, toAttributes } from './model/values.ts';
 
 const subscriptionOutlivesTopic = defineSwitch({
   name: 'subscriptionOutlivesTopic',
-  about: "A deleted topic's subscriptions can still be read and listed, although they deliver nothing.",
-  default: false,
+  about: "A deleted topic's subscriptions can still be read and listed for hours, although they deliver nothing.",
+  default: true,
 });
 
-const topicOf = ({ properties, data }: Resource) => (data.isOrphan ? undefined : properties.TopicArn);
+/** The subscriptions of deleted topics, which only two calls still show, and the time at which SNS drops each. */
+const orphansOf = defineState((_: Region) => new Map<Resource, number>());
+
+function orphans(region: Region): Resource[] {
+  const now = region.world.clock.now().getTime();
+  return [...orphansOf(region)].flatMap(([orphan, until]) => (now < until ? [orphan] : []));
+}
+
+const topicOf = ({ properties }: Resource) => properties.TopicArn;
 
 function subscribeInline(topic: Resource, region: Region): void {
   for (const inline of topic.properties.Subscription ?? [])
@@ -35,9 +43,9 @@ const topics: Kind = defineKind('AWS::SNS::Topic', {
   afterRemoval(topic, region) {
     policies.set(region, topic.physicalId, undefined);
     for (const subscription of subscriptions.where(region, topicOf, topic.physicalId)) {
-      subscription.data.isOrphan = true;
-      if (region.world.switches.isOn(subscriptionOutlivesTopic)) region.resources.put(subscription);
-      else subscriptions.remove(region, subscription);
+      subscriptions.remove(region, subscription);
+      if (!region.world.switches.isOn(subscriptionOutlivesTopic)) continue;
+      orphansOf(region).set(subscription, region.world.clock.now().getTime() + 10 * HOUR);
     }
   },
 });
@@ -94,9 +102,10 @@ function taggedTopic(region: Region, arn: string | undefined): Resource {
   return topic;
 }
 
-const summary = ({ physicalId, properties, account }: Resource) => ({
+/** Endpoints confirm at once, unless a test sets `data.isPending`. A list hides the ARN of one that has not. */
+const summary = ({ physicalId, properties, account, data }: Resource) => ({
   ...pick(properties, 'TopicArn', 'Protocol', 'Endpoint'),
-  SubscriptionArn: physicalId,
+  SubscriptionArn: data.isPending ? 'PendingConfirmation' : physicalId,
   Owner: account,
 });
 
@@ -148,17 +157,25 @@ export const sns = defineApi({
   Unsubscribe: ({ SubscriptionArn }, { region }) =>
     subscriptions.delete(region, subscriptions.need(region, SubscriptionArn)),
   GetSubscriptionAttributes({ SubscriptionArn }, { region }) {
-    const subscription = subscriptions.need(region, SubscriptionArn);
+    const subscription =
+      orphans(region).find(({ physicalId }) => physicalId === SubscriptionArn) ??
+      subscriptions.need(region, SubscriptionArn);
     return {
       Attributes: toAttributes({
         ...subscription.properties,
         ...summary(subscription),
-        PendingConfirmation: false,
+        SubscriptionArn,
+        PendingConfirmation: subscription.data.isPending === true,
       }),
     };
   },
   ListSubscriptions({ NextToken: token }, call) {
-    const [Subscriptions, NextToken] = page(call, subscriptions.all(call.region), [token], summary);
+    const [Subscriptions, NextToken] = page(
+      call,
+      joined(subscriptions.all(call.region), orphans(call.region)),
+      [token],
+      summary,
+    );
     return { Subscriptions, NextToken };
   },
   ListSubscriptionsByTopic({ TopicArn, NextToken: token }, call) {

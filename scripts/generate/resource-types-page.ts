@@ -46,11 +46,17 @@ A bulk read only proves presence. Whatever it does not show gets the single read
 A resource is reported as not checked when a property under "Needs" does not resolve, when its physical id has an
 unexpected shape, or when its ARN is of another account or region.
 
-- A policy on several roles, queues or topics, and a group of records, is gone only when all of it is.
-- A namesake passes as present where the service shows no new owner: a bucket made again in any region of the account, an
-  alarm of either kind, or a security group of another VPC when the stack knows its own by name.
+- A policy on several roles, queues or topics, and a group of records, is gone only when all of it is. One that has lost a
+  part is \`unconfirmed\`.
+- A namesake passes as present where the service shows no new owner: a bucket made again in any region of the account, or
+  an alarm made again over 30 days before any scan, which is as far back as its history goes.
+- A security group that its stack knows by name is looked for in the default VPC. It is \`unconfirmed\` if it lacks the stack's
+  tags and no scan has seen its id.
+- A subscription is gone with its topic, although SNS goes on showing it for hours. A subnet's association that was made
+  again by hand is another resource.
 - A renamed RDS database is present. A missing one is confirmed only when every other database in the region is ruled
-  out, by the resource id seen in an earlier scan or by CloudFormation's tags.
+  out: by the resource id seen in an earlier scan, CloudFormation's tags, its creation time, or CloudTrail's record of the deletion.
+- AWS itself deletes a subscription that is never confirmed, and a scheduled action after its last run. The evidence says so.
 - A secret's target attachment is present as long as its secret is. It lies in the secret's value, which is never read.
 - Lists show a table, function or state machine until its deletion finishes, so a scan can find it one run later.
 - A type with nothing under "Recreate" comes back by a new deploy of its template, if nothing live depends on it.
@@ -80,7 +86,7 @@ GraphQL APIs (environment variables), and HTTP and WebSocket APIs, whose handler
 
 A CloudTrail event sets off a probe when it names the resource by its id, its ARN or its parent. A security group in a VPC or a
 launch template that is deleted by name, a removed queue or topic policy, and an Elastic IP that no scan has seen are found by
-the next scan.
+the next scan. A reported deletion that still reads as present gets one more look two minutes later.
 
 ## What the reads can still show
 

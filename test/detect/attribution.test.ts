@@ -43,6 +43,16 @@ describe('who deleted it', () => {
     expect({ paced, asked }).toEqual({ paced: ['us-east-1', 'eu-west-1'], asked: ['us-east-1', 'eu-west-1'] });
   });
 
+  it("is found under Lambda's versioned event name when later calls have buried it", async () => {
+    const { ids } = await aws.deploy('App', { Role: r.role(), Worker: r.lambda() });
+    await aws.remove('App', 'Worker');
+    const deletion = lastRecord();
+    const failed = { ...deletion, eventName: 'UpdateFunctionCode20150331v2', errorCode: 'ResourceNotFoundException' };
+    trailOf(aws.region).push(...Array(60).fill(failed));
+    const found = await aws.ports.cloud.trail.findDeletion({ type: 'AWS::Lambda::Function', physicalId: ids.Worker });
+    expect(found).toEqual({ deletedBy: deletion.userIdentity.arn, deletedAt: deletion.eventTime });
+  });
+
   it('costs a scan nothing but the name when CloudTrail refuses', async () => {
     await aws.deploy('App', Object.fromEntries([...'ABCDEF'].map((id) => [id, r.topic()])));
     for (const id of 'ABCDEF') await aws.remove('App', id);

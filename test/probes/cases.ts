@@ -143,7 +143,7 @@ export const CASES = {
   'IAM::InstanceProfile': { Roles: [ref('IAM::Role')] },
   'IAM::ManagedPolicy': { PolicyDocument },
   'IAM::OIDCProvider': { Url: { 'Fn::Sub': 'https://${AWS::StackName}.example.com' } },
-  'IAM::Policy': { ...inline, Roles: [ref('IAM::Role')], Users: [ref('IAM::User')] },
+  'IAM::Policy': { ...inline, Roles: [ref('IAM::Role')] },
   'IAM::Role': { AssumeRolePolicyDocument: PolicyDocument },
   'IAM::RolePolicy': { ...inline, RoleName: ref('IAM::Role') },
   'IAM::User': {},

@@ -7,7 +7,7 @@ import { adminOf } from '../../sandbox/iam/caller.ts';
 import { startSandbox } from '../../sandbox/start.ts';
 import { recordApiCall, trailOf } from '../../sandbox/trail.ts';
 import { deleteOutOfBand } from '../support/stacks.ts';
-import { CASES } from './cases.ts';
+import { CASES, GOES_WITH } from './cases.ts';
 import { checkOne, logicalIdOf, PLACE, proberAt, resourcesFor, seed, sessionAt } from './stage.ts';
 
 let sandbox;
@@ -91,7 +91,7 @@ it.each(withEvents)('knows a %s in the record of its deletion by what an invento
   const stack = await seed(sandbox, resourcesFor(name));
   const target = stack.targets[logicalIdOf(name)];
   const seen = await checkOne(proberAt(sandbox.connection()), target);
-  await deleteOutOfBand(sandbox, stack.name, logicalIdOf(name));
+  await deleteOutOfBand(sandbox, stack.name, logicalIdOf(GOES_WITH[name] ?? name));
   const deletions = trailOf(sandbox.world.region()).flatMap(deletionsIn);
   expect(deletions.some((deletion) => isNamedBy(deletion, { ...target, seen }))).toBe(true);
 });

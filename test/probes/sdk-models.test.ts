@@ -17,8 +17,11 @@ function docsOf(service, operation) {
   };
 }
 
-// EC2 models no error at all. These are codes from S3's list of error responses, which its model leaves out.
-const UNMODELLED = { GetBucketPolicy: ['NoSuchBucketPolicy', 'NoSuchBucket'] };
+// EC2 models no error at all. These are codes from its and S3's lists of error responses, which the models leave out.
+const UNMODELLED = {
+  GetBucketPolicy: ['NoSuchBucketPolicy', 'NoSuchBucket'],
+  DescribeSecurityGroups: ['VPCIdNotSpecified'],
+};
 // CloudTrail records the names that these members have on the wire.
 const WIRE_NAMES = {
   bucketName: 'bucket',
@@ -32,7 +35,7 @@ const declarations = (await readDeclarations()).filter(({ type }) => type !== S3
 describe.each(declarations)('$type', ({ service, probe }) => {
   it('takes for "gone" only errors that its call is documented to throw', () => {
     const known = [...docsOf(service, probe.call).errors, ...(UNMODELLED[probe.call] ?? [])];
-    const isKnown = (name) => (service === 'ec2' ? /^\w+\.?NotFound$/.test(name) : known.includes(name));
+    const isKnown = (name) => known.includes(name) || (service === 'ec2' && /^\w+\.?NotFound$/.test(name));
     expect(probe.goneOn.filter((name) => !isKnown(name))).toEqual([]);
   });
 

@@ -105,10 +105,14 @@ it.each([
   expect(await stateOf({ ...target, properties: { ...target.properties, ...declared } })).toBe('present');
 });
 
-it('keeps a policy present while any of its holders has it', async () => {
-  const { target, remove } = await deployed('IAM::Policy');
+it('takes a policy for gone only when none of its holders has it', async () => {
+  const Resources = { ...resourcesFor('IAM::Policy'), ...resourcesFor('IAM::User') };
+  Resources.IAMPolicy.Properties = { ...Resources.IAMPolicy.Properties, Users: [{ Ref: 'IAMUser' }] };
+  const stack = await seed(sandbox, Resources);
+  const target = stack.targets.IAMPolicy;
+  const remove = (name) => deleteOutOfBand(sandbox, stack.name, logicalIdOf(name));
   await remove('IAM::Role');
-  expect(await stateOf(target, FLEET)).toBe('present');
+  expect(await read(target, FLEET)).toMatchObject({ state: 'present', partlyGone: expect.stringContaining('1 of') });
   await remove('IAM::User');
   expect(await stateOf(target, FLEET)).toBe('gone');
 });
@@ -252,6 +256,8 @@ describe.each([true, false])('a composite alarm, when tags of a missing alarm ar
   it('is gone once that is borne out, or another is shown', async () => {
     const { target, remove } = await deployed('CloudWatch::CompositeAlarm');
     await remove();
+    expect(await readAs('*', target)).toMatchObject({ state: 'gone' });
+    sandbox.world.clock.advance(31 * 24 * 3600_000);
     expect(await readAs('*', target)).toMatchObject({ state: isRefused ? 'gone' : 'unknown' });
     await deployed('CloudWatch::CompositeAlarm');
     expect(await readAs('*', target)).toMatchObject({ state: 'gone' });

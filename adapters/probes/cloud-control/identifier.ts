@@ -16,6 +16,8 @@ const IRREGULAR = new Map<string, Parts>([
     ],
   ],
   ['AWS::Batch::JobDefinition', ({ physicalId }) => [/job-definition\/([^:]+)/.exec(physicalId)?.[1] ?? physicalId]],
+  // ECR keeps a prefix without the final slash that the physical id can have.
+  ['AWS::ECR::RepositoryCreationTemplate', ({ physicalId }) => [physicalId.replace(/\/$/, '')]],
   [
     'AWS::ECS::Service',
     ({ physicalId, properties }) => [physicalId, /service\/(.+)\//.exec(physicalId)?.[1] ?? properties.Cluster],

@@ -31,6 +31,8 @@ type Reads = Pick<Probe<EC2Client>, 'actions' | 'call' | 'goneOn' | 'read' | 'ke
 export interface Described {
   /** The reads of the resource itself, or with `key`, of something that it holds. */
   reads(key?: (subject: Subject) => string): Reads;
+  /** The reads of a subnet's association with what `property` names. It is sighted by its id and by its subnet. */
+  association(property: string, prefix: string): Reads & { needs: string[] };
 }
 
 const ownerOf = (key: string) => key.replace(/\|.*/, '');
@@ -56,21 +58,35 @@ export function described<Reply extends object>(describe: Describe<Reply>): Desc
     return new Map(shown?.map((sighting) => (typeof sighting === 'object' ? sighting : [sighting, PRESENT])));
   }
 
-  return {
-    reads: (key = ({ id }) => id) => ({
-      actions: [`ec2:${call}`],
-      call,
-      goneOn,
-      key,
-      list,
-      batch: filter ? batch : undefined,
-      async read(aws, subject) {
-        const wanted = key(subject);
-        const shown = await subject.share(aws, readOwner, ownerOf(wanted));
-        return shown.get(wanted) ?? gone('does not show it');
-      },
-    }),
-  };
+  const reads: Described['reads'] = (key = ({ id }) => id) => ({
+    actions: [`ec2:${call}`],
+    call,
+    goneOn,
+    key,
+    list,
+    batch: filter ? batch : undefined,
+    async read(aws, subject) {
+      const wanted = key(subject);
+      const shown = await subject.share(aws, readOwner, ownerOf(wanted));
+      return shown.get(wanted) ?? gone('does not show it');
+    },
+  });
+
+  function association(property: string, prefix: string) {
+    const holderOf = ({ text }: Subject) => text(property, ec2Id(prefix));
+    const byId = reads((subject) => `${holderOf(subject)}|${subject.id}`);
+    const bySubnet = reads((subject) => `${holderOf(subject)}|${subject.text('SubnetId', ec2Id('subnet'))}`);
+    async function read(aws: EC2Client, subject: Subject) {
+      const reading = await byId.read(aws, subject);
+      const hasStandIn = reading.state === 'gone' && (await bySubnet.read(aws, subject)).state === 'present';
+      return hasStandIn
+        ? gone('shows another association in its place, which a deploy may need removed first')
+        : reading;
+    }
+    return { ...byId, needs: [property, 'SubnetId'], read };
+  }
+
+  return { reads, association };
 }
 
 /** The facts of most EC2 types: an id that EC2 generates, and no data. */

@@ -46,10 +46,10 @@ const tables = described({
       ...Routes.filter(({ Origin }) => Origin !== 'EnableVgwRoutePropagation')
         .map((it) => it.DestinationCidrBlock ?? it.DestinationIpv6CidrBlock ?? it.DestinationPrefixListId)
         .map((destination = '') => `${id}|${canonical(destination)}`),
-      ...Associations.map(
-        ({ SubnetId, AssociationState }) =>
-          [`${id}|${SubnetId}`, unlessState(AssociationState?.State, ['disassociating', 'disassociated'])] as const,
-      ),
+      ...Associations.flatMap(({ RouteTableAssociationId, SubnetId, AssociationState }) => {
+        const reading = unlessState(AssociationState?.State, ['disassociating', 'disassociated']);
+        return [RouteTableAssociationId, SubnetId].map((key) => [`${id}|${key}`, reading] as const);
+      }),
     ]),
 });
 
@@ -67,7 +67,6 @@ export const routingProbes: Record<string, Probe<EC2Client>> = {
       DisassociateRouteTable: 'associationId',
       ReplaceRouteTableAssociation: 'associationId',
     }),
-    needs: ['RouteTableId', 'SubnetId'],
-    ...tables.reads(({ text }) => `${text('RouteTableId', TABLE_ID)}|${text('SubnetId', ec2Id('subnet'))}`),
+    ...tables.association('RouteTableId', 'rtb'),
   },
 };

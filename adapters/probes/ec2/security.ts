@@ -4,9 +4,10 @@ import {
   DescribeSecurityGroupsCommand,
   type EC2Client,
 } from '@aws-sdk/client-ec2';
-import { firstOf, pagedByNextToken } from '../../aws/paging.ts';
 import { OPAQUE_ID, type Probe } from '../runner/declaration.ts';
-import { presentIf } from '../runner/reading.ts';
+import { isTaggedFor } from '../runner/ownership.ts';
+import { ambiguous, present, presentIf, type Reading } from '../runner/reading.ts';
+import type { Subject } from '../runner/subject.ts';
 import { described, ec2Id, generated } from './described.ts';
 
 const groups = described({
@@ -14,15 +15,21 @@ const groups = described({
   filter: 'group-id',
   goneOn: ['InvalidGroup.NotFound'],
   send: (aws, query, GroupIds) => aws.send(new DescribeSecurityGroupsCommand({ ...query, GroupIds })),
-  // A group declared without a VPC has its name for a physical id.
-  sightings: (reply) => reply.SecurityGroups?.flatMap((group) => [group.GroupId, group.GroupName]),
+  sightings: (reply) => reply.SecurityGroups?.map((group) => group.GroupId),
 }).reads();
 
-/** By filter, which searches every VPC. No name can start with `sg-`. */
-function groupNamed(aws: EC2Client, name: string) {
-  const Filters = [{ Name: 'group-name', Values: [name] }];
-  const pages = pagedByNextToken((NextToken) => aws.send(new DescribeSecurityGroupsCommand({ Filters, NextToken })));
-  return firstOf(pages, (page) => page.SecurityGroups?.[0]);
+/** A group declared without a VPC is in the default one, and has its name for a physical id. No name starts with `sg-`. */
+const isNamed = ({ id }: Subject) => !id.startsWith('sg-');
+
+async function readNamedGroup(aws: EC2Client, subject: Subject): Promise<Reading> {
+  const { SecurityGroups } = await aws.send(new DescribeSecurityGroupsCommand({ GroupNames: [subject.id] }));
+  const [group] = SecurityGroups ?? [];
+  if (!group) return presentIf(false);
+  // A group does not say when it was made. Until a scan has seen its id, only CloudFormation's tags tell whose it is.
+  const isKnown = subject.uniqueId !== undefined || !subject.owner || isTaggedFor(subject, group.Tags);
+  return isKnown
+    ? present({ uniqueId: group.GroupId })
+    : ambiguous("shows a group of this name without the stack's tags");
 }
 
 const rules = described({
@@ -43,7 +50,7 @@ const acls = described({
     reply.NetworkAcls?.flatMap(({ NetworkAclId: id, Entries = [], Associations = [] }) => [
       id,
       ...Entries.map((entry) => `${id}|${entry.Egress}|${entry.RuleNumber}`),
-      ...Associations.map((association) => `${id}|${association.SubnetId}`),
+      ...Associations.flatMap((it) => [`${id}|${it.NetworkAclAssociationId}`, `${id}|${it.SubnetId}`]),
     ]),
 });
 
@@ -62,10 +69,10 @@ export const securityProbes: Record<string, Probe<EC2Client>> = {
     holdsData: false,
     deletedBy: { DeleteSecurityGroup: ['groupId', 'groupName'] },
     id: /^sg-(?:[\da-f]{8}|[\da-f]{17})$|^(?!sg-)[\w .:/()#,@[\]+=&;{}!$-]+$/,
-    async read(aws, subject) {
-      if (subject.id.startsWith('sg-')) return groups.read(aws, subject);
-      return presentIf(await groupNamed(aws, subject.id));
-    },
+    // The second is the answer of a region whose default VPC is gone.
+    goneOn: [...groups.goneOn, 'VPCIdNotSpecified'],
+    key: (subject) => (isNamed(subject) ? subject.uniqueId : subject.id),
+    read: (aws, subject) => (isNamed(subject) ? readNamedGroup : groups.read)(aws, subject),
   },
   // Rules made before EC2 gave them ids have an opaque physical id, and are reported as not read.
   'AWS::EC2::SecurityGroupIngress': ruleRevokedBy('RevokeSecurityGroupIngress'),
@@ -83,7 +90,6 @@ export const securityProbes: Record<string, Probe<EC2Client>> = {
   },
   'AWS::EC2::SubnetNetworkAclAssociation': {
     ...generated('aclassoc', { ReplaceNetworkAclAssociation: 'associationId' }),
-    needs: ['NetworkAclId', 'SubnetId'],
-    ...acls.reads(({ text }) => `${text('NetworkAclId', ACL_ID)}|${text('SubnetId', ec2Id('subnet'))}`),
+    ...acls.association('NetworkAclId', 'acl'),
   },
 };

@@ -9,7 +9,7 @@ export type Reading = Extract<Presence, { state: 'present' | 'gone' | 'unknown' 
 
 export const PRESENT: Present = Object.freeze({ state: 'present' });
 
-type Tags = Record<string, string> | { Key?: string; Value?: string }[] | undefined;
+export type Tags = Record<string, string> | { Key?: string; Value?: string }[] | undefined;
 
 interface Identity {
   created?: Date | number;
@@ -56,7 +56,21 @@ export function unlessState(state: string | undefined, tombstones: string[], liv
   return state !== undefined && tombstones.includes(state) ? gone(`shows the state ${state}`) : live;
 }
 
-/** For something that hangs on several hosts: it is gone only once it is gone from all. */
+/** For something in several parts, such as a policy on several hosts: present only if whole, and gone only if all gone. */
+export async function onAllOf<Part>(parts: Part[], read: (part: Part) => Promise<Reading>): Promise<Reading> {
+  const readings: Reading[] = [];
+  for (const part of parts) readings.push(await read(part));
+  const [first] = readings;
+  if (!first) throw new NotProbeable('unresolved-identifier');
+  const lost = readings.flatMap((reading, index) => (reading.state === 'gone' ? [index + 1] : []));
+  if (lost.length === 0 || !readings.some(({ state }) => state === 'present')) {
+    return readings.find(({ state }) => state === 'unknown') ?? first;
+  }
+  const partlyGone = `does not show ${lost.length} of its ${parts.length} parts, first number ${lost[0]} in the template`;
+  return { ...PRESENT, partlyGone };
+}
+
+/** For something that may be on any one of several hosts. */
 export async function onAnyOf<Host>(hosts: Host[], read: (host: Host) => Promise<Reading>): Promise<Reading> {
   let verdict: Reading | undefined;
   for (const host of hosts) {

@@ -4,6 +4,7 @@ import type { AwsSession } from '../../aws/session.ts';
 import { createBulkReader, type Group } from './bulk-reader.ts';
 import type { Probe, Service } from './declaration.ts';
 import type { Demand } from './demand.ts';
+import { isLater } from './ownership.ts';
 import type { Proofs } from './proofs.ts';
 import { goneOn, NotProbeable, type Present } from './reading.ts';
 import { createRoute } from './route.ts';
@@ -27,7 +28,8 @@ export function surveyService(service: Service<SdkClient>, session: AwsSession, 
     const call = `${serviceId} ${probe.call}`;
     return route.read(call, quotaOf(serviceId, probe.call).name, async () => {
       const reading = await probe.read(aws, subject).catch(goneOn(...probe.goneOn));
-      return reading.state === 'present' ? reading : { ...reading, evidence: `${call} ${reading.evidence}` };
+      if (reading.state !== 'present') return { ...reading, evidence: `${call} ${reading.evidence}` };
+      return reading.partlyGone ? { ...reading, partlyGone: `${call} ${reading.partlyGone}` } : reading;
     });
   }
 
@@ -56,9 +58,9 @@ export function surveyService(service: Service<SdkClient>, session: AwsSession, 
       const probe = service.probes[target.type];
       if (!probe) return { state: 'not-read', cause: 'unsupported-type' };
       try {
-        const subject = subjectOf(target, probe.id, session.place, share);
+        const subject = subjectOf(target, probe.id, session, share);
         const proof = target.singly ? undefined : await proveInBulk(probe, subject);
-        return proof ?? (await readSingly(probe, subject));
+        return proof && !isLater(proof.changedAt, target.written?.at) ? proof : await readSingly(probe, subject);
       } catch (error) {
         return { state: 'not-read', cause: error instanceof NotProbeable ? error.reason : 'unresolved-identifier' };
       }

@@ -1,5 +1,7 @@
 import type { Place } from '../../../core/model/place.ts';
 import type { ProbeTarget } from '../../../core/ports/prober.ts';
+import type { AwsSession } from '../../aws/session.ts';
+import { awsTrail } from '../../cloudtrail/trail.ts';
 import { NotProbeable } from './reading.ts';
 
 /** Typed access to identifying properties. Each accessor throws `NotProbeable` rather than give a doubtful value. */
@@ -13,21 +15,44 @@ export interface Properties {
   objects(name: string): Properties[];
 }
 
-export interface Subject extends Properties, Pick<ProbeTarget, 'physicalId' | 'owner' | 'uniqueId' | 'singly'> {
+export interface Subject
+  extends Properties,
+    Pick<ProbeTarget, 'physicalId' | 'owner' | 'uniqueId' | 'written' | 'singly'> {
   id: string;
   place: Place;
+  /** When CloudTrail last saw a resource of this type and id deleted. Undefined too where it cannot be asked. */
+  deletedAt(): Promise<string | undefined>;
   /** Calls `read` once for all the targets of one check that pass the same `parent`. */
   share<Client, Result>(aws: Client, read: SharedRead<Client, Result>, parent?: string): Promise<Result>;
 }
 
 type SharedRead<Client, Result> = (aws: Client, parent: string) => Promise<Result>;
 
-export function subjectOf(target: ProbeTarget, shape: RegExp, place: Place, share: Subject['share']): Subject {
-  const { physicalId, owner, uniqueId, singly } = target;
+export function subjectOf(target: ProbeTarget, shape: RegExp, session: AwsSession, share: Subject['share']): Subject {
+  const { physicalId, owner, uniqueId, written, singly } = target;
+  const { place } = session;
   const id = extract(physicalId, shape, place);
   // The physical id can name a parent by its bare name where the template gives an ARN in another place.
   for (const value of Object.values(target.properties)) requireArnHere(value, place);
-  return { ...propertiesOf(target.properties, place), id, physicalId, owner, uniqueId, singly, place, share };
+  const deletedAt = () =>
+    awsTrail(session)
+      .findDeletion(target)
+      .then(
+        (found) => found?.deletedAt,
+        () => undefined,
+      );
+  return {
+    ...propertiesOf(target.properties, place),
+    id,
+    physicalId,
+    owner,
+    uniqueId,
+    written,
+    singly,
+    place,
+    share,
+    deletedAt,
+  };
 }
 
 /** Lives for one check only, so that a shared reply is never older than the question it answers. */

@@ -4,6 +4,7 @@ import type { Region } from '../../world.ts';
 import { defineApi } from '../model/api.ts';
 import type { Kind } from '../model/kind.ts';
 import { deleteOne } from '../model/reads.ts';
+import { tagList, tagsWithStack } from '../model/tags.ts';
 import { pick, stateOf } from '../model/values.ts';
 import { describe, type Finder, type Query } from './describe.ts';
 import * as kinds from './kinds.ts';
@@ -42,6 +43,10 @@ const withAssociation: Finder = (region, id) =>
     .map(allocationOf)
     .flatMap((key) => addresses.find(region, key) ?? withAllocation(region, key));
 
+/** A group that was made without a VPC is in the default one, and only there does a bare name find it. */
+const inDefaultVpc: Finder = (region, name) => groupsNamed(region, name).filter(({ properties }) => !properties.VpcId);
+const groupsNamed = withProperty(securityGroups, 'GroupName');
+
 const attachmentsOf = <State extends string>(gateway: Resource, region: Region, State: State) =>
   gatewayAttachments
     .where(region, kinds.gatewayOf, gateway.physicalId)
@@ -75,10 +80,14 @@ export const ec2 = defineApi({
   DescribeSecurityGroups: describe(
     'SecurityGroups',
     query(securityGroups, 'sg', 'GroupIds', 'group-id', {
-      filters: { ...inVpc(securityGroups), 'group-name': withProperty(securityGroups, 'GroupName') },
-      lists: { GroupNames: ['group-name', 'InvalidGroup.NotFound'] },
+      filters: { ...inVpc(securityGroups), 'group-name': groupsNamed, 'name-in-default-vpc': inDefaultVpc },
+      lists: { GroupNames: ['name-in-default-vpc', 'InvalidGroup.NotFound'] },
     }),
-    ({ physicalId, properties }) => ({ GroupId: physicalId, ...pick(properties, 'GroupName', 'VpcId') }),
+    (group) => ({
+      GroupId: group.physicalId,
+      ...pick(group.properties, 'GroupName', 'VpcId'),
+      Tags: tagList(tagsWithStack(group)),
+    }),
   ),
   DescribeSecurityGroupRules: describe(
     'SecurityGroupRules',
