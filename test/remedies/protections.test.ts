@@ -2,6 +2,8 @@ import { IAM } from '@aws-sdk/client-iam';
 import { KMS } from '@aws-sdk/client-kms';
 import { S3 } from '@aws-sdk/client-s3';
 import { describe, expect, it } from 'vitest';
+import { loadDeployed } from '../../core/stacks/deployed.ts';
+import { withOtherStacks } from '../../core/tickets/protections.ts';
 import { reasonsOf, useRepairBench } from '../support/repair/bench.ts';
 import { inProcessDriver } from '../support/repair/driver.ts';
 import { STACK, writesOf } from '../support/repair/scenarios.ts';
@@ -32,6 +34,7 @@ async function estate(stacks, { options = {}, from = () => STACK } = {}) {
   sandbox.calls.length = 0;
   const driver = await inProcessDriver(sandbox);
   return {
+    cloud: driver.ports.cloud,
     item: async () => (await driver.scan(STACK)).tickets[0].items.find(({ logicalId }) => logicalId === 'Gone'),
     async recreate() {
       const { tickets } = await driver.scan(STACK);
@@ -143,6 +146,19 @@ describe("another stack's Deny on a role", () => {
     const { recreate } = await estate({ [STACK]: { Resources: { Child: nested(child), Guard } } }, { from });
     await recreate();
     expect(await policiesOfRole()).toEqual(['allow', 'deny']);
+  });
+
+  it('is named on the ticket, and so is each place that could not be searched', async () => {
+    const Hidden = byParameter({ NoEcho: true });
+    Hidden.Resources.Guard.Properties.PolicyName = 'hidden';
+    const { item, cloud } = await estate({ ...guarded, Hidden, Locked: t.templateOf({}) });
+    const found = await item();
+    bench.sandbox.faults.deny({ when: ({ input }) => /Locked/.test(input.StackName) });
+    const stacks = { ...cloud.stacks };
+    const deployed = await loadDeployed(await stacks.describeStack(STACK), cloud);
+    const { steps, whatIsLost } = await withOtherStacks(found, deployed, { stacks });
+    expect(steps.recreate).toContain('Put back what other stacks had attached: Other/Guard.');
+    expect(whatIsLost).toMatch(/by hand or from other regions.* could not read Hidden\/Guard, the stack Locked/);
   });
 
   it('is not put on a role that it never named', async () => {
