@@ -13,3 +13,6 @@ export function dependantNames(dependants: readonly Dependant[]): string {
   const label = { resource: '', output: 'Output ', importer: 'stack ' };
   return someOf(dependants.map(({ kind, name }) => label[kind] + name));
 }
+
+export const staleWords = ({ cause, cure, lastScannedAt }: { cause: string; cure: string; lastScannedAt?: string }) =>
+  `Not checked again${lastScannedAt ? ` since ${lastScannedAt}` : ''} (${cause}), so it may no longer hold. ${cure}`;

@@ -1,7 +1,9 @@
+import { eventBridgePublisher } from '../adapters/events/publisher.ts';
 import { handleEnrolment } from '../core/fleet/enrol.ts';
+import { HUB_NAMES } from '../core/fleet/names.ts';
 import { openReader } from './wiring/reader.ts';
 import { taskHandler } from './wiring/task.ts';
 
-const ports = openReader();
+const ports = { ...openReader(), publisher: eventBridgePublisher(HUB_NAMES.changesBus) };
 
 export const handler = taskHandler((request: unknown) => handleEnrolment(request, ports));

@@ -1,9 +1,10 @@
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
 import { slackClient } from '../adapters/slack/client.ts';
 import { secretNamed } from '../adapters/slack/secrets.ts';
-import { untoldStacks } from '../core/chat/catch-up.ts';
+import { toldStacksIn, untoldStacks } from '../core/chat/catch-up.ts';
 import { notify } from '../core/chat/notify.ts';
 import { hintSchema } from '../core/chat/tell-stack.ts';
+import type { Change } from '../core/fleet/changes.ts';
 import { openChatHub } from './wiring/chat-hub.ts';
 import { logSafely } from './wiring/logging.ts';
 import { taskHandler } from './wiring/task.ts';
@@ -13,8 +14,12 @@ const chat = slackClient(hub.slack.apiUrl, secretNamed(hub.slack.botTokenSecret,
 
 async function hintsIn({ messageId, body }: SQSRecord) {
   const { source, detail } = JSON.parse(body);
-  const isSchedule = source === 'aws.events';
-  return { messageId, hints: isSchedule ? await untoldStacks(hub.store) : [hintSchema.parse(detail)] };
+  if (source === 'aws.events') return { messageId, hints: await untoldStacks(hub.store) };
+  const isAboutPlace = detail.type === ('Coverage Changed' satisfies Change['type']);
+  return {
+    messageId,
+    hints: isAboutPlace ? await toldStacksIn({ ...hub.place, ...detail }, hub.store) : [hintSchema.parse(detail)],
+  };
 }
 
 export const handler = taskHandler(async ({ Records }: SQSEvent): Promise<SQSBatchResponse> => {

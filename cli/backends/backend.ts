@@ -2,7 +2,7 @@ import type { ScanReport } from '../../core/detect/report.ts';
 import type { ScanRequest } from '../../core/detect/request.ts';
 import type { DiffReport } from '../../core/diff/report.ts';
 import type { Coverage } from '../../core/fleet/coverage.ts';
-import type { Finding } from '../../core/model/finding.ts';
+import type { FindingView } from '../../core/fleet/staleness.ts';
 import type { Operation } from '../../core/model/operation.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
 import type { PreflightRequest } from '../../core/preflight/preflight.ts';
@@ -28,7 +28,7 @@ export interface Backend {
   abandon(operationId: string): Promise<Operation>;
   preflight(request: PreflightRequest): Promise<PreflightReport>;
   diff(request: { stack: string; templateText: string; native: boolean }): Promise<DiffReport>;
-  findings(filter: { stack?: string; verdict?: Verdict }): Promise<Listing<Finding>>;
+  findings(filter: { stack?: string; verdict?: Verdict }): Promise<Listing<FindingView>>;
   coverage(): Promise<Listing<Coverage>>;
   operations(): Promise<Listing<Operation>>;
   operation(operationId: string): Promise<Operation>;

@@ -1,20 +1,41 @@
 import type { ScanReport } from '../../core/detect/report.ts';
 import { hasCode } from '../../core/errors.ts';
-import { coverageRecords, gapOfTally } from '../../core/fleet/coverage.ts';
+import { type Coverage, coverageOf, coverageRecords, gapOfError, gapOfTally } from '../../core/fleet/coverage.ts';
 import { addToTally, EMPTY_TALLY } from '../../core/fleet/tally.ts';
-import { placeKey } from '../../core/model/place.ts';
+import { type Place, placeKey } from '../../core/model/place.ts';
 import type { Store } from '../../core/ports/store.ts';
 
-/** Keeps what a scan of a whole region counted, for `unwedge report`. */
-export async function recordWholeScan(report: ScanReport, store: Store): Promise<void> {
-  const { account, region, startedAt } = report;
-  const counts = addToTally(EMPTY_TALLY, report);
-  const gap = gapOfTally(counts);
-  const coverage = { account, region, scanId: 'cli', attemptedAt: startedAt, scannedAt: startedAt, counts, gap };
-  await coverageRecords(store)
-    .put(placeKey(report), coverage)
-    .catch((error: unknown) => {
+/** Runs a scan of a whole region, and keeps what it counted, or why it failed, for `unwedge report`. */
+export async function recordingCoverage(
+  scan: () => Promise<ScanReport>,
+  place: Place,
+  store: Store,
+): Promise<ScanReport> {
+  const { account, region } = place;
+  const attemptedAt = new Date().toISOString();
+  async function record(outcome: Partial<Coverage>): Promise<void> {
+    try {
+      const before = await coverageOf(place, store);
+      await coverageRecords(store).put(placeKey(place), {
+        ...before,
+        account,
+        region,
+        scanId: 'cli',
+        attemptedAt,
+        ...outcome,
+      });
+    } catch (error) {
       // The findings matter more, and the older record that stays shows its age.
       if (!hasCode(error, 'StoreFailure')) throw error;
-    });
+    }
+  }
+  const report = await scan().catch(async (error: unknown) => {
+    if (hasCode(error, 'AccessDenied', 'NoCredentials', 'Throttled', 'Unreachable', 'AwsFailure')) {
+      await record({ gap: { ...gapOfError(error), cure: error.cure ?? 'Scan again.' } });
+    }
+    throw error;
+  });
+  const counts = addToTally(EMPTY_TALLY, report);
+  await record({ scannedAt: report.startedAt, counts, gap: gapOfTally(counts) });
+  return report;
 }

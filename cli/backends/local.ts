@@ -2,6 +2,7 @@ import { systemClock } from '../../adapters/system-clock.ts';
 import { recordsOf } from '../../core/api/paging.ts';
 import { scan } from '../../core/detect/scan.ts';
 import { coverageRecords } from '../../core/fleet/coverage.ts';
+import { markStale } from '../../core/fleet/staleness.ts';
 import { isInPlace } from '../../core/model/place.ts';
 import { isoNow } from '../../core/ports/clock.ts';
 import { preflight } from '../../core/preflight/preflight.ts';
@@ -10,7 +11,7 @@ import { listOperations, requireOperation } from '../../core/records/operations.
 import { repairStacks } from '../../core/repair/repair-stacks.ts';
 import { abandon, resume } from '../../core/repair/resume.ts';
 import { type Backend, type BackendOptions, gather, type Listing } from './backend.ts';
-import { recordWholeScan } from './local-coverage.ts';
+import { recordingCoverage } from './local-coverage.ts';
 import { diffLocally } from './local-diff.ts';
 import { type LocalPorts, localStore, openLocalPorts } from './local-ports.ts';
 
@@ -34,9 +35,11 @@ export function localBackend(options: BackendOptions): Backend {
   return {
     account: async () => (await ports()).cloud.place.account,
     async detect(request) {
-      const report = await scan(request, await ports());
-      if (!request.targets && !request.stacks && !request.include) await recordWholeScan(report, store);
-      return report;
+      const own = await ports();
+      const run = () => scan(request, own);
+      return request.targets || request.stacks || request.include
+        ? run()
+        : recordingCoverage(run, own.cloud.place, store);
     },
     preflight: async (request) => preflight(request, await ports()),
     diff: async (request) => diffLocally(request, await ports()),
@@ -55,7 +58,10 @@ export function localBackend(options: BackendOptions): Backend {
     async findings(filter) {
       const inScope = { ...filter, account: options.account, region: options.region };
       const { findings, damagedRecords } = await allFindings(store, inScope, isoNow(systemClock));
-      return { items: findings, damaged: damagedRecords.map(({ partition, id }) => `${partition}/${id}`) };
+      return {
+        items: await markStale(findings, store),
+        damaged: damagedRecords.map(({ partition, id }) => `${partition}/${id}`),
+      };
     },
     async coverage() {
       const { items, damaged } = await gather((after) =>

@@ -29,6 +29,12 @@ export async function detect(invocation: Invocation<DetectOptions>): Promise<Out
       cure: 'Leave out --api.',
     });
   }
+  const exitCodeOf = (result: ScanResult) => (invocation.options.fail ? FAIL_CODES[result] : EXIT.done);
+  if (api && invocation.args.length === 0 && !invocation.options.stack) {
+    invocation.terminal.progress('Scanning the fleet');
+    const { result, ...outcome } = await (await import('./detect-fleet.ts')).detectFleet(api, invocation.options);
+    return { ...outcome, exitCode: exitCodeOf(result) };
+  }
   const ignore = config === undefined ? undefined : await readIgnoreRules(config);
   const { backend, request } = await select(invocation);
   const report = await backend.detect({ ...request, properties, native, stackSets, ignore });
@@ -36,6 +42,6 @@ export async function detect(invocation: Invocation<DetectOptions>): Promise<Out
   return {
     json: withCommands(report, view),
     lines: () => scanLines(report, view),
-    exitCode: invocation.options.fail ? FAIL_CODES[report.result] : EXIT.done,
+    exitCode: exitCodeOf(report.result),
   };
 }

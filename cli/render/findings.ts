@@ -1,9 +1,9 @@
+import type { FindingView } from '../../core/fleet/staleness.ts';
 import { groupBy } from '../../core/group-by.ts';
 import type { Failure } from '../../core/model/failure.ts';
-import type { Finding } from '../../core/model/finding.ts';
 import type { Gap } from '../../core/model/gap.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
-import { counted, dependantNames, someOf } from '../../core/phrases.ts';
+import { counted, dependantNames, someOf, staleWords } from '../../core/phrases.ts';
 import { type Line, type Tone, toned } from '../terminal.ts';
 import { differenceLines, fields, paragraphs } from './phrases.ts';
 
@@ -18,7 +18,7 @@ const HEADINGS: Record<Verdict, [Tone, string]> = {
 };
 
 /** Grouped by verdict, keeping their order, which puts the nearest recovery deadline first. */
-export function findingLines(findings: readonly Finding[]): Line[] {
+export function findingLines(findings: readonly FindingView[]): Line[] {
   const groups = groupBy(findings, ({ verdict }) => verdict);
   return paragraphs(
     ...Object.entries(HEADINGS).map(([verdict, [tone, heading]]) => {
@@ -28,17 +28,20 @@ export function findingLines(findings: readonly Finding[]): Line[] {
   );
 }
 
-function oneFinding(finding: Finding): Line[] {
+function oneFinding(finding: FindingView): Line[] {
   const { stackPath, logicalId, resourceType, physicalId, deletedBy, deletedAt, recoverableUntil, reversal } = finding;
   return [
     toned('bold', `  ${stackPath} > ${logicalId} (${resourceType}) [${physicalId}]`),
     ...fields({
+      stale: finding.stale && staleWords(finding.stale),
       missing: finding.missing && `${finding.missing.kind} ${finding.missing.id}`,
       evidence: finding.evidence,
       recoverable: reversal && `${recoverableUntil ? `until ${recoverableUntil}` : 'for now'}, by ${reversal}`,
       deleted: [deletedBy && `by ${deletedBy}`, deletedAt && `at ${deletedAt}`].filter(Boolean).join(' '),
       construct: finding.constructPath,
-      'used by': dependantNames(finding.dependants),
+      'used by': [dependantNames(finding.dependants), finding.dependantsUnknown && '(not fully known)']
+        .filter(Boolean)
+        .join(' '),
       'snoozed until': finding.snoozedUntil,
     }),
     ...differenceLines(finding.differences),

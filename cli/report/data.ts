@@ -1,8 +1,8 @@
 import type { Coverage } from '../../core/fleet/coverage.ts';
-import type { Finding } from '../../core/model/finding.ts';
+import type { FindingView } from '../../core/fleet/staleness.ts';
 import type { Operation } from '../../core/model/operation.ts';
 
-export type PageFinding = Omit<Finding, 'stackId' | 'stackName' | 'rootStackId'>;
+export type PageFinding = Omit<FindingView, 'stackId' | 'stackName' | 'rootStackId'>;
 
 export type PageOperation = Pick<
   Operation,

@@ -4,6 +4,7 @@ import { coverageRecords } from '../fleet/coverage.ts';
 import { readKillSwitch } from '../fleet/kill-switch.ts';
 import type { Hub, Workflows } from '../fleet/ports.ts';
 import { reportRecords, SCAN_TIMEOUT_HOURS, type Scan, scanRecords } from '../fleet/scans.ts';
+import { markStale } from '../fleet/staleness.ts';
 import type { Operation } from '../model/operation.ts';
 import { isInPlace, nameOfStack, type Place, placeOfStack } from '../model/place.ts';
 import { isoNow } from '../ports/clock.ts';
@@ -50,7 +51,7 @@ export function queryHandlers(hub: Hub & { workflows: Workflows }): Handlers<'ap
       const prefix = prefixOf(query, hub.place);
       const page = await listFindings(store, { ...query, prefix, after: query.cursor }, isoNow(clock));
       const damaged = page.damagedRecords.map(({ partition, id }) => `${partition}/${id}`);
-      return ok({ items: page.findings, damaged, next: page.next });
+      return ok({ items: await markStale(page.findings, store), damaged, next: page.next });
     },
     async listTickets({ query }) {
       const keeps = (stack: StackLabels) => isOfStack(query, stack);
@@ -58,9 +59,14 @@ export function queryHandlers(hub: Hub & { workflows: Workflows }): Handlers<'ap
         read: (options) => listTickets({ ...options, prefix: prefixOf(query, hub.place) }, hub, keeps),
         idOf: ({ stackId }) => stackId,
       };
-      return ok(await pageThrough(tickets, query, keeps));
+      const page = await pageThrough(tickets, query, keeps);
+      return ok({ ...page, items: await markStale(page.items, store) });
     },
-    getTicket: async ({ key }) => ok(found('Ticket', await readTicket(key, hub))),
+    async getTicket({ key }) {
+      const ticket = found('Ticket', await readTicket(key, hub));
+      const [marked = ticket] = await markStale([ticket], store);
+      return ok(marked);
+    },
     async listOperations({ query }) {
       const keeps = (item: Operation) => isOfStack(query, item) && (query.phase ?? item.phase) === item.phase;
       return ok(await pageThrough(operations, query, keeps));

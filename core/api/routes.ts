@@ -6,7 +6,7 @@ import { diffReportSchema } from '../diff/report.ts';
 import { coverageSchema } from '../fleet/coverage.ts';
 import { killSwitchSchema } from '../fleet/kill-switch.ts';
 import { scanSchema, scanScopeSchema } from '../fleet/scans.ts';
-import { findingSchema } from '../model/finding.ts';
+import { findingViewSchema, staleSchema } from '../fleet/staleness.ts';
 import { operationSchema } from '../model/operation.ts';
 import { ticketSchema } from '../model/ticket.ts';
 import { VERDICTS } from '../model/verdict.ts';
@@ -49,7 +49,10 @@ const pageOf = <Item extends z.ZodType>(item: Item) =>
     next: z.string().optional().describe('Present while there may be more, even after a short or empty page.'),
   });
 
-export const ticketViewSchema = ticketSchema.extend({ state: z.enum(['open', 'superseded', 'expired']) });
+export const ticketViewSchema = ticketSchema.extend({
+  state: z.enum(['open', 'superseded', 'expired']),
+  stale: staleSchema.optional(),
+});
 export const coverageViewSchema = coverageSchema.extend({
   ageSeconds: z.number().optional().describe('Since `scannedAt`.'),
 });
@@ -88,7 +91,7 @@ export const ROUTES = {
     summary: 'List open findings',
     servedBy: 'api',
     query: byStack.extend({ verdict: z.enum(VERDICTS).optional() }),
-    replies: { 200: pageOf(findingSchema) },
+    replies: { 200: pageOf(findingViewSchema) },
   },
   listTickets: {
     method: 'GET',
@@ -117,7 +120,7 @@ export const ROUTES = {
     problems: {
       403: NO_APPROVER,
       404: NO_TICKET,
-      409: 'The ticket is superseded or expired, another operation holds the stack, or repairs are off.',
+      409: 'The ticket is superseded or expired, another operation holds the stack, repairs are off, or the place is unreachable.',
       422: 'A name or verb is wrong, or the verbs cannot run together.',
     },
   },

@@ -1,4 +1,5 @@
 import { announcedRecords } from '../fleet/announce.ts';
+import { type Place, stackIdPrefix } from '../model/place.ts';
 import type { Store } from '../ports/store.ts';
 import { keyOfGroup } from './groups.ts';
 import { episodes, postings } from './records.ts';
@@ -30,6 +31,18 @@ export async function untoldStacks(store: Store): Promise<Hint[]> {
     if (entry.kind === 'damaged' || told.has(entry.id)) continue;
     hints.push({ type: 'Catch-up', stackId: entry.id, tags: entry.value.tags, firstScan: true });
     if (hints.length === MAX_STACKS) break;
+  }
+  return hints;
+}
+
+/** The stacks whose messages say whether this place is still scanned. Nothing about them is news. */
+export async function toldStacksIn(place: Place, store: Store): Promise<Hint[]> {
+  const told = new Set<string>();
+  for await (const { id } of episodes(store).unopened(stackIdPrefix(place))) told.add(id);
+  const hints: Hint[] = [];
+  for await (const entry of announcedRecords(store).all(stackIdPrefix(place))) {
+    if (entry.kind === 'damaged' || !told.has(entry.id)) continue;
+    hints.push({ type: 'Coverage Changed', stackId: entry.id, tags: entry.value.tags, firstScan: false });
   }
   return hints;
 }

@@ -1,8 +1,9 @@
+import type { FindingView } from '../fleet/staleness.ts';
 import { byUrgency, type Finding } from '../model/finding.ts';
 import type { Operation } from '../model/operation.ts';
 import { placeOfStack } from '../model/place.ts';
 import type { Deferral, Ticket } from '../model/ticket.ts';
-import { counted, dependantNames } from '../phrases.ts';
+import { counted, dependantNames, staleWords } from '../phrases.ts';
 import { isClosed, PHASES } from '../repair/phases.ts';
 import { shellCommand } from '../shell.ts';
 import type { Card, Part } from './ports.ts';
@@ -37,16 +38,20 @@ function tally(words: string[]): string {
   return [...new Set(words)].map((word) => `${countOf(word)} ${word}`).join(', ');
 }
 
-export const gistOf = (findings: Finding[]): string => tally(findings.map(stateOf));
+export const gistOf = (findings: FindingView[]): string => withStaleness(tally(findings.map(stateOf)), findings);
+
+export const withStaleness = (gist: string, findings: FindingView[]): string =>
+  findings.some(({ stale }) => stale) ? `${gist} (stale)` : gist;
 
 const deferralLines = ({ explanation, cure }: Deferral): string[] => [explanation, ...cure];
 
-function findingPart(finding: Finding, { ticket, deferrals }: Story, isUnderRepair: boolean): Part {
+function findingPart(finding: FindingView, { ticket, deferrals }: Story, isUnderRepair: boolean): Part {
   const { logicalId, resourceType, physicalId, missing } = finding;
   const item = missing ? undefined : ticket?.items.find((one) => one.logicalId === logicalId);
   const deferral = deferrals.find((one) => (one.logicalId ?? logicalId) === logicalId);
   const facts = labelled({
     Name: physicalId,
+    Stale: finding.stale && staleWords(finding.stale),
     Missing: missing?.id,
     'Recoverable until': finding.recoverableUntil,
     'Deleted by': finding.deletedBy,

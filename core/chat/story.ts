@@ -1,4 +1,4 @@
-import type { Finding } from '../model/finding.ts';
+import { type FindingView, markStale } from '../fleet/staleness.ts';
 import type { Deferral, Ticket } from '../model/ticket.ts';
 import type { Store } from '../ports/store.ts';
 import { readWhole } from '../records/collection.ts';
@@ -8,7 +8,7 @@ import { type Choice, choices } from './records.ts';
 
 /** What is stored about a stack now. */
 export interface Story {
-  findings: Finding[];
+  findings: FindingView[];
   deferrals: Deferral[];
   ticket?: Ticket | undefined;
   /** Consents that wait for a second approver. */
@@ -22,7 +22,8 @@ export async function readStory(stackId: string, store: Store): Promise<Story> {
     findingsRecords(store).get(stackId),
     currentTickets(store).get(stackId),
   ]);
-  const story = { findings: record?.value.findings ?? [], deferrals: record?.value.offer?.deferrals ?? [] };
+  const findings = await markStale(record?.value.findings ?? [], store);
+  const story = { findings, deferrals: record?.value.offer?.deferrals ?? [] };
   if (!current) return { ...story, waiting: [] };
   const { digest, endorsements } = current.value;
   const [ticket, waiting] = await Promise.all([

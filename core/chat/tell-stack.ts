@@ -16,7 +16,7 @@ import { retire, show } from './board.ts';
 import { incidentsIn, keyOfGroup, type Share } from './groups.ts';
 import type { NotifierPorts, SlackConfig } from './ports.ts';
 import { episodes, type Group, keptUntil, members } from './records.ts';
-import { gistOf, type StackName, stackCard, supersededCard, unwatchedCard } from './stack-card.ts';
+import { gistOf, type StackName, stackCard, supersededCard, unwatchedCard, withStaleness } from './stack-card.ts';
 import { readStory, type Story } from './story.ts';
 
 /** All that is taken from an event. What a message says comes from the store, so order and repeats do not matter. */
@@ -67,7 +67,10 @@ async function updateMemberships(stack: StackName, groups: Group[], shares: Shar
     await records.put(digestOf(stackId), {
       stackId,
       stackPath,
-      gist: group.kind === 'summary' ? gistOf(findings) : someOf(findings.map(({ logicalId }) => logicalId)),
+      gist:
+        group.kind === 'summary'
+          ? gistOf(findings)
+          : withStaleness(someOf(findings.map(({ logicalId }) => logicalId)), findings),
       cure: group.kind === 'incident' ? findings[0]?.cure : undefined,
       // `sort` puts undefined last.
       deadline: findings.map(({ recoverableUntil }) => recoverableUntil).sort()[0],

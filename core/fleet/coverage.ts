@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { type ErrorCode, UnwedgeError } from '../errors.ts';
+import { type Place, placeKey } from '../model/place.ts';
 import type { Store } from '../ports/store.ts';
-import { collection } from '../records/collection.ts';
+import { collection, readWhole } from '../records/collection.ts';
 import { type Tally, tallySchema } from './tally.ts';
 
 /** Why a whole place, or part of it, was not checked, and the cure. */
@@ -33,6 +35,19 @@ export const placeGap = (cause: PlaceGapCause, detail?: string): PlaceGap => ({
   cure: PLACE_GAP_CURES[cause],
 });
 
+const CAUSES: Partial<Record<ErrorCode, PlaceGapCause>> = {
+  AccessDenied: 'access-denied',
+  NoCredentials: 'access-denied',
+  Throttled: 'throttled',
+  Unreachable: 'unreachable',
+  UnknownStack: 'unknown-stack',
+};
+
+export function gapOfError(error: unknown): PlaceGap {
+  if (!(error instanceof UnwedgeError)) throw error;
+  return placeGap(CAUSES[error.name] ?? 'scan-failed', error.message);
+}
+
 /** The gap of a place whose stacks were all reached, if it has one. */
 export const gapOfTally = ({ curable, obstacles }: Tally): PlaceGap | undefined =>
   curable > 0 ? placeGap('partly-checked', obstacles.join(' | ')) : undefined;
@@ -50,8 +65,21 @@ export const coverageSchema = z.object({
   counts: tallySchema.optional(),
   /** When the last scan began that got through them and compared properties too. */
   comparedAt: z.iso.datetime().optional(),
+  /** When a scan of named stacks got in after all, although the last scan of the whole place did not. */
+  reachedAt: z.iso.datetime().optional(),
 });
 export type Coverage = z.infer<typeof coverageSchema>;
 
 /** By `account/region`: one for each place of the fleet that a scan has tried. */
-export const coverageRecords = (store: Store) => collection(store, 'coverage', coverageSchema);
+export const coverageRecords = (store: Store) =>
+  collection(store, 'coverage', coverageSchema.extend({ isUnpublished: z.literal(true).optional() }));
+
+export const coverageOf = (place: Omit<Place, 'partition'>, store: Store) =>
+  readWhole(coverageRecords(store), placeKey(place));
+
+export const wasUnreached = ({ gap }: Pick<Coverage, 'gap'>): boolean =>
+  gap !== undefined && gap.cause !== 'partly-checked';
+
+/** Unlike a throttle or an outage, these last until someone acts. */
+export const shutsOut = (gap: PlaceGap | undefined): gap is PlaceGap =>
+  ['not-enrolled', 'account-suspended', 'role-unavailable', 'access-denied'].includes(gap?.cause ?? '');

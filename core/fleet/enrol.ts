@@ -3,9 +3,13 @@ import { hasCode, UnwedgeError } from '../errors.ts';
 import { placeKey, placeOfStack } from '../model/place.ts';
 import { isInProgress, type StackResource } from '../model/stack.ts';
 import { isoNow } from '../ports/clock.ts';
+import { placeGap } from './coverage.ts';
 import { enrolmentRecords } from './enrolments.ts';
 import { type MemberRole, memberRoleName } from './names.ts';
-import type { Hub, Members } from './ports.ts';
+import type { Hub, Members, Publisher } from './ports.ts';
+import { recordCoverage } from './record-coverage.ts';
+import { isInFleet } from './roster.ts';
+import { EMPTY_TALLY } from './tally.ts';
 
 // A new role can be refused for some seconds. These waits add up to a minute, well within the provider's time.
 const WAITS_FOR_NEW_ROLE_MS = [1000, 2000, 4000, 8000, 15_000, 30_000];
@@ -26,7 +30,7 @@ const requestSchema = z.discriminatedUnion('action', [
 ]);
 type EnrolRequest = Extract<z.infer<typeof requestSchema>, { action: 'enrol' }>;
 
-type Ports = Hub & { members: Members };
+type Ports = Hub & { members: Members; publisher: Publisher };
 
 /**
  * Lambda does not say who invoked it, so a request is believed only as far as the member's own stack bears it out:
@@ -84,6 +88,12 @@ async function withdraw(stackId: string, ports: Ports): Promise<void> {
   await resourcesOfChangingMember(stackId, ports).catch((error: unknown) => {
     if (!hasCode(error, 'AccessDenied')) throw error;
   });
+  const place = placeOfStack(stackId);
+  if (await isInFleet(place, ports)) {
+    // Its findings must not look current until the next scan misses it.
+    const withdrawal = { id: `withdrawal-${entry.revision}`, scope: {}, createdAt: isoNow(ports.clock) };
+    await recordCoverage(withdrawal, place, { gap: placeGap('not-enrolled'), tally: EMPTY_TALLY }, ports);
+  }
   await records.delete(key, entry.revision);
 }
 

@@ -3,6 +3,7 @@ import { placeKey } from '../model/place.ts';
 import { isoNow } from '../ports/clock.ts';
 import { placeGap } from './coverage.ts';
 import { releaseLease } from './leases.ts';
+import { withOpenFindings } from './open-findings.ts';
 import type { Hub, Publisher } from './ports.ts';
 import { recordCoverage } from './record-coverage.ts';
 import { FLEET_LEASE, type PlaceProgress, progressRecords, type Scan, type ScanRecord, scanRecords } from './scans.ts';
@@ -18,14 +19,18 @@ type Ports = Hub & { publisher: Publisher };
 
 /** A place that no worker finished is a gap too. */
 async function outcomeOf(scan: ScanRecord, { accounts, regions }: NonNullable<ScanRecord['plan']>, ports: Ports) {
-  const finished = new Map<string, PlaceProgress>();
+  const finished = new Map<string, Pick<PlaceProgress, 'gap' | 'tally'>>();
   for await (const entry of progressRecords(ports.store, scan).all()) {
     if (entry.kind === 'whole' && entry.value.isDone) finished.set(entry.id, entry.value);
   }
   const placesOf = (account: string) => regions.map((region) => ({ account, region }));
   async function recordUnfinished(account: string): Promise<void> {
     const unfinished = placesOf(account).filter((place) => !finished.has(placeKey(place)));
-    for (const place of unfinished) await recordCoverage(scan, place, UNFINISHED, ports);
+    for (const place of unfinished) {
+      await recordCoverage(scan, place, UNFINISHED, ports);
+      const tally = await withOpenFindings(EMPTY_TALLY, scan, { ...ports.place, ...place }, ports);
+      finished.set(placeKey(place), { ...UNFINISHED, tally });
+    }
     if (unfinished.length > 0) await releaseLease(account, scan.id, ports);
   }
   await pMap(accounts, recordUnfinished, { concurrency: ACCOUNTS_AT_ONCE });
@@ -33,14 +38,16 @@ async function outcomeOf(scan: ScanRecord, { accounts, regions }: NonNullable<Sc
   const places = accounts.flatMap(placesOf);
   const gaps = [];
   let findings = 0;
+  let notRechecked = 0;
   for (const place of places) {
     const progress = finished.get(placeKey(place)) ?? UNFINISHED;
     if (progress.gap) gaps.push({ ...place, ...progress.gap });
     findings += progress.tally.findings;
+    notRechecked += progress.tally.notRechecked ?? 0;
   }
   const withoutDrift = gaps.length > 0 || scan.listingError ? 'scan-incomplete' : 'no-drift-detected';
   const result = findings > 0 ? 'drift-findings' : withoutDrift;
-  return { result, places: places.length, findings, gaps: gaps.slice(0, MAX_GAPS_LISTED) } as const;
+  return { result, places: places.length, findings, notRechecked, gaps: gaps.slice(0, MAX_GAPS_LISTED) } as const;
 }
 
 export async function finishScan(id: string, ports: Ports): Promise<Scan | undefined> {

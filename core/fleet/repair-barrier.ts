@@ -1,11 +1,12 @@
-import type { Place } from '../model/place.ts';
+import { type Place, placeKey } from '../model/place.ts';
+import { coverageOf, shutsOut } from './coverage.ts';
 import { enrolmentOf } from './enrolments.ts';
 import { readKillSwitch } from './kill-switch.ts';
 import type { Hub } from './ports.ts';
 import { isInFleet } from './roster.ts';
 
 export interface RepairBarrier {
-  code: 'RepairsStopped' | 'RepairNotEnabled';
+  code: 'RepairsStopped' | 'RepairNotEnabled' | 'PlaceUnreachable';
   detail: string;
   cure: string;
 }
@@ -16,15 +17,21 @@ export async function repairBarrier(place: Omit<Place, 'partition'>, hub: Hub): 
     const cure = 'Set repair.enabled in the configuration and deploy the hub, or use `unwedge repair`.';
     return { code: 'RepairNotEnabled', detail: 'This hub repairs nothing.', cure };
   }
-  const [killSwitch, enrolment, inFleet] = await Promise.all([
+  const [killSwitch, enrolment, inFleet, coverage] = await Promise.all([
     readKillSwitch(hub.store),
     enrolmentOf(place, hub.store),
     isInFleet(place, hub),
+    coverageOf(place, hub.store),
   ]);
   if (killSwitch.engaged) {
     return { code: 'RepairsStopped', detail: 'The kill switch is engaged.', cure: 'Have an approver release it.' };
   }
-  if (inFleet && enrolment?.repair) return undefined;
+  if (inFleet && enrolment?.repair) {
+    // The enrolment itself is newer word than a scan that missed it.
+    if (!shutsOut(coverage?.gap) || coverage.gap.cause === 'not-enrolled' || coverage.reachedAt) return undefined;
+    const detail = `The hub's last scan could not get into ${placeKey(place)} (${coverage.gap.cause}).`;
+    return { code: 'PlaceUnreachable', detail, cure: `${coverage.gap.cure} Then scan it again.` };
+  }
   return {
     code: 'RepairNotEnabled',
     detail: `Account ${place.account} has not enabled repair in ${place.region}, or has left the fleet.`,

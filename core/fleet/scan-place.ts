@@ -1,12 +1,13 @@
 import type { ScanReport } from '../detect/report.ts';
 import type { ScanRequest } from '../detect/request.ts';
 import { scan as scanStacks } from '../detect/scan.ts';
-import { type ErrorCode, hasCode, UnwedgeError } from '../errors.ts';
+import { hasCode } from '../errors.ts';
 import { type Place, placeKey, stackIdPrefix } from '../model/place.ts';
 import { announcedRecords } from './announce.ts';
-import { gapOfTally, type PlaceGap, type PlaceGapCause, placeGap } from './coverage.ts';
+import { gapOfError, gapOfTally, type PlaceGap, placeGap } from './coverage.ts';
 import { enrolmentOf } from './enrolments.ts';
 import { followUp } from './follow-up.ts';
+import { withOpenFindings } from './open-findings.ts';
 import type { ScannerPorts } from './ports.ts';
 import { comparesProperties } from './property-schedule.ts';
 import { isFirstScan, recordCoverage } from './record-coverage.ts';
@@ -14,19 +15,6 @@ import { splitReport } from './report-parts.ts';
 import { type PlaceProgress, progressRecords, reportRecords, type ScanRecord, selectorOf } from './scans.ts';
 import { afterLoss, afterSuccess, limitsOf } from './stride.ts';
 import { addToTally, EMPTY_TALLY } from './tally.ts';
-
-const CAUSES: Partial<Record<ErrorCode, PlaceGapCause>> = {
-  AccessDenied: 'access-denied',
-  NoCredentials: 'access-denied',
-  Throttled: 'throttled',
-  Unreachable: 'unreachable',
-  UnknownStack: 'unknown-stack',
-};
-
-function gapFor(error: unknown): PlaceGap {
-  if (!(error instanceof UnwedgeError)) throw error;
-  return placeGap(CAUSES[error.name] ?? 'scan-failed', error.message);
-}
 
 async function scanSlice(
   scan: ScanRecord,
@@ -39,13 +27,13 @@ async function scanSlice(
   const cloud = await ports.members
     .open(place)
     .catch((error: unknown) =>
-      hasCode(error, 'AccessDenied') ? placeGap('role-unavailable', error.message) : gapFor(error),
+      hasCode(error, 'AccessDenied') ? placeGap('role-unavailable', error.message) : gapOfError(error),
     );
   if ('cause' in cloud) return cloud;
   return scanStacks(
     { ...selectorOf(scan.scope, ports.config), ignore: ports.config.ignore, ...slice },
     { ...ports, cloud },
-  ).catch(gapFor);
+  ).catch(gapOfError);
 }
 
 async function keepReport(report: ScanReport, scan: ScanRecord, slice: number, { store }: ScannerPorts) {
@@ -86,8 +74,10 @@ async function goOn(before: PlaceProgress, scan: ScanRecord, place: Place, deadl
       gap: gapOfTally(tally),
     };
   }
-  if (progress.isDone) await recordCoverage(scan, place, { ...progress, properties }, ports);
-  return progress;
+  if (!progress.isDone) return progress;
+  const done = { ...progress, tally: await withOpenFindings(progress.tally, scan, place, ports) };
+  await recordCoverage(scan, place, { ...done, properties }, ports);
+  return done;
 }
 
 /** Scans a place from its saved cursor until the deadline, and says whether it is done. */

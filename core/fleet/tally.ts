@@ -7,6 +7,8 @@ export const tallySchema = z.object({
   resources: z.number(),
   checked: z.number(),
   findings: z.number(),
+  /** How many of those were open already, and not checked again. */
+  notRechecked: z.number().optional(),
   unconfirmed: z.number(),
   tickets: z.number(),
   /** By cause. */

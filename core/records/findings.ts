@@ -51,7 +51,7 @@ export interface FindingsQuery extends FindingsFilter {
 
 export interface FindingsPage {
   /** Can be short, or empty, while there is a `next`. */
-  findings: Finding[];
+  findings: (Finding & { dependantsUnknown?: true })[];
   damagedRecords: Pick<Extract<Entry<unknown>, { kind: 'damaged' }>, 'partition' | 'id' | 'problem'>[];
   next?: string;
 }
@@ -61,6 +61,8 @@ const FIRST_READ = 10;
 const MOST_PER_READ = 250;
 // A filter that matches little must not keep a request reading past API Gateway's 30 seconds.
 const MAX_READS = 10;
+// Lambda answers with 6 MB at most, and a finding can have hundreds of dependants.
+const MAX_PAGE_CHARACTERS = 2_000_000;
 
 /** Stored findings in order of stack id and subject. */
 export async function listFindings(store: Store, query: FindingsQuery, now: string): Promise<FindingsPage> {
@@ -68,6 +70,7 @@ export async function listFindings(store: Store, query: FindingsQuery, now: stri
   const page: FindingsPage = { findings: [], damagedRecords: [] };
   const start = query.after === undefined ? undefined : positionOf(query.after);
   let position = start;
+  let characters = 0;
   const shareFilled = () => page.findings.length / limit;
   for await (const entry of entriesFrom(findingsRecords(store), query.prefix, start, shareFilled)) {
     if (entry === 'paused') return { ...page, next: position && cursorAt(position) };
@@ -75,8 +78,10 @@ export async function listFindings(store: Store, query: FindingsQuery, now: stri
     for (const finding of wantedIn(entry, query, now)) {
       const subject = subjectOf(finding);
       if (entry.id === start?.id && subject <= (start.within ?? '')) continue;
-      if (page.findings.length >= limit) return { ...page, next: position && cursorAt(position) };
+      if (page.findings.length >= limit || characters > MAX_PAGE_CHARACTERS)
+        return { ...page, next: position && cursorAt(position) };
       page.findings.push(finding);
+      characters += JSON.stringify(finding).length;
       position = { id: entry.id, within: subject };
     }
     position = { id: entry.id };
@@ -123,10 +128,12 @@ function damageIn(entry: Entry<FindingsRecord>, filter: FindingsFilter): Finding
   return [{ partition: entry.partition, id: entry.id, problem: entry.problem }];
 }
 
-function wantedIn(entry: Entry<FindingsRecord>, filter: FindingsFilter, now: string): Finding[] {
+function wantedIn(entry: Entry<FindingsRecord>, filter: FindingsFilter, now: string): FindingsPage['findings'] {
   const isOpen = entry.kind === 'whole' && !(entry.value.expiresAt && entry.value.expiresAt <= now);
   if (!isOpen || !isInPlace(filter, placeOfStack(entry.id))) return [];
-  return entry.value.findings.filter((finding) => matches(finding, filter)).sort(bySubject);
+  const wanted = entry.value.findings.filter((finding) => matches(finding, filter)).sort(bySubject);
+  const isUndescribed = ({ verdict }: Finding) => verdict === 'confirmed' && entry.value.version === undefined;
+  return wanted.map((finding) => (isUndescribed(finding) ? { ...finding, dependantsUnknown: true } : finding));
 }
 
 function matches({ stackId, stackName, stackPath, rootStackId, verdict }: Finding, filter: FindingsFilter): boolean {

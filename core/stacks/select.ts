@@ -64,7 +64,7 @@ export async function selectStacks(selector: Selector, reader: StackReader): Pro
   const named = found.flatMap((one) => ('absent' in one ? [] : [nameOfStack(rootIdOf(one.stack))]));
   for (const name of named) checkWatched([name], isWatched);
   for (const glob of globs) checkWatched(rootNames.filter(globMatcher(glob)), isWatched);
-  if (include.length > 0) checkWatched(rootNames.filter(isAsked), isWatched);
+  if (include.some((glob) => glob !== '*')) checkWatched(rootNames.filter(isAsked), isWatched);
   const nodes = [
     ...roots.filter(({ name }) => isWanted(name)).map((stack) => ({ stack, path: stack.name })),
     ...found.flatMap((one) => ('absent' in one ? [] : [one])),

@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import middy from '@middy/core';
 import type { APIGatewayProxyEventV2WithIAMAuthorizer, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 import { ApiProblem, PROBLEM_MEDIA_TYPE, problemFor } from '../../core/api/problem.ts';
@@ -12,6 +13,7 @@ type AnyHandler = (request: never) => Promise<{ status: number; body: unknown }>
 
 // Leaves the time to answer before Lambda ends the invocation.
 const ANSWER_BEFORE_TIMEOUT_MS = 1000;
+const PACK_ABOVE_CHARACTERS = 1_000_000;
 
 const reply = (statusCode: number, mediaType: string, body: unknown): Reply => ({
   statusCode,
@@ -32,7 +34,15 @@ async function serve(event: Event, handlers: Record<string, AnyHandler>): Promis
   const [key = ''] = Object.values(event.pathParameters ?? {});
   const request = { caller, key, ...parseRequest(route, event.queryStringParameters ?? {}, bytes) };
   const { status, body } = await handle(request as never);
-  return reply(status, 'application/json', route.replies[status]?.parse(body));
+  return packedIfLarge(reply(status, 'application/json', route.replies[status]?.parse(body)), event);
+}
+
+/** Lambda answers with 6 MB at most, which the ticket of one densely linked stack can exceed. */
+function packedIfLarge(plain: Reply, { headers }: Event): Reply {
+  if (!plain.body || plain.body.length < PACK_ABOVE_CHARACTERS || !/gzip/.test(headers['accept-encoding'] ?? ''))
+    return plain;
+  const body = gzipSync(plain.body).toString('base64');
+  return { ...plain, headers: { ...plain.headers, 'content-encoding': 'gzip' }, body, isBase64Encoded: true };
 }
 
 export function httpHandler(handlers: Record<string, AnyHandler>) {

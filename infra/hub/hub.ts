@@ -52,7 +52,8 @@ export class UnwedgeHub extends Construct {
       functionName: HUB_NAMES.enrolFunction,
       description: 'Checks and records the enrolment of a member',
       timeout: Duration.minutes(2),
-      writes: ['enrolments'],
+      writes: PARTITIONS.fleet,
+      publishes: true,
       assumes: 'scan',
     });
     const hook = new HubFunction(this, 'Hook', {

@@ -8,7 +8,7 @@ import { Queue } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
 import { SLACK_PATH, SLACK_QUEUE_GROUP } from '../../core/chat/names.ts';
 import type { SlackConfig } from '../../core/chat/ports.ts';
-import { CHANGE_SOURCE, type Change } from '../../core/fleet/changes.ts';
+import { CHANGE_SOURCE } from '../../core/fleet/changes.ts';
 import { acknowledge } from '../acknowledge.ts';
 import { DeadLetterQueue } from './dead-letter-queue.ts';
 import type { Foundation } from './foundation.ts';
@@ -16,7 +16,6 @@ import { HubFunction } from './hub-function.ts';
 import { PARTITIONS } from './partitions.ts';
 
 const NOTIFIER_TIMEOUT = Duration.minutes(3);
-const ABOUT_A_STACK: Change['type'][] = ['Findings Changed', 'Ticket Changed', 'Operation Changed'];
 
 interface SlackProps {
   foundation: Foundation;
@@ -42,7 +41,7 @@ export class Slack extends Construct {
     new Rule(this, 'CatchUp', { schedule: Schedule.rate(Duration.minutes(15)), targets });
     new Rule(this, 'Changes', {
       eventBus: foundation.changes,
-      eventPattern: { source: [CHANGE_SOURCE], detailType: ABOUT_A_STACK },
+      eventPattern: { source: [CHANGE_SOURCE] },
       targets,
     });
 
@@ -51,7 +50,7 @@ export class Slack extends Construct {
       bundle: 'slack-notifier',
       description: "Keeps Slack's messages up to date",
       timeout: NOTIFIER_TIMEOUT,
-      reads: [...PARTITIONS.tickets, ...PARTITIONS.journal, 'findings', 'announced', 'chat-choices'],
+      reads: [...PARTITIONS.tickets, ...PARTITIONS.journal, 'findings', 'announced', 'coverage', 'chat-choices'],
       writes: ['chat-messages', 'chat-stacks', 'chat-members/*'],
     });
     notifier.lambda.addEventSource(new SqsEventSource(queue, { batchSize: 10, reportBatchItemFailures: true }));

@@ -152,3 +152,24 @@ it('filters 10,000 findings, with the nearest deadline first', async () => {
   await expect.poll(count).toBe('1 of 10,000');
   expect(problems).toEqual([]);
 });
+
+it('shows a place whose scan was denied, and vouches for nothing that it could not read', async () => {
+  const sandbox = await startSandbox();
+  onTestFinished(() => sandbox.close());
+  const home = scratchFolder();
+  const Outputs = { Url: { Value: { Ref: 'Jobs' } } };
+  await deploy(sandbox, 'Orders', { Resources: { Jobs: { Type: 'AWS::SQS::Queue' } }, Outputs });
+  await deleteOutOfBand(sandbox, 'Orders', 'Jobs');
+  sandbox.faults.deny({ operation: 'GetTemplate' });
+  await runCli(sandbox, ['detect'], { home });
+  sandbox.faults.deny({ service: 'cloudformation' });
+  for (const region of ['us-east-1', 'eu-west-1']) await runCli(sandbox, ['detect'], { home, region });
+
+  const { page, problems } = await openReport(home);
+  const card = await page.locator('#findings details').innerText();
+  expect(card).toContain('could not read what depends on it');
+  expect(card).not.toContain('Nothing in the stack');
+  expect(card).toMatch(/Not checked again since .* \(access-denied\)/);
+  expect(await page.locator('#coverage').innerText()).toMatch(/eu-west-1\s+never\s+access-denied/);
+  expect(problems).toEqual([]);
+});

@@ -163,6 +163,19 @@ describe('a deletion in a member account', () => {
     expect(messagesOn('Noisy')).toMatchObject([{ channel: DRIFT }]);
   });
 
+  it('reads as stale while its account is suspended', async () => {
+    await reported('Lapsed');
+    const reopen = sandbox.faults.suspendAccount(MEMBER_ACCOUNT);
+    await service.scan(MEMBER);
+    const [message] = messagesOn('Lapsed');
+    const [title, words] = [message.text, wordsOf(message)];
+    reopen();
+    await service.scan(MEMBER);
+    expect(title).toContain('(stale)');
+    expect(words).toContain('role-unavailable');
+    expect(messagesOn('Lapsed').map(({ text }) => text.includes('stale'))).toEqual([false]);
+  });
+
   it('is posted once when the function dies between posting and recording', async () => {
     const meanwhile = () => service.kill('SlackNotifier');
     slack.faults.push({ method: 'chat.postMessage', kind: 'lose-reply', times: 1, meanwhile });

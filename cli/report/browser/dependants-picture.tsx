@@ -81,7 +81,6 @@ function edge(from: Box, to: Box): string {
 }
 
 export function DependantsPicture({ finding }: { finding: PageFinding }) {
-  if (finding.dependants.length === 0) return <p>Nothing in the stack or its exports depends on it.</p>;
   const boxes = layOut(finding);
   const width = Math.max(...boxes.map(({ column }) => column)) * COLUMN + BOX.width + 2;
   const height = Math.max(...boxes.map(({ row }) => row)) * ROW + BOX.height + 2;

@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { Verdict } from '../../../core/model/verdict.ts';
+import { staleWords } from '../../../core/phrases.ts';
 import type { PageFinding } from '../data.ts';
 import { DependantsPicture } from './dependants-picture.tsx';
 import { fromNow, moment, placeOf, shortType } from './format.ts';
@@ -21,6 +22,7 @@ export function FindingCard({ finding, startsOpen }: { finding: PageFinding; sta
     <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
         <span class={`verdict ${TONES[finding.verdict]}`}>{finding.verdict}</span>
+        {finding.stale && <span class="verdict doubt">stale</span>}
         <strong>
           <Name text={`${finding.stackPath} › ${finding.logicalId}`} />
         </strong>
@@ -37,6 +39,7 @@ export function FindingCard({ finding, startsOpen }: { finding: PageFinding; sta
 function Detail({ finding }: { finding: PageFinding }) {
   const { deletedBy, deletedAt, recoverableUntil, snoozedUntil, differences, missing } = finding;
   const facts = {
+    Stale: finding.stale && staleWords(finding.stale),
     Name: finding.physicalId,
     Missing: missing && `${missing.kind} ${missing.id}`,
     Evidence: finding.evidence,
@@ -75,7 +78,18 @@ function Detail({ finding }: { finding: PageFinding }) {
           />
         </div>
       )}
-      {finding.verdict === 'confirmed' && <DependantsPicture finding={finding} />}
+      {finding.verdict === 'confirmed' && <Dependants finding={finding} />}
+    </div>
+  );
+}
+
+function Dependants({ finding }: { finding: PageFinding }) {
+  const { dependants, dependantsUnknown } = finding;
+  if (dependants.length === 0 && !dependantsUnknown) return <p>Nothing in the stack or its exports depends on it.</p>;
+  return (
+    <div>
+      {dependantsUnknown && <p class="warning">The last scan could not read what depends on it.</p>}
+      {dependants.length > 0 && <DependantsPicture finding={finding} />}
     </div>
   );
 }

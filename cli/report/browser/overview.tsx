@@ -1,11 +1,19 @@
 import { isDrift } from '../../../core/model/verdict.ts';
+import { someOf } from '../../../core/phrases.ts';
 import type { PageData, PageFinding, PageOperation } from '../data.ts';
 import { fromNow, moment, number, placeOf, shortType } from './format.ts';
 import { Name, Table } from './parts.tsx';
 
 export function Warnings({ data: { coverage, damaged } }: { data: PageData }) {
+  const gaps = coverage.filter(({ gap }) => gap);
   return (
     <>
+      {gaps.length > 0 && (
+        <p class="warning">
+          The counts below may be too low. These places were not checked in full:{' '}
+          <Name text={someOf(gaps.map(placeOf))} />
+        </p>
+      )}
       {coverage.length === 0 && (
         <p class="warning">
           No scan of a whole region is stored, so a stack without findings may not have been checked. Run{' '}
