@@ -5,7 +5,7 @@ import { mutationsOf } from './mutations.ts';
 type Verdict = ReturnType<typeof verdictOn>;
 
 const unique = (paths: string[]) => [...new Set(paths)];
-const overlap = (a: string, b: string) => `${a}.`.startsWith(`${b}.`) || `${b}.`.startsWith(`${a}.`);
+export const overlap = (a: string, b: string) => `${a}.`.startsWith(`${b}.`) || `${b}.`.startsWith(`${a}.`);
 const share = (part: number, whole: number) => `${part} of ${whole} (${((100 * part) / (whole || 1)).toFixed(2)}%)`;
 
 /** Compares each case's declared properties with its live read. */
