@@ -35,8 +35,9 @@ export function cloudControlUpdater(session: AwsSession): ResourceUpdater {
         if (isAwsError(error, 'ClientTokenConflictException')) return { state: 'running' };
         // Another request is changing the resource. The caller compares again, and sends this one after it.
         if (isAwsError(error, 'ConcurrentOperationException')) return { state: 'running' };
-        if (isAwsError(error, ...REFUSALS)) return { state: 'failed', code: error.name };
-        if (classifyAwsError(error).kind === 'denied') return { state: 'failed', code: 'AccessDenied' };
+        if (isAwsError(error, ...REFUSALS)) return { state: 'failed', code: error.name, reason: error.message };
+        if (classifyAwsError(error).kind === 'denied')
+          return { state: 'failed', code: 'AccessDenied', reason: String(error) };
         throw toUnwedgeError('cloudformation:UpdateResource', error);
       }
     },
@@ -52,9 +53,9 @@ export function cloudControlUpdater(session: AwsSession): ResourceUpdater {
   };
 }
 
-function toProgress({ OperationStatus, RequestToken, ErrorCode }: ProgressEvent = {}): UpdateProgress {
+function toProgress({ OperationStatus, RequestToken, ErrorCode, StatusMessage }: ProgressEvent = {}): UpdateProgress {
   if (OperationStatus === 'FAILED' || OperationStatus === 'CANCEL_COMPLETE') {
-    return { state: 'failed', code: ErrorCode ?? OperationStatus };
+    return { state: 'failed', code: ErrorCode ?? OperationStatus, reason: StatusMessage };
   }
   return { state: OperationStatus === 'SUCCESS' ? 'succeeded' : 'running', requestId: RequestToken };
 }

@@ -19,6 +19,8 @@ import { toStack, toStackEvent, toStackResource } from './stack-shapes.ts';
 // GetTemplate turns the mark into question marks like any non-ASCII text. `? ` would be a YAML key, and stays.
 const BYTE_ORDER_MARK = /^(\uFEFF|\?{1,3}(?![? ]))/;
 
+export const withoutByteOrderMark = (text: string): string => text.replace(BYTE_ORDER_MARK, '');
+
 export function awsStackReader(session: AwsSession): StackReader {
   const client = session.client(CloudFormationClient);
   return {
@@ -57,7 +59,7 @@ export function awsStackReader(session: AwsSession): StackReader {
     getTemplate: (StackName, TemplateStage) =>
       callAws('cloudformation:GetTemplate', async () => {
         const { TemplateBody = '' } = await client.send(new GetTemplateCommand({ StackName, TemplateStage }));
-        return TemplateBody.replace(BYTE_ORDER_MARK, '');
+        return withoutByteOrderMark(TemplateBody);
       }),
 
     async *events(StackName) {

@@ -5,7 +5,9 @@ import {
   CreateChangeSetCommand,
   DeleteChangeSetCommand,
   ExecuteChangeSetCommand,
+  GetTemplateCommand,
   paginateDescribeChangeSet,
+  paginateDescribeEvents,
   paginateListChangeSets,
   type ResourceChange,
 } from '@aws-sdk/client-cloudformation';
@@ -13,8 +15,10 @@ import type { ChangeRow, ChangeSet, ChangeSetSummary, StackWriter } from '../../
 import { callAws, unlessError } from '../aws/errors.ts';
 import { allOf } from '../aws/paging.ts';
 import type { AwsSession } from '../aws/session.ts';
+import { withoutByteOrderMark } from './stack-reader.ts';
 
 const NOT_FOUND = ['ChangeSetNotFoundException', 'ChangeSetNotFound'];
+const NO_CHANGES = /didn't contain changes|No updates are to be performed/;
 const SENT_BEFORE = 'TokenAlreadyExistsException';
 
 export function awsStackWriter(session: AwsSession): StackWriter {
@@ -29,6 +33,9 @@ export function awsStackWriter(session: AwsSession): StackWriter {
       const resolved = (page.Parameters ?? []).filter(({ ResolvedValue }) => ResolvedValue !== undefined);
       changeSet ??= {
         ...toSummary(page),
+        id: page.ChangeSetId ?? '',
+        stackId: page.StackId ?? '',
+        isEmpty: page.Status === 'FAILED' && NO_CHANGES.test(page.StatusReason ?? ''),
         statusReason: page.StatusReason,
         resolvedValues: new Map(
           resolved.map(({ ParameterKey = '', ResolvedValue = '' }) => [ParameterKey, ResolvedValue]),
@@ -42,9 +49,6 @@ export function awsStackWriter(session: AwsSession): StackWriter {
 
   async function toRow(change: ResourceChange = {}): Promise<ChangeRow> {
     const nested = change.ChangeSetId ? await describe(undefined, change.ChangeSetId) : undefined;
-    // A nested stack with nothing to change has a failed change set, like any other.
-    const isKnown =
-      nested?.status === 'CREATE_COMPLETE' || /didn't contain changes|No updates/.test(nested?.statusReason ?? '');
     return {
       action: change.Action ?? '',
       logicalId: change.LogicalResourceId ?? '',
@@ -53,13 +57,15 @@ export function awsStackWriter(session: AwsSession): StackWriter {
       policyAction: change.PolicyAction,
       driftStatus: change.ResourceDriftStatus,
       scope: change.Scope ?? [],
-      details: (change.Details ?? []).map(({ Target, Evaluation, ChangeSource }) => ({
+      details: (change.Details ?? []).map(({ Target, Evaluation, ChangeSource, CausingEntity }) => ({
         attribute: Target?.Attribute,
         name: Target?.Name,
         evaluation: Evaluation,
         source: ChangeSource,
+        cause: CausingEntity,
       })),
-      nested: isKnown ? nested?.rows : undefined,
+      nested: nested?.status === 'CREATE_COMPLETE' || nested?.isEmpty ? nested.rows : undefined,
+      nestedSet: nested,
     };
   }
 
@@ -71,6 +77,24 @@ export function awsStackWriter(session: AwsSession): StackWriter {
 
     describeChangeSet: (stackId, name) =>
       unlessError('cloudformation:DescribeChangeSet', NOT_FOUND, () => describe(stackId, name)),
+
+    async templateOfChangeSet(ChangeSetName) {
+      const command = new GetTemplateCommand({ ChangeSetName, TemplateStage: 'Processed' });
+      const reply = await unlessError('cloudformation:GetTemplate', ['ValidationError'], () => client.send(command));
+      return withoutByteOrderMark(reply?.TemplateBody ?? '');
+    },
+
+    validationErrors: (ChangeSetName) =>
+      callAws('cloudformation:DescribeEvents', () =>
+        allOf(paginateDescribeEvents({ client }, { ChangeSetName, Filters: { FailedEvents: true } }), (page) =>
+          page.OperationEvents?.map((event) => ({
+            logicalId: event.LogicalResourceId,
+            check: event.ValidationName ?? event.HookType,
+            path: event.ValidationPath,
+            reason: event.ValidationStatusReason ?? event.HookStatusReason ?? event.ResourceStatusReason,
+          })),
+        ),
+      ),
 
     // Tags, notifications, rollback triggers and the role are left out, which keeps them. An omitted parameter
     // would fall back to its default, and capabilities are not inherited.

@@ -63,14 +63,21 @@ export async function updateFunction(
     return { state: 'running', requestId: identifier };
   } catch (error) {
     if (isAwsError(error, 'PreconditionFailedException', 'ResourceConflictException')) return { state: 'running' };
-    if (isAwsError(error, 'InvalidParameterValueException')) return { state: 'failed', code: error.name };
-    if (classifyAwsError(error).kind === 'denied') return { state: 'failed', code: 'AccessDenied' };
+    if (isAwsError(error, 'InvalidParameterValueException'))
+      return { state: 'failed', code: error.name, reason: error.message };
+    if (classifyAwsError(error).kind === 'denied')
+      return { state: 'failed', code: 'AccessDenied', reason: String(error) };
     throw toUnwedgeError('lambda:UpdateFunctionConfiguration', error);
   }
 }
 
 export async function progressOfFunction(session: AwsSession, name: string): Promise<UpdateProgress> {
-  const { LastUpdateStatus, LastUpdateStatusReasonCode = 'Failed' } = await readFunction(session, name);
-  if (LastUpdateStatus === 'Failed') return { state: 'failed', code: LastUpdateStatusReasonCode };
+  const {
+    LastUpdateStatus,
+    LastUpdateStatusReason,
+    LastUpdateStatusReasonCode = 'Failed',
+  } = await readFunction(session, name);
+  if (LastUpdateStatus === 'Failed')
+    return { state: 'failed', code: LastUpdateStatusReasonCode, reason: LastUpdateStatusReason };
   return { state: LastUpdateStatus === 'InProgress' ? 'running' : 'succeeded' };
 }

@@ -64,8 +64,8 @@ export async function previewNatively(own: OwnView, access: NativeAccess, clock:
       });
     const changeSet = await settled(PATIENCE_MS, signal);
     const reason = changeSet?.statusReason ?? '';
-    if (changeSet?.status === 'CREATE_COMPLETE' || /didn't contain changes|No updates/.test(reason)) {
-      return { changeSetName: name, ...holdAgainst(changeSet?.rows ?? [], own) };
+    if (changeSet?.status === 'CREATE_COMPLETE' || changeSet?.isEmpty) {
+      return { changeSetName: name, ...holdAgainst(changeSet.rows, own) };
     }
     if (isPending(changeSet)) return without('CloudFormation had not finished the change set.');
     return without(

@@ -5,6 +5,7 @@ import { unchangedStack } from '../repair/evidence.ts';
 import { Halt, halt } from '../repair/halt.ts';
 import { updateToken } from '../repair/names.ts';
 import { itemsOnRoute } from '../repair/next-in-line.ts';
+import { keepRefusal } from '../repair/refusals.ts';
 import { type Step, type StepResult, withItems } from '../repair/step.ts';
 import { loadDeployed } from '../stacks/deployed.ts';
 import { finishItem } from './finish.ts';
@@ -39,7 +40,7 @@ export async function revert(step: Step): Promise<StepResult> {
   const progress =
     request?.id === undefined ? undefined : await step.cloud.updater.progressOf(item.resourceType, request.id);
   if (progress?.state === 'running') return 'wait';
-  if (progress?.state === 'failed') throw failure(step, item, progress);
+  if (progress?.state === 'failed') throw await failure(step, item, progress);
 
   const { stack } = await unchangedStack(step);
   const state = await liveStateReader(step, await loadDeployed(stack, step.cloud))(item);
@@ -70,13 +71,17 @@ async function send(step: Step, item: OperationItem, state: LiveState): Promise<
     patch,
     token,
   });
-  if (progress.state === 'failed') throw failure(step, item, progress);
+  if (progress.state === 'failed') throw await failure(step, item, progress);
   await journal({ token, id: progress.requestId });
   return 'wait';
 }
 
-function failure({ operation }: Step, item: OperationItem, { code }: UpdateProgress & { state: 'failed' }): Halt {
+async function failure(step: Step, item: OperationItem, refusal: UpdateProgress & { state: 'failed' }): Promise<Halt> {
+  const { operation } = step;
+  const { code, reason } = refusal;
   const explanation = `AWS did not update ${item.logicalId} [${item.physicalId}] (${code}).`;
-  if (code === 'AccessDenied') return halt(operation, 'end', 'revert-not-permitted', explanation, OWN_CREDENTIALS);
-  return halt(operation, 'end', 'not-applied', explanation, BY_HAND, 'To see how it stands now:');
+  const why = reason ? [await keepRefusal(step, { explanation, reason })] : [];
+  if (code === 'AccessDenied')
+    return halt(operation, 'end', 'revert-not-permitted', explanation, ...why, OWN_CREDENTIALS);
+  return halt(operation, 'end', 'not-applied', explanation, ...why, BY_HAND, 'To see how it stands now:');
 }

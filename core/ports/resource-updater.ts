@@ -14,8 +14,8 @@ export interface UpdateRequest {
 
 export type UpdateProgress =
   | { state: 'running' | 'succeeded'; requestId?: string }
-  /** `code` is the name of the handler's error, never its text. */
-  | { state: 'failed'; code: string };
+  /** `code` is the name of the handler's error, never its text. `reason` is that text, for forensics alone. */
+  | { state: 'failed'; code: string; reason?: string };
 
 /** Changes a live resource through Cloud Control, or a function through Lambda. Neither replaces one. */
 export interface ResourceUpdater {

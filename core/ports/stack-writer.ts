@@ -7,6 +7,8 @@ export interface ChangeDetail {
   name?: string;
   evaluation?: string;
   source?: string;
+  /** The parameter, the resource or the `Resource.Attribute` whose new value brings the change about. */
+  cause?: string;
 }
 
 export interface ChangeRow {
@@ -19,8 +21,10 @@ export interface ChangeRow {
   driftStatus?: string;
   scope: string[];
   details: ChangeDetail[];
-  /** For a nested stack: the rows of its own change set, if CloudFormation made one. */
+  /** For a nested stack: what would change in it, if that is known. */
   nested?: ChangeRow[];
+  /** For a nested stack: its own change set, if CloudFormation began one. It may have failed. */
+  nestedSet?: ChangeSet;
 }
 
 export interface ChangeSetSummary {
@@ -30,11 +34,23 @@ export interface ChangeSetSummary {
 }
 
 export interface ChangeSet extends ChangeSetSummary {
+  id: string;
+  stackId: string;
   rows: ChangeRow[];
+  /** CloudFormation saw nothing to change, which it reports as a failure. */
+  isEmpty: boolean;
   /** What each SSM-typed parameter resolved to. May be secret: never store or show a value. */
   resolvedValues: Map<string, string>;
   /** AWS's own text, which can quote a secret: it goes to forensics and nowhere else. */
   statusReason?: string;
+}
+
+/** What early validation objected to. The reason is AWS's own text, for forensics alone. */
+export interface ValidationError {
+  logicalId?: string;
+  check?: string;
+  path?: string;
+  reason?: string;
 }
 
 export interface ChangeSetRequest {
@@ -51,6 +67,9 @@ export interface ChangeSetRequest {
 export interface StackWriter {
   listChangeSets(stackId: string): Promise<ChangeSetSummary[]>;
   describeChangeSet(stackId: string, name: string): Promise<ChangeSet | undefined>;
+  /** The processed template that the set would deploy. Empty if CloudFormation has kept none. */
+  templateOfChangeSet(changeSetId: string): Promise<string>;
+  validationErrors(changeSetId: string): Promise<ValidationError[]>;
   createChangeSet(request: ChangeSetRequest): Promise<void>;
   /** With rollback on. The name is also the token that the update's events carry. */
   executeChangeSet(stackId: string, name: string): Promise<void>;

@@ -39,7 +39,7 @@ export function mayReadAsRepairRole({ does, actions, arn = '' }: OwnCall, place:
 export function repairRoleStatements(place: Place, options: RepairOptions): Grant[] {
   const { allowIam = false, allowRevert, templateBucket } = options;
   const { partition } = place;
-  const reads = ['cloudformation:DescribeChangeSet', 'cloudformation:ListChangeSets'];
+  const reads = ['cloudformation:DescribeChangeSet', 'cloudformation:DescribeEvents', 'cloudformation:ListChangeSets'];
   return [
     allow([...CHANGE_SET_WRITES, CONTINUE_ROLLBACK, ...reads], [`${stackIdPrefix(place)}*`]),
     transforms(place),
