@@ -7,7 +7,7 @@ import {
 import { allOf } from '../aws/paging.ts';
 import { listOf, type Sighting } from './runner/bulk.ts';
 import { arnOf, defineService } from './runner/declaration.ts';
-import { gone, PRESENT, presentIf } from './runner/reading.ts';
+import { gone, present, presentIf } from './runner/reading.ts';
 import type { Subject } from './runner/subject.ts';
 
 const MaxRecords = 100;
@@ -51,9 +51,9 @@ export const service = defineService<AutoScalingClient>({
         (client, AutoScalingGroupNames) =>
           paginateDescribeAutoScalingGroups({ client }, { AutoScalingGroupNames, MaxRecords }),
         (page) =>
-          page.AutoScalingGroups?.map(({ AutoScalingGroupName, Status }) => [
+          page.AutoScalingGroups?.map(({ AutoScalingGroupName, Status, CreatedTime }) => [
             AutoScalingGroupName,
-            /^delet/i.test(Status ?? '') ? gone('shows its deletion in progress') : PRESENT,
+            /^delet/i.test(Status ?? '') ? gone('shows its deletion in progress') : present({ created: CreatedTime }),
           ]),
       ),
       // Deleting a group terminates its instances.

@@ -3,7 +3,7 @@ import { classifyAwsError, isAwsError } from '../aws/errors.ts';
 import { allOf } from '../aws/paging.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService, type Probe } from './runner/declaration.ts';
-import { gone, PRESENT, secondCall, unlessState } from './runner/reading.ts';
+import { gone, PRESENT, present, secondCall, unlessState } from './runner/reading.ts';
 
 const reversal = 'kms:CancelKeyDeletion';
 
@@ -19,7 +19,8 @@ const key: Probe<KMSClient> = {
   goneOn: ['NotFoundException'],
   async read(aws, { id }) {
     const { KeyMetadata: metadata } = await aws.send(new DescribeKeyCommand({ KeyId: id }));
-    const reading = unlessState(metadata?.KeyState, ['PendingDeletion', 'PendingReplicaDeletion']);
+    const live = present({ created: metadata?.CreationDate });
+    const reading = unlessState(metadata?.KeyState, ['PendingDeletion', 'PendingReplicaDeletion'], live);
     if (reading.state !== 'gone') return reading;
     // A primary key has no date until its last replica is deleted.
     return { ...reading, reversal, recoverableUntil: metadata?.DeletionDate?.toISOString() };

@@ -52,7 +52,8 @@ const fromCluster = (it: DBCluster): Database => ({
   tags: it.TagList,
 });
 
-const judge = ({ status, uniqueId }: Database) => unlessState(status, ['deleting'], present({ uniqueId }));
+const judge = ({ status, uniqueId, created }: Database) =>
+  unlessState(status, ['deleting'], present({ uniqueId, created }));
 
 /** Undefined where nothing tells. One that was never read before has only CloudFormation's tags and its age to go by. */
 function isTheSame({ uniqueId, tags, created }: Database, subject: Subject): boolean | undefined {

@@ -1,5 +1,6 @@
 import {
   GetBucketPolicyCommand,
+  GetBucketTaggingCommand,
   HeadBucketCommand,
   ListObjectsV2Command,
   ListObjectVersionsCommand,
@@ -8,10 +9,13 @@ import {
   S3Client,
 } from '@aws-sdk/client-s3';
 import { S3_OBJECT_TYPE } from '../../core/resource-types/facts.ts';
+import { isAwsError } from '../aws/errors.ts';
 import { firstOf, paged } from '../aws/paging.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService, OPAQUE_ID } from './runner/declaration.ts';
-import { answers, gone, PRESENT, presentIf, secondCall } from './runner/reading.ts';
+import { presentSince } from './runner/ownership.ts';
+import { answers, gone, PRESENT, presentIf, type Reading, secondCall } from './runner/reading.ts';
+import type { Subject } from './runner/subject.ts';
 
 const BUCKET_NAME = /^[a-zA-Z\d][\w.-]{2,254}$/;
 // "Missing or denied" comes as any of the first three, and a bucket in another region as the last.
@@ -19,6 +23,39 @@ const INCONCLUSIVE = [400, 403, 404, 301];
 
 const bucketPages = (client: S3Client, Prefix?: string) =>
   paginateListBuckets({ client }, { MaxBuckets: 10_000, Prefix });
+
+async function readBucket(aws: S3Client, subject: Subject): Promise<Reading> {
+  const { id, place, written } = subject;
+  const bucket = { Bucket: id, ExpectedBucketOwner: place.account };
+  const refusal = await aws.send(new HeadBucketCommand(bucket)).then(
+    () => undefined,
+    (error) => {
+      const status = error.$metadata?.httpStatusCode;
+      // A reply to HEAD has no body to name its error.
+      if (status === 503) error.name = 'SlowDown';
+      if (!INCONCLUSIVE.includes(status)) throw error;
+      return { error, status };
+    },
+  );
+  if (!refusal && !written) return PRESENT;
+  const listing = firstOf(bucketPages(aws, id), (page) => page.Buckets?.find(({ Name }) => Name === id));
+  const listed = await secondCall('S3 ListBuckets', listing);
+  if (refusal && !listed) {
+    if (refusal.status !== 404) throw refusal.error;
+    return gone('answered NotFound, and ListBuckets does not show it');
+  }
+  // A bucket's CreationDate moves when its settings are edited.
+  return presentSince(listed?.CreationDate, subject, () =>
+    aws.send(new GetBucketTaggingCommand(bucket)).then(
+      ({ TagSet }) => TagSet,
+      (error: unknown) => {
+        // A stack's own bucket is in its region, so one that is elsewhere has no tags of this stack.
+        if (isAwsError(error, 'NoSuchTagSet', 'PermanentRedirect')) return [];
+        throw error;
+      },
+    ),
+  );
+}
 
 async function hasObject(aws: S3Client, Bucket: string, key: string) {
   // Keys come in order, so the key itself is first among those that it is a prefix of.
@@ -43,31 +80,18 @@ export const service = defineService<S3Client>({
   client: S3Client,
   eventSource: 's3.amazonaws.com',
   probes: {
-    // No `createdAt`: a bucket's CreationDate moves when its settings are edited.
     'AWS::S3::Bucket': {
-      actions: ['s3:ListBucket', 's3:ListAllMyBuckets'],
+      actions: ['s3:ListBucket', 's3:ListAllMyBuckets', 's3:GetBucketTagging'],
       holdsData: true,
       deletedBy: { DeleteBucket: 'bucketName' },
       id: BUCKET_NAME,
       call: 'HeadBucket',
       goneOn: [],
-      read: (aws, { id, place }) =>
-        answers(aws.send(new HeadBucketCommand({ Bucket: id, ExpectedBucketOwner: place.account }))).catch(
-          async (error) => {
-            const status = error.$metadata?.httpStatusCode;
-            // A reply to HEAD has no body to name its error.
-            if (status === 503) error.name = 'SlowDown';
-            if (!INCONCLUSIVE.includes(status)) throw error;
-            const listed = firstOf(bucketPages(aws, id), (page) => page.Buckets?.find(({ Name }) => Name === id));
-            if (await secondCall('S3 ListBuckets', listed)) return PRESENT;
-            if (status !== 404) throw error;
-            return gone('answered NotFound, and ListBuckets does not show it');
-          },
-        ),
+      read: readBucket,
       list: listOf(
         'ListBuckets',
         (aws) => bucketPages(aws),
-        (page) => page.Buckets?.map((bucket) => bucket.Name),
+        (page) => page.Buckets?.map((it) => [it.Name, { ...PRESENT, changedAt: it.CreationDate?.toISOString() }]),
       ),
     },
     'AWS::S3::BucketPolicy': {

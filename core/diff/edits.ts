@@ -7,6 +7,8 @@ import { asReturned, likeness, withItsInputs } from './sameness.ts';
 export interface Sides {
   before: DeployedStack;
   after: DeployedStack;
+  /** A value from Parameter Store counts as one that may have moved. */
+  isCautious?: boolean;
 }
 
 /** Whether the deploy gives a reference another value. */
@@ -40,7 +42,7 @@ function chosen(value: unknown, side: DeployedStack): unknown {
 const isBlock = (value: unknown): value is Fields => isFields(value) && !intrinsicOf(value);
 
 /** Holds two values, as their templates write them, against each other. */
-export function editsBetween(deployed: unknown, next: unknown, { before, after }: Sides, moves: Moves) {
+export function editsBetween(deployed: unknown, next: unknown, { before, after, isCautious }: Sides, moves: Moves) {
   const edits: Edit[] = [];
   /** Paths whose deployed text has `?` where the new one has non-ASCII characters. */
   const lostText: string[] = [];
@@ -92,7 +94,8 @@ export function editsBetween(deployed: unknown, next: unknown, { before, after }
       ? likeness(values.deployed, values.next)
       : likeness(withItsInputs(ours, before.template), withItsInputs(theirs, after.template));
     if (alike === 'lost-text') lostText.push(at.path.join('.'));
-    if (alike !== 'different' && moving.length === 0) return;
+    const mayHaveMoved = isCautious && JSON.stringify(theirs)?.includes('{{resolve:ssm:');
+    if (alike !== 'different' && moving.length === 0 && !mayHaveMoved) return;
 
     const hasOpenChoice = JSON.stringify([ours, theirs]).includes('"Fn::If"');
     const isReshaped = ours === undefined || theirs === undefined || (Array.isArray(ours) && Array.isArray(theirs));

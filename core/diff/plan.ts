@@ -107,7 +107,7 @@ export async function planDeploy(
       return { action: 'replace', notes: [`It is a ${old.Type} now, and CloudFormation refuses a change of type.`] };
     }
 
-    const sides = { before: side, after };
+    const sides = { ...stage, before: side };
     const { edits, lostText } = editsBetween(old.Properties ?? {}, next.Properties ?? {}, sides, moves);
     const ofAttributes = editsBetween(attributesOf(old), attributesOf(next), sides, moves).edits;
     if (lostText.length > 0) {

@@ -54,9 +54,10 @@ export async function loadStage(
   const knowing = (side: DeployedStack) =>
     attributes.size > 0 ? load(side.stack, side.templateText, attributes) : side;
   const [deployed, after] = await Promise.all([knowing(first), knowing(firstNext)]);
-  if (originalText === undefined) return { deployed, before: deployed, after, unsettled };
+  const stage = { deployed, before: deployed, after, unsettled, isCautious: given.isCautious };
+  if (originalText === undefined) return stage;
   const before = await load(stack, originalText, attributes);
-  return { deployed, before, after, unsettled, transforms: readTransforms(deployed, originalText, after, hasChanged) };
+  return { ...stage, before, transforms: readTransforms(deployed, originalText, after, hasChanged) };
 }
 
 /** The attributes that neither template can work out, from one read of each resource that has them. */

@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import { neverCameUp } from '../detect/checks.ts';
 import { gapOf } from '../detect/labels.ts';
 import type { ScanPorts } from '../detect/request.ts';
 import type { GivenParameters } from '../diff/parameters.ts';
@@ -61,6 +62,7 @@ export async function foresee(tops: StackNode[], deploy: Deploy, ports: ScanPort
   }
 
   async function visit(node: StackNode, reach: Reach): Promise<void> {
+    if (neverCameUp(node.stack)) return;
     try {
       const outlook = await outlookOf(node, reach);
       if (!outlook) return;

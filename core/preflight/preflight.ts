@@ -1,7 +1,8 @@
 import type { ScanPorts, ScanRequest } from '../detect/request.ts';
 import { requireDeclared } from '../diff/parameters.ts';
 import { hasCode, UnwedgeError } from '../errors.ts';
-import type { GapCause } from '../model/gap.ts';
+import { missingSchema } from '../model/finding.ts';
+import type { Gap, GapCause } from '../model/gap.ts';
 import { lockHolder } from '../records/locks.ts';
 import { type Selector, selectStacks } from '../stacks/select.ts';
 import { liveStack, type StackNode } from '../stacks/tree.ts';
@@ -21,7 +22,10 @@ export interface PreflightRequest
 }
 
 const UNREAD: GapCause[] = ['stack-unreadable', 'stack-in-progress', 'template-unreadable', 'events-unreadable'];
-const OF_DEPENDENCIES: GapCause[] = ['dependency-unread', 'archive-unreadable', 'other-place'];
+
+/** Such a gap bears the logical id of the resource that has the dependency, and says nothing of that resource. */
+const isOfDependency = ({ detail = '' }: Gap): boolean =>
+  missingSchema.shape.kind.options.some((kind) => detail.startsWith(kind));
 
 const isFailedRead = (error: unknown): error is UnwedgeError =>
   hasCode(error, 'AccessDenied', 'Throttled', 'Unreachable', 'AwsFailure');
@@ -78,8 +82,7 @@ async function check(request: PreflightRequest, ports: ScanPorts): Promise<Prefl
     // With nothing probed, there is nothing to rule on.
     if (wholly && block.resources === 0) return ofStack;
     const findings = scanned.findings.filter(isHere);
-    // A dependency that could not be read says nothing of the resource that has it.
-    const ofResources = gaps.filter(({ cause }) => !OF_DEPENDENCIES.includes(cause));
+    const ofResources = gaps.filter((gap) => !isOfDependency(gap));
     const facts = { block, findings, gaps: ofResources, undated, operation, outlook: outlooks.get(stackId) };
     const notes = await resourceNotes(facts, cloud).catch((error: unknown) => {
       if (!isFailedRead(error)) throw error;

@@ -4,7 +4,7 @@ import { defineSwitch } from '../switches.ts';
 import type { Region } from '../world.ts';
 import { authorizeTags, defineApi, pager, present, withPrefix } from './model/api.ts';
 import { defineKind } from './model/kind.ts';
-import { retag, tagList, tagMap } from './model/tags.ts';
+import { retag, tagList, tagMap, tagsWithStack } from './model/tags.ts';
 import { arnOf, byId } from './model/values.ts';
 
 const firstPageIsEmpty = defineSwitch({
@@ -84,8 +84,9 @@ export const ssm = defineApi({
     return { Parameters, NextToken };
   },
   DeleteParameter: ({ Name }, { region }) => parameters.delete(region, parameters.need(region, Name)),
+  // With CloudFormation's own tags, as issue 1890 of its coverage roadmap shows them.
   ListTagsForResource: ({ ResourceId }, { region }) => ({
-    TagList: tagList(taggedParameter(region, ResourceId).properties.Tags),
+    TagList: tagList(tagsWithStack(taggedParameter(region, ResourceId))),
   }),
   AddTagsToResource: ({ ResourceId, Tags }, { region }) => retag(taggedParameter(region, ResourceId), Tags),
 });

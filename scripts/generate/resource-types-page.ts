@@ -48,8 +48,10 @@ unexpected shape, or when its ARN is of another account or region.
 
 - A policy on several roles, queues or topics, and a group of records, is gone only when all of it is. One that has lost a
   part is \`unconfirmed\`.
-- A namesake passes as present where the service shows no new owner: a bucket made again in any region of the account, or
-  an alarm made again over 30 days before any scan, which is as far back as its history goes.
+- A namesake passes as present where the service shows no new owner: an alarm made again over 30 days before any scan,
+  which is as far back as its history goes, or a type whose Cloud Control model has no creation time.
+- A bucket or SSM parameter is a namesake if it has changed since CloudFormation wrote it and lacks the stack's tags. A scan
+  looks at the tags of an overwritten parameter only if it is a suspect, as it is for a deploy that would delete it.
 - A security group that its stack knows by name is looked for in the default VPC. It is \`unconfirmed\` if it lacks the stack's
   tags and no scan has seen its id.
 - A subscription is gone with its topic, although SNS goes on showing it for hours. A subnet's association that was made

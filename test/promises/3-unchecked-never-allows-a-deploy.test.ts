@@ -23,10 +23,10 @@ async function ruling(Resources, options) {
   return [result, ...blockers.map(({ reason }) => reason)];
 }
 
-async function makeNamesake(stack = 'App') {
+async function makeNamesake(stack = 'App', TableName = 'orders') {
   await aws.remove(stack, 'Data');
   aws.pass(60);
-  await new DynamoDB(aws.sandbox.connection()).createTable(orders.Properties);
+  await new DynamoDB(aws.sandbox.connection()).createTable({ ...orders.Properties, TableName });
 }
 
 describe('a stack that could not be read is never allowed', () => {
@@ -109,6 +109,14 @@ describe('a deploy that may delete data in doubt is blocked, and one that leaves
     await makeNamesake();
     expect(await ruling({ Keep: r.topic({ TopicName: 'sales' }), Data })).toEqual(DESTROYS);
     expect(await ruling({ Keep: r.topic({ TopicName: 'orders', DisplayName: 'x' }), Data })).toEqual(ALLOWED);
+  });
+
+  it('through a name that Parameter Store holds, which is no doubt by itself', async () => {
+    const Data = r.table({ TableName: '{{resolve:ssm:/aws/service/name}}' });
+    const { ids } = await aws.deploy('App', { Keep, Data });
+    expect(await ruling({ Keep })).toEqual(ALLOWED);
+    await makeNamesake('App', ids.Data);
+    expect(await ruling({ Keep, Data })).toEqual(DESTROYS);
   });
 
   it('inside a nested stack that is dropped, changed or given other parameters', async () => {

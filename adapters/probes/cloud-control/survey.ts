@@ -1,11 +1,13 @@
 import type { Presence, ProbeTarget } from '../../../core/ports/prober.ts';
+import { storesData } from '../../../core/resource-types/stored-data.ts';
 import { type Unprobeable, whyUnprobeable } from '../../../core/resource-types/unprobeable.ts';
 import { isHarmlessRead } from '../../../core/resource-types/value-reads.ts';
 import { classifyAwsError, isAwsError } from '../../aws/errors.ts';
 import type { AwsSession } from '../../aws/session.ts';
-import { NotProbeable } from '../runner/reading.ts';
+import { NotProbeable, present } from '../runner/reading.ts';
 import { createRoute, type Route } from '../runner/route.ts';
 import type { RouteSurvey } from '../runner/service-survey.ts';
+import { createdIn } from './created.ts';
 import { cloudControlIdentifier } from './identifier.ts';
 
 const CALL = 'CloudControl GetResource';
@@ -45,7 +47,8 @@ export function surveyCloudControl(
     try {
       const model = await getResource(session, target.type, genericIdentifier);
       onRead?.(target, model);
-      return { state: 'present', genericIdentifier };
+      const created = storesData(target.type) === 'yes' || target.singly ? createdIn(model) : undefined;
+      return { ...present({ created }), genericIdentifier };
     } catch (error) {
       if (isAwsError(error, 'ResourceNotFoundException')) {
         return { state: 'not-found-generically', genericIdentifier, evidence: `${CALL} answered ${error.name}` };

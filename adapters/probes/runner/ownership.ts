@@ -1,4 +1,4 @@
-import { type Tags, tagValue } from './reading.ts';
+import { PRESENT, type Present, present, type Tags, tagValue } from './reading.ts';
 import type { Subject } from './subject.ts';
 
 // Services round their times to the second, and their clocks are not CloudFormation's.
@@ -15,4 +15,21 @@ export function isTaggedFor({ owner }: Subject, tags: Tags): boolean | undefined
   const stackId = tagValue(tags, 'aws:cloudformation:stack-id');
   if (!stackId || !owner) return undefined;
   return stackId === owner.stackId && tagValue(tags, 'aws:cloudformation:logical-id') === owner.logicalId;
+}
+
+/**
+ * For a type whose only date also moves when it is edited. CloudFormation tags what it makes, and no one else can write
+ * those tags, so the date counts as a creation only where they are missing.
+ */
+export async function presentSince(
+  changed: Date | undefined,
+  subject: Subject,
+  readTags: () => Promise<Tags>,
+): Promise<Present> {
+  const { written, singly } = subject;
+  // A failed update refreshes CloudFormation's time, which can hide a namesake from before it.
+  const isInDoubt = isLater(changed, written?.at) || (singly && written?.wasCreation === false);
+  if (!isInDoubt) return PRESENT;
+  const tags = await readTags().catch(() => 'unread' as const);
+  return tags !== 'unread' && isTaggedFor(subject, tags) ? PRESENT : present({ created: changed, tags });
 }
