@@ -5,9 +5,11 @@ import { isFields } from '../../core/template/values.ts';
 import type { AwsSession } from '../aws/session.ts';
 import { describeTypeSchema } from '../cloudformation/type-schemas.ts';
 import { surveyCloudControl } from '../probes/cloud-control/survey.ts';
+import { awsServiceReads } from './service-reads.ts';
 
 export function awsPropertyReader(session: AwsSession): PropertyReader {
   return {
+    ...awsServiceReads(session),
     schemaOf: (type) => describeTypeSchema(session, type),
     survey() {
       const texts = new WeakMap<ProbeTarget, string | undefined>();

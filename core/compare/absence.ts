@@ -2,7 +2,7 @@ import { isResolved } from '../template/unresolved.ts';
 import { childrenOf, isFields, own, textOf } from '../template/values.ts';
 import { type Comparison, isSame, merge, SAME } from './comparison.ts';
 import { atEntry, atKey, type Compare, differs, isUnder, type Position, shapeOf, skipped } from './position.ts';
-import { isNeverReturned } from './service-habits.ts';
+import { isKnownToBeReturned, isNeverReturned } from './service-habits.ts';
 import { isServiceTag, isTags } from './tags.ts';
 
 // Services leave out a setting that is switched off.
@@ -30,9 +30,23 @@ export function compareAbsent(declared: unknown, at: Position, compare: Compare)
   if (isUnder(at, createOnly) || isNeverReturned(at)) return skipped(at, 'not-returned');
 
   const text = textOf(declared);
-  if (text !== undefined) return OFF.test(text) && !OFF_IS_A_LIMIT.test(at.name) ? SAME : differs(at, { declared });
-  const parts = merge(partsOf(declared, at).map(([part, position]) => compare(part, undefined, position)));
+  if (text !== undefined) {
+    if (OFF.test(text) && !OFF_IS_A_LIMIT.test(at.name)) return SAME;
+    return mayBeLeftOut(at) ? skipped(at, 'not-returned') : differs(at, { declared });
+  }
+  const parts = merge(
+    partsOf(declared, { ...at, hasVanished: true }).map(([part, position]) => compare(part, undefined, position)),
+  );
   return isSame(parts) && !isChoice && !isVanishedList(declared, parts, at) ? parts : differs(at, { declared });
+}
+
+/** A lone property may be one that the handler never returns. A vanished block, or a key of a map, is not. */
+function mayBeLeftOut(at: Position): boolean {
+  const isProperty = /^[A-Z][A-Za-z\d]*[a-z][A-Za-z\d]*$/.test(at.name) && !/Parameters$/.test(at.shape.at(-2) ?? '');
+  // An entry without a name is known by its values, so one that lacks a value is another entry.
+  const entry = at.path[at.shape.lastIndexOf('*')];
+  const identifiesEntry = entry !== undefined && (/^\d*$/.test(entry) || /(Key|Name|Id|Value)$/.test(at.name));
+  return isProperty && !identifiesEntry && !at.hasVanished && !isKnownToBeReturned(at);
 }
 
 function partsOf(declared: unknown, at: Position): [unknown, Position][] {

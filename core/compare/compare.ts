@@ -1,13 +1,14 @@
 import { unresolvedCause } from '../template/unresolved.ts';
 import { type Fields, isFields, own, textOf } from '../template/values.ts';
 import { compareAbsent, isEmpty } from './absence.ts';
-import { type Comparison, merge, SAME, type Surroundings } from './comparison.ts';
+import { type Comparison, isSame, merge, SAME, type Surroundings } from './comparison.ts';
 import { compareDocuments } from './documents.ts';
 import { compareLists } from './lists.ts';
 import { atKey, differs, isUnder, type Position, skipped } from './position.ts';
 import { compareScalars } from './scalars.ts';
-import { automaticChanges, withEffectivePorts } from './service-habits.ts';
+import { automaticChanges } from './service-habits.ts';
 import { compareReshapedTags, isServiceTag, isTags } from './tags.ts';
+import { fitsPattern } from './transforms.ts';
 
 const VARIABLES = /^(Variables|EnvironmentVariables|Environment|StageVariables)$/;
 // A service may number a policy and its statements, and none of that changes what they allow.
@@ -61,14 +62,13 @@ function asList(value: unknown, at: Position): unknown[] {
   return typeof value === 'string' && !at.within ? value.split(',').map((item) => item.trim()) : [value];
 }
 
-function compareFields(given: Fields, live: Fields, outer: Position): Comparison {
-  const declared = withEffectivePorts(given, live);
+function compareFields(declared: Fields, live: Fields, outer: Position): Comparison {
   const isVariables = VARIABLES.test(outer.name) && isMapOfVariables(declared, outer);
   const isUserMap = outer.shape.at(-1) !== '*' && (isTags(outer) || isVariables);
   const at: Position = isUserMap && !outer.within ? { ...outer, within: 'user-map' } : outer;
   const liveKeys = new Map(Object.keys(declared).map((key) => [key, liveKeyOf(key, live, at)]));
   const parts = [...liveKeys].map(([key, liveKey]) =>
-    compare(declared[key], own(live, liveKey), atKey(at, key, liveKey)),
+    compareMember(declared, key, own(live, liveKey), atKey(at, key, liveKey)),
   );
   if (!at.within) return merge(parts);
 
@@ -80,6 +80,18 @@ function compareFields(given: Fields, live: Fields, outer: Position): Comparison
     (at.within === 'policy' && (POLICY_LABELS.has(key) || isNoCondition(key)));
   const added = Object.keys(live).filter((key) => !expected.has(key) && !isExcused(key) && live[key] !== null);
   return merge([...parts, ...added.map((key) => differs(atKey(at, key), { live: live[key] }))]);
+}
+
+function compareMember(block: Fields, key: string, live: unknown, at: Position): Comparison {
+  const comparison = compare(block[key], live, at);
+  if (isSame(comparison)) return comparison;
+  const isRead = (form: unknown) => {
+    if (form instanceof RegExp) return fitsPattern(form, block[key], live, at.around);
+    // A rule for every protocol is read with -1 for its ports, or with none.
+    if (form === null || live === undefined) return isEmpty(live) && (isEmpty(form) || form === -1);
+    return isSame(compare(form, live, at));
+  };
+  return at.around.readForms?.get(block)?.[key]?.some(isRead) ? SAME : comparison;
 }
 
 /** `Environment` is a block of settings in some types, and the variables themselves in others. */

@@ -23,6 +23,9 @@ export interface Comparison {
   notCompared: { path: string; cause: SkipCause }[];
 }
 
+/** By declared block and key: other values, or patterns for them, that a read may give for the declared one. */
+export type ReadForms = Map<object, Record<string, unknown[]>>;
+
 /** What is known of a resource beside its two sets of properties. Paths are dotted, with `*` for a list's entries. */
 export interface Surroundings {
   type: string;
@@ -36,6 +39,13 @@ export interface Surroundings {
   keyAliases?: Record<string, string>;
   /** Entries that other resources put into a list of this one, by its path. */
   attached?: Record<string, unknown[]>;
+  /** Entries that other resources put into some resource, which may be this one. */
+  perhapsAttached?: Record<string, unknown[]>;
+  /** Paths that reads of the type are known to return. */
+  returned?: string[];
+  /** Lists in which any undeclared entry is a difference, also where none is declared. */
+  watched?: string[];
+  readForms?: ReadForms;
   /** Paths whose values autoscaling or another resource sets. */
   managed?: string[];
 }

@@ -39,7 +39,8 @@ export function isOrdered(at: Position): boolean {
   return USUALLY_ORDERED.test(at.name) && !at.around.schema.unordered.includes(shapeOf(at));
 }
 
-export const isStrictWhenEmpty = (at: Position): boolean => at.within !== undefined || GRANTS.test(at.name);
+export const isStrictWhenEmpty = (at: Position): boolean =>
+  at.within !== undefined || GRANTS.test(at.name) || at.around.watched?.includes(shapeOf(at)) === true;
 
 export function isFilledByService(at: Position, declared: unknown[]): boolean {
   if (at.within) return false;

@@ -9,6 +9,8 @@ export interface Position {
   pointer: string;
   /** The nearest property name. */
   name: string;
+  /** Set below a declared block of which the read has nothing. */
+  hasVanished?: boolean;
   /** Set within what a service stores as it was given: there, an undeclared key or another spelling is a change. */
   within?: 'user-map' | 'ordered-document' | 'unordered-document' | 'policy';
 }

@@ -45,7 +45,7 @@ function isSameBarLostText(declared: string, live: string): boolean {
 function isSameBarCase(declared: string, live: string, at: Position): boolean {
   if (declared.toLowerCase() !== live.toLowerCase()) return false;
   if (CASELESS.test(at.name) || /^(true|false)$/i.test(live)) return true;
-  const isFixed = isUnder(at, at.around.schema.createOnly);
+  const isFixed = isUnder(at, at.around.schema.createOnly) || live === at.around.physicalId;
   if (live === declared.toLowerCase() && (isFixed || LOWERS_NAMES.test(fullNameOf(at)))) return true;
   const isEnumeration = [declared, live].some((text) => /^[A-Z][A-Z\d_]*$/.test(text));
   return isEnumeration && !FREE_TEXT.test(at.name) && !/(Name|Id|Arn)s?$/i.test(at.name);

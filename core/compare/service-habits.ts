@@ -1,5 +1,5 @@
 import { type Fields, textOf } from '../template/values.ts';
-import { fullNameOf, type Position } from './position.ts';
+import { fullNameOf, type Position, shapeOf } from './position.ts';
 import { anyOf } from './word-list.ts';
 
 // Schemas often fail to mark these write-only: credentials, and instructions for one create, update or delete.
@@ -8,11 +8,33 @@ const UNMARKED_WRITE_ONLY = anyOf(`
   ApplyImmediately AllowMajorVersionUpgrade DeleteAutomatedBackups Force\\w+ Skip\\w+ \\w*Final\\w*Snapshot\\w*
 `);
 const UNMARKED_BY_TYPE = anyOf(
-  'AWS::Glue::Table.OpenTableFormatInput AWS::DLM::LifecyclePolicy.DefaultPolicy AWS::Budgets::Budget.NotificationsWithSubscribers',
+  'AWS::Glue::Table.OpenTableFormatInput AWS::Budgets::Budget.NotificationsWithSubscribers',
 );
 
 export const isNeverReturned = (at: Position): boolean =>
   UNMARKED_WRITE_ONLY.test(at.name) || UNMARKED_BY_TYPE.test(fullNameOf(at));
+
+// The handlers of these return every plain value that is set, as it was given.
+const FAITHFUL_TYPES = anyOf(`
+  AWS::(IAM|SQS|SNS|S3|Logs|KMS|ECR|StepFunctions)::(Role|User|Group|Queue|Topic|Bucket|LogGroup|Key|Repository|StateMachine)
+  AWS::Lambda::(Function|Permission|Url) AWS::DynamoDB::Table AWS::Events::Rule AWS::CloudWatch::Alarm
+  AWS::EC2::SecurityGroup\\w*
+`);
+// Taking one of these away opens a resource up, and every type that has one returns it.
+const GUARDS = anyOf('PermissionsBoundary WebACLId AuthorizerId \\w*DeletionProtection\\w*');
+
+export const returnsWhatItIsGiven = (type: string): boolean => FAITHFUL_TYPES.test(type);
+
+/** Whether anything shows that a read returns this value when it is set. Many handlers leave one out and do not say so. */
+export function isKnownToBeReturned(at: Position): boolean {
+  const { type, returned = [] } = at.around;
+  return (
+    returnsWhatItIsGiven(type) ||
+    GUARDS.test(at.name) ||
+    returned.includes(shapeOf(at)) ||
+    returned.includes(at.path.join('.'))
+  );
+}
 
 /** A database that may upgrade itself moves to later minor versions of its engine. */
 export function automaticChanges(declared: Fields, live: Fields): string[] {
@@ -21,11 +43,4 @@ export function automaticChanges(declared: Fields, live: Fields): string[] {
   const lineOf = (version: string) => version.replace(/\.\d+$/, '.');
   const isLater = after.localeCompare(before, 'en', { numeric: true }) > 0;
   return isLater && lineOf(before) === lineOf(after) ? ['EngineVersion'] : [];
-}
-
-/** A security group rule for every protocol covers every port, whichever ports it names, and is returned with -1. */
-export function withEffectivePorts(declared: Fields, live: Fields): Fields {
-  if (textOf(declared.IpProtocol) !== '-1') return declared;
-  const isPort = (key: string) => key === 'FromPort' || key === 'ToPort';
-  return Object.fromEntries(Object.entries(declared).filter(([key]) => !isPort(key) || Number(live[key] ?? -1) !== -1));
 }

@@ -1,6 +1,6 @@
 import { UNNAMED_ENTRY } from '../model/finding.ts';
-import { isResolved } from '../template/unresolved.ts';
-import { isFields, own } from '../template/values.ts';
+import { isResolved, unresolvedCause } from '../template/unresolved.ts';
+import { isFields, listOf, own } from '../template/values.ts';
 import { type Comparison, isSame, merge, SAME } from './comparison.ts';
 import { hasUnknownName, nameOf } from './entry-names.ts';
 import { jsonTextOf } from './json-text.ts';
@@ -46,6 +46,7 @@ export function compareAsSets(declared: unknown[], live: unknown[], at: Position
   return merge([
     ...[...pairing.leftOf].map(([right, left]) => comparePair(left, right)),
     doubt,
+    ...[...spare].filter((right) => !isForeign(right)).map((right) => doubtsOnAttached(sets, live[right])),
     ...unpaired.slice(0, MOST_ENTRIES_REPORTED),
     !pairing.spare || unpaired.length > MOST_ENTRIES_REPORTED ? skipped(at, 'list-too-long') : SAME,
   ]);
@@ -55,9 +56,17 @@ export function compareAsSets(declared: unknown[], live: unknown[], at: Position
 function elsewhereTest({ declared, at, compare }: Sets): (entry: unknown) => boolean {
   if (isTags(at)) return (entry) => isFields(entry) && isServiceTag(nameOf(entry) ?? '', at.around);
   if (isFilledByService(at, declared)) return () => true;
-  const attached = own(at.around.attached, shapeOf(at));
-  return (entry) =>
-    Array.isArray(attached) && attached.some((one) => isSame(compare(one, entry, atEntry(at, '', '-'))));
+  const attached = [...attachedAt(at), ...listOf(own(at.around.perhapsAttached, shapeOf(at)))];
+  return (entry) => attached.some((one) => isSame(compare(one, entry, atEntry(at, '', '-'))));
+}
+
+const attachedAt = (at: Position): unknown[] => listOf(own(at.around.attached, shapeOf(at)));
+
+/** An entry is not known to be another resource's where a part of that, or whom it is attached to, is unknown. */
+function doubtsOnAttached({ declared, at, compare }: Sets, entry: unknown): Comparison {
+  if (isTags(at) || isFilledByService(at, declared)) return SAME;
+  const fitting = attachedAt(at).filter((one) => isSame(compare(one, entry, atEntry(at, '', '-'))));
+  return fitting.some(isResolved) ? SAME : skipped(at, unresolvedCause(fitting) ?? 'unresolved');
 }
 
 /**
@@ -108,9 +117,15 @@ function takeSuccessor(sets: Sets, left: number, spare: Set<number>, mayFollowUn
   return comparePair(left, right);
 }
 
-function additions({ declared, live, at }: Sets, rights: number[]): Comparison[] {
+function additions({ declared, live, at, compare }: Sets, rights: number[]): Comparison[] {
   // A name that the template does not spell out can be a secret, and a path is always shown.
   const hidesName = declared.some(hasUnknownName);
   const labelOf = (right: number) => (hidesName ? undefined : nameOf(live[right])) ?? UNNAMED_ENTRY;
-  return rights.map((right) => differs(atEntry(at, labelOf(right), right), { live: live[right] }));
+  return rights.map((right) => {
+    const position = atEntry(at, labelOf(right), right);
+    // Another resource's entry that was edited is to be set back, not removed.
+    const name = nameOf(live[right]);
+    const original = attachedAt(at).find((one) => name !== undefined && nameOf(one) === name);
+    return original ? compare(original, live[right], position) : differs(position, { live: live[right] });
+  });
 }

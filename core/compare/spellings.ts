@@ -99,7 +99,7 @@ const SPELLINGS: [RegExp, Spell][] = [
   [/ParameterGroup\.Parameters\./, engineSwitch],
   [/ParameterGroup\.Parameters\./, (text) => text.replace(/ *, */g, ',')],
   [/UserData$/, decoded],
-  [/::Cognito::UserPool\.Schema\.\*\.Name$/, (text) => text.replace(/^(dev:)?custom:/, '')],
+  [/::Cognito::UserPool\.Schema\.\*\.Name$/, (text) => text.replace(/^dev:custom:/, '')],
   // AppSync rounds an expiry down to the hour.
   [/::AppSync::ApiKey\.Expires$/, (text) => (/^\d+$/.test(text) ? String(Math.floor(Number(text) / 3600)) : text)],
 ];

@@ -6,6 +6,7 @@ import { exceptionRecords } from '../ignore/exceptions.ts';
 import { isStable, NESTED_STACK_TYPE, type StackParameter } from '../model/stack.ts';
 import { discardingWrites, type Store } from '../ports/store.ts';
 import { type Compared, compareStack } from '../properties/compare-stack.ts';
+import { otherStacks } from '../properties/other-stacks.ts';
 import { factsOf } from '../resource-types/facts.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
 import { followPath, PATH_SEPARATOR } from '../stacks/tree.ts';
@@ -75,13 +76,14 @@ export async function diff(request: DiffRequest, given: ScanPorts): Promise<Diff
   const toRead = readable.filter(({ action }) => isWhole || action !== 'none');
   if (!isWhole) caveats.push({ explanation: 'Drift was looked for only on the resources that this deploy touches.' });
 
+  const others = otherStacks(ports);
   const compare = async (chosen: Planned[], side: DeployedStack) => {
     const subjects = chosen.map(({ logicalId, resourceType: type, physicalId = '' }) => ({
       logicalId,
       type,
       physicalId,
     }));
-    const compared = await compareStack(subjects, side, { read }, schemaOf);
+    const compared = await compareStack(subjects, side, { read, services: cloud.properties, others }, schemaOf);
     return new Map(compared.map((one) => [one.logicalId, one]));
   };
   // Schemas have a quota of their own, so they load beside the reads. The comparison reports one that fails.

@@ -101,7 +101,11 @@ export const GAP_CAUSES = {
   },
   'service-managed': {
     permanent: true,
-    cure: 'None. Autoscaling or an automatic upgrade sets this value.',
+    cure: 'None. Autoscaling, a blue/green deployment or an automatic upgrade sets this value.',
+  },
+  rewritten: {
+    permanent: true,
+    cure: 'None. The value has differed in just this way since the deploy that made the resource. Declare the live value to clear this.',
   },
   'list-too-long': {
     permanent: true,

@@ -1,6 +1,7 @@
 import { DAY_MS } from '../durations.ts';
 import { acceptDifferences } from '../ignore/exceptions.ts';
 import type { OperationItem } from '../model/operation.ts';
+import { isPolicyStatement } from '../properties/access.ts';
 import { isAbsent, probeItems, unchangedStack } from '../repair/evidence.ts';
 import { itemsOnRoute } from '../repair/next-in-line.ts';
 import type { Step, StepResult } from '../repair/step.ts';
@@ -16,8 +17,8 @@ export async function requireAcceptable(
   item: OperationItem,
   stateOf: (item: OperationItem) => Promise<LiveState>,
 ): Promise<void> {
-  // What only CloudFormation could compare is not read. An exception holds for the ticket's values alone in any case.
-  if (item.differences?.some(({ source }) => source === 'native')) {
+  // Only Cloud Control's read is repeated. An exception holds for the ticket's values alone in any case.
+  if (item.differences?.some((one) => one.source === 'native' || isPolicyStatement(one))) {
     if (isAbsent((await probeItems(step, [item])).get(item.logicalId))) throw wasDeleted(step, item);
   } else if (!(await stateOf(item)).isAsTicketed) throw hasChanged(step, item);
 }

@@ -1,11 +1,11 @@
-import { compareProperties } from '../compare/compare.ts';
 import type { ValueDifference } from '../compare/comparison.ts';
 import type { TypeSchema } from '../compare/schema.ts';
 import { isUnnamedEntry } from '../model/finding.ts';
 import type { OperationItem } from '../model/operation.ts';
 import { shownPath } from '../model/shown-values.ts';
-import { surroundingsIn } from '../properties/compare-stack.ts';
+import { resourceComparer } from '../properties/compare-resource.ts';
 import { publishable, quickFingerprint } from '../properties/fingerprint.ts';
+import { otherStacks } from '../properties/other-stacks.ts';
 import { schemaCache } from '../properties/schemas.ts';
 import { type Halt, halt } from '../repair/halt.ts';
 import type { Step } from '../repair/step.ts';
@@ -36,11 +36,20 @@ export const wasDeleted = (step: Step, { logicalId, physicalId, verb }: Operatio
 export const hasChanged = (step: Step, { logicalId, physicalId }: OperationItem): Halt =>
   movedOn(step, `${logicalId} [${physicalId}] changed again after the ticket was issued, and was left alone.`);
 
+const notCompared = ({ operation }: Step, { logicalId, physicalId }: OperationItem, why: string): Halt =>
+  halt(
+    operation,
+    'retry',
+    'not-compared',
+    `${logicalId} [${physicalId}] cannot be compared: ${why}`,
+    'Once it can be read:',
+  );
+
 /** Reads and compares resources afresh. It halts, by name, on one that is gone or cannot be compared. */
 export function liveStateReader(step: Step, deployed: DeployedStack): (item: OperationItem) => Promise<LiveState> {
   const read = step.cloud.properties.survey();
   const schemaOf = schemaCache(step);
-  const surroundingsOf = surroundingsIn(deployed);
+  const compareResource = resourceComparer(deployed, otherStacks(step));
 
   return async (item) => {
     const { logicalId, resourceType: type, physicalId, differences: ticketed = [] } = item;
@@ -50,13 +59,20 @@ export function liveStateReader(step: Step, deployed: DeployedStack): (item: Ope
     const { presence, model } = await read({ type, physicalId, properties: declared });
     if (presence.state === 'not-found-generically') throw wasDeleted(step, item);
     if (presence.state !== 'present' || !presence.genericIdentifier || !model || !schema) {
-      const why = 'evidence' in presence ? presence.evidence : 'it was not read';
-      const explanation = `${logicalId} [${physicalId}] cannot be compared: ${why}.`;
-      throw halt(step.operation, 'retry', 'not-compared', explanation, 'Once it can be read:');
+      throw notCompared(step, item, 'evidence' in presence ? `${presence.evidence}.` : 'it was not read.');
     }
 
-    const around = surroundingsOf({ logicalId, type, physicalId }, schema);
-    const differencesOf = (live: Fields) => compareProperties(declared, live, around).differences;
+    const subject = { logicalId, type, physicalId };
+    const returned = ticketed.map(({ path }) => path);
+    const { differencesOf, doubted } = await compareResource(subject, {
+      declared,
+      live: model,
+      schema,
+      returned,
+      watchesLists: true,
+    });
+    // Another stack may have come to declare what a revert would remove.
+    if (doubted && item.verb === 'revert') throw notCompared(step, item, doubted.problem);
     const paths = new Set(ticketed.map(({ path }) => shownPath(path)));
     const onTicket = differencesOf(model).filter(({ path }) => paths.has(shownPath(path)));
     const fingerprints = await Promise.all(

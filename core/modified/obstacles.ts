@@ -1,6 +1,7 @@
 import { holdsMask } from '../compare/scalars.ts';
 import type { TypeSchema } from '../compare/schema.ts';
 import type { Deferral } from '../model/ticket.ts';
+import { isPolicyStatement } from '../properties/access.ts';
 import { type DeferralReason, defer, type Subject } from '../repair/deferrals.ts';
 import { hasDoubtfulText } from '../repair/lost-text.ts';
 import { valuesAt } from '../template/paths.ts';
@@ -45,6 +46,11 @@ export function revertObstacle({ subject, reversals, declared, schema, model = {
     (name) => holdsMask(model[name]) && !holdsMask(declared[name]),
   );
   const checks: [DeferralReason, string[], (paths: string) => string][] = [
+    [
+      'unsupported-property',
+      pathsWhere(isPolicyStatement).slice(0, 1),
+      () => 'Unwedge does not edit a policy that the template does not give the resource.',
+    ],
     [
       'needs-replacement',
       pathsWhere(({ path }) => fixed.some((one) => meets(path, one))),

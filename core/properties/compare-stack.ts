@@ -1,60 +1,59 @@
 import { isEmpty } from '../compare/absence.ts';
-import { compareProperties } from '../compare/compare.ts';
-import type { Comparison, Surroundings } from '../compare/comparison.ts';
-import type { TypeSchema } from '../compare/schema.ts';
+import type { Comparison, ValueDifference } from '../compare/comparison.ts';
+import { summariseSchema, type TypeSchema } from '../compare/schema.ts';
 import { isTagsProperty } from '../compare/tags.ts';
 import { hasSecretId } from '../detect/read-stack.ts';
 import { safeTextOf } from '../errors.ts';
+import { groupBy } from '../group-by.ts';
 import type { Difference } from '../model/finding.ts';
-import { placeOfStack } from '../model/place.ts';
 import { shownPath } from '../model/shown-values.ts';
 import type { ProbeTarget } from '../ports/prober.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
+import { POLICY_STATEMENTS } from './attachments.ts';
+import { resourceComparer, type Subject } from './compare-resource.ts';
 import { publishable, quickFingerprint } from './fingerprint.ts';
 import { type Observed, observeByReading, observeNatively, type Unread } from './observe.ts';
-import { siblingEffects } from './siblings.ts';
+import { returnedBy } from './returned-paths.ts';
+import { looksRewritten } from './rewrites.ts';
+import { lookBeside } from './second-looks.ts';
 import type { Sources } from './sources.ts';
 
-export type Subject = { logicalId: string; type: string; physicalId: string };
-
 export interface Compared extends Subject {
-  /** Undefined when nothing of the resource was compared. */
+  /** Undefined when none of the resource's properties was compared. */
   source?: Observed['source'];
   differences: Difference[];
-  /** The quick fingerprint of each difference, in the same order. Never store them. */
-  quickFingerprints?: string[];
+  /** The fingerprint of each difference, by its quick one. Never store those. */
+  fingerprints?: Map<string, string>;
+  /** Fingerprints of the differences that a service could have made on creation. */
+  possibleRewrites?: string[];
   unread: Unread[];
   /** Properties that this scan could not see, though another might. */
   hidden: string[];
 }
 
+type Reading = Partial<Omit<Sources, 'release' | 'prober'>> & {
+  /** Paths of a resource that an earlier scan found to differ. A read that leaves one out must not close it. */
+  missedBefore?: (logicalId: string) => string[];
+};
+
 const showsTags = ({ live }: Observed) =>
   Object.entries(live).some(([name, value]) => isTagsProperty(name) && !isEmpty(value));
 
-export function surroundingsIn(deployed: DeployedStack): (subject: Subject, schema: TypeSchema) => Surroundings {
-  const { id, tags: stackTags } = deployed.stack;
-  const effectsOn = siblingEffects(deployed);
-  return ({ logicalId, type, physicalId }, schema) => ({
-    type,
-    physicalId,
-    schema,
-    stackTags,
-    ...placeOfStack(id),
-    ...effectsOn(logicalId, physicalId),
-  });
-}
+const topOf = ({ property }: ValueDifference): string => property[0] ?? '';
 
 /** Compares these resources of a stack. A Cloud Control read outranks CloudFormation's word, which misses some drift. */
 export async function compareStack(
   subjects: Subject[],
   deployed: DeployedStack,
-  { read, native }: Pick<Sources, 'read' | 'native'>,
+  sources: Reading,
   schemaOf: (type: string) => Promise<TypeSchema | undefined>,
 ): Promise<Compared[]> {
   const { stack, resolver } = deployed;
-  const surroundingsOf = surroundingsIn(deployed);
+  const { read, native, watchesAccess } = sources;
+  const compareResource = resourceComparer(deployed, sources.others);
 
-  async function observe({ logicalId, type, physicalId }: Subject): Promise<(Observed | Unread)[]> {
+  async function observe(subject: Subject): Promise<(Observed | Unread)[]> {
+    const { logicalId, type, physicalId } = subject;
     const target: ProbeTarget = {
       type,
       physicalId,
@@ -66,46 +65,79 @@ export async function compareStack(
     if (first && ('source' in first || !native)) return [first];
     return [first, native && observeNatively(target, await native(stack.id))].flatMap((one) => one ?? []);
   }
-  const attempts = await Promise.all(subjects.map(observe));
-  const observed = attempts.map((all) => all.find((one) => 'source' in one));
-  const typesWithTags = new Set(
-    subjects.filter((_, index) => observed[index] && showsTags(observed[index])).map(({ type }) => type),
+  const attempts = await Promise.all(
+    subjects.map(async (subject) => {
+      const all = await observe(subject);
+      return { subject, seen: all.find((one) => 'source' in one), failures: all.filter((one) => 'cause' in one) };
+    }),
   );
+  const byType = groupBy(attempts, ({ subject }) => subject.type);
+  const seenOf = (type: string) => byType.get(type)?.flatMap(({ seen }) => seen ?? []) ?? [];
+  const typesWithTags = new Set([...byType.keys()].filter((type) => seenOf(type).some(showsTags)));
+  const returnedByType = new Map<string, string[]>();
+  for (const type of byType.keys()) {
+    const paths = [...new Set(seenOf(type).flatMap(returnedBy))];
+    returnedByType.set(type, (await sources.returned?.(type, paths)) ?? paths);
+  }
 
-  async function compareOne(subject: Subject, index: number): Promise<Compared> {
+  async function compareOne({ subject, seen, failures }: (typeof attempts)[number]): Promise<Compared> {
     const { logicalId, type } = subject;
-    const failures = (attempts[index] ?? []).filter((one) => 'cause' in one);
-    const nothing = (...unread: Unread[]): Compared => ({ ...subject, differences: [], unread, hidden: [] });
-    const seen = observed[index];
-    if (!seen) return nothing(...failures);
-    const schema = await schemaOf(type).catch(safeTextOf);
+    const nothing = (...unread: Unread[]): Compared => ({
+      ...subject,
+      differences: [],
+      unread,
+      hidden: [POLICY_STATEMENTS],
+    });
+    const failed = failures.filter(({ cause }) => cause === 'read-failed' || cause === 'read-aborted');
+    if (!seen && (failed.length > 0 || !watchesAccess)) return nothing(...failures);
+    const schema = seen ? await schemaOf(type).catch(safeTextOf) : summariseSchema({});
     if (typeof schema === 'string') return nothing({ cause: 'read-failed', detail: schema });
     if (!schema) return nothing({ cause: 'properties-unsupported' });
 
-    const { differences, notCompared } = compareProperties(seen.declared, seen.live, surroundingsOf(subject, schema));
+    const { declared = {}, live = {}, source } = seen ?? {};
+    const beside = await lookBeside(subject, { declared, live }, sources);
+    // CloudFormation's detection has itself called these properties changed.
+    const disputed = source === 'native' ? returnedBy({ declared, live: declared }) : [];
+    const { differences, notCompared, doubted } = await compareResource(subject, {
+      declared,
+      live,
+      schema,
+      returned: [...(returnedByType.get(type) ?? []), ...disputed, ...(sources.missedBefore?.(logicalId) ?? [])],
+      watchesLists: watchesAccess && source === 'read',
+      policies: beside.policies,
+    });
     // A handler that may not list tags returns none, and no error. Tags on another resource of the type rule that out.
-    const lostTags = typesWithTags.has(type)
-      ? []
-      : differences.filter(({ property }) => isTagsProperty(property[0] ?? ''));
-    const hidden = [...new Set(lostTags.map(({ property }) => property[0] ?? ''))];
+    const lostTags = typesWithTags.has(type) ? [] : [...new Set(differences.map(topOf).filter(isTagsProperty))];
+    const unseen = [...lostTags, ...beside.hidden];
     const tooLong = notCompared.flatMap(({ cause, path }) => (cause === 'list-too-long' ? path.split('.', 1) : []));
-    const real = differences.filter((one) => !lostTags.includes(one));
+    const published = await Promise.all(
+      differences
+        .filter((found) => !unseen.includes(topOf(found)))
+        .map(async (found) => ({ found, ...(await publishable(found, deployed, logicalId)) })),
+    );
     return {
       ...subject,
-      source: seen.source,
-      differences: await Promise.all(
-        real.map(async (one) => ({ ...(await publishable(one, deployed, logicalId)), source: seen.source })),
+      source,
+      differences: published.map(({ found: _, ...difference }) => ({ ...difference, source: source ?? 'read' })),
+      fingerprints: new Map(
+        published.map((one) => [quickFingerprint(one.found, deployed, logicalId), one.fingerprint]),
       ),
-      quickFingerprints: real.map((one) => quickFingerprint(one, deployed, logicalId)),
+      possibleRewrites: published
+        .filter(({ found }) => looksRewritten(found, type, schema))
+        .map((one) => one.fingerprint),
       unread: [
-        ...failures.filter(({ cause }) => cause === 'read-failed' || cause === 'read-aborted'),
+        ...(seen ? failed : failures),
         ...byCause(notCompared),
-        ...hidden.map((detail) => ({ cause: 'tags-unreadable' as const, detail })),
+        ...lostTags.map((detail) => ({ cause: 'tags-unreadable' as const, detail })),
+        ...beside.unread,
+        ...(doubted
+          ? [{ cause: 'read-failed' as const, detail: `${doubted.properties.join(', ')}: ${doubted.problem}` }]
+          : []),
       ],
-      hidden: [...hidden, ...tooLong],
+      hidden: [...unseen, ...tooLong, ...(doubted?.properties ?? [])],
     };
   }
-  return Promise.all(subjects.map(compareOne));
+  return Promise.all(attempts.map(compareOne));
 }
 
 const MOST_PATHS_NAMED = 5;

@@ -7,16 +7,17 @@ import type { DeployedStack } from '../stacks/deployed.ts';
 import { referencesIn } from '../template/references.ts';
 import { UNRESOLVED, unknownFrom } from '../template/unresolved.ts';
 import { intrinsicOf, own } from '../template/values.ts';
-import { listFilledBy } from './siblings.ts';
+import { listFilledBy } from './attachments.ts';
 
 const SENSITIVE_WORD =
   /environment|variables|passw|passphrase|pwd|secret(?!smanager:)|token|credential|private.?key|api.?key|access.?key|shared.?key|authoriz|user.?data|connection|jdbc|header|endpoint|webhook|externalid|command|arg(s|uments)|script(?!ion)|buildspec|\binput\b|definition|content|zipfile|optionsettings/i;
 const SENSITIVE_VALUE = /:\/\/[^\s"]*[@?]|hooks\.|-----BEGIN|\b(AKIA|ASIA)[A-Z\d]{16}|\beyJ[\w-]{10}|[A-Za-z\d+]{32}/;
 
 /** The live value has each secret in the clear, also where the difference lies beside it in the same list or policy. */
-function holdsSecret(written: unknown, { template, resolver }: DeployedStack): boolean {
+export function comesFromSecret(written: unknown, { template, resolver }: DeployedStack): boolean {
   const givesSecrets = (type = '') => whyUnprobeable(type) === 'custom' || READ_RETURNS_SECRET.test(type);
   return (
+    resolver.usesParameter(written) ||
     unknownFrom(resolver.resolve(written)) !== UNRESOLVED ||
     referencesIn(written).some(
       ({ kind, logicalId }) => kind === 'GetAtt' && givesSecrets(template.Resources[logicalId]?.Type),
@@ -25,7 +26,7 @@ function holdsSecret(written: unknown, { template, resolver }: DeployedStack): b
 }
 
 function hasSensitiveSource(deployed: DeployedStack, logicalId: string, property: string[]): boolean {
-  const { template, resolver } = deployed;
+  const { template } = deployed;
   let written: unknown = template.Resources[logicalId]?.Properties;
   for (const key of property) {
     if (intrinsicOf(written) || own(written, key) === undefined) break;
@@ -33,7 +34,7 @@ function hasSensitiveSource(deployed: DeployedStack, logicalId: string, property
   }
   const attachers = Object.values(template.Resources).filter(({ Type }) => listFilledBy(Type) === (property[0] ?? ''));
   const sources = [written, ...attachers.map(({ Properties }) => Properties)];
-  return resolver.usesParameter(sources) || holdsSecret(sources, deployed);
+  return comesFromSecret(sources, deployed);
 }
 
 /** JSON text of what is harmless in the values. Empty where their source, or a word in or beside them, suggests a secret. */

@@ -1,98 +1,120 @@
 import type { Surroundings } from '../compare/comparison.ts';
-import type { DeployedStack } from '../stacks/deployed.ts';
-import { type Fields, listOf } from '../template/values.ts';
+import { groupBy } from '../group-by.ts';
+import { whyUnprobeable } from '../resource-types/unprobeable.ts';
+import { type DeployedStack, isTracked } from '../stacks/deployed.ts';
+import { valuesAt } from '../template/paths.ts';
+import { referencesIn } from '../template/references.ts';
+import { UNRESOLVED } from '../template/unresolved.ts';
+import { type Fields, isFields, listOf, own } from '../template/values.ts';
+import { ATTACHMENTS, affectsOthers, MANAGERS, POLICY_STATEMENTS } from './attachments.ts';
+import { comesFromSecret } from './secrecy.ts';
 
-type Sibling = { physicalId: string; properties: Fields };
-/** Which list gains an entry, which of the sibling's properties name the list's owner, and the entry. */
-type Attachment = [list: string, owners: string[], entry: (sibling: Sibling) => unknown];
+/** What one resource does to another: it adds an entry to a list of it, or has a service set a path. */
+export interface Effect {
+  /** The other resource, by `nameIn`. Undefined where the template does not tell which it is. */
+  owner?: string;
+  /** Only resources whose type begins so are meant. */
+  ownerType: string;
+  path: string;
+  entry?: unknown;
+}
 
-const rule = ({ properties: { GroupId: _, GroupName: __, ...rest } }: Sibling) => rest;
-const only =
-  (...names: string[]) =>
-  ({ properties }: Sibling) =>
-    Object.fromEntries(names.map((name) => [name, properties[name]]));
-const IDENTITIES = ['Roles', 'Users', 'Groups'];
+export type Effects = Pick<Surroundings, 'attached' | 'perhapsAttached' | 'managed'>;
 
-const ATTACHMENTS = new Map<string, Attachment>([
-  ['AWS::EC2::SecurityGroupIngress', ['SecurityGroupIngress', ['GroupId', 'GroupName'], rule]],
-  ['AWS::EC2::SecurityGroupEgress', ['SecurityGroupEgress', ['GroupId'], rule]],
-  ['AWS::IAM::Policy', ['Policies', IDENTITIES, only('PolicyName', 'PolicyDocument')]],
-  ['AWS::IAM::RolePolicy', ['Policies', ['RoleName'], only('PolicyName', 'PolicyDocument')]],
-  ['AWS::IAM::UserPolicy', ['Policies', ['UserName'], only('PolicyName', 'PolicyDocument')]],
-  ['AWS::IAM::GroupPolicy', ['Policies', ['GroupName'], only('PolicyName', 'PolicyDocument')]],
-  ['AWS::IAM::ManagedPolicy', ['ManagedPolicyArns', IDENTITIES, ({ physicalId }) => physicalId]],
-  ['AWS::IAM::UserToGroupAddition', ['Groups', ['Users'], ({ properties }) => properties.GroupName]],
-  ['AWS::SNS::Subscription', ['Subscription', ['TopicArn'], only('Protocol', 'Endpoint')]],
-  [
-    'AWS::AutoScaling::LifecycleHook',
-    [
-      'LifecycleHookSpecificationList',
-      ['AutoScalingGroupName'],
-      ({ physicalId }) => ({ LifecycleHookName: physicalId }),
-    ],
-  ],
-  [
-    'AWS::ElasticLoadBalancingV2::ListenerCertificate',
-    ['Certificates', ['ListenerArn'], ({ properties }) => properties.Certificates],
-  ],
-  [
-    'AWS::ECS::ClusterCapacityProviderAssociations',
-    ['CapacityProviders', ['Cluster'], ({ properties }) => properties.CapacityProviders],
-  ],
-]);
+/** Templates name one resource by its ARN, its URL or its name, and autoscaling by `table/NAME` and the like. */
+const nameIn = (id: string): string =>
+  id
+    .replace(/\/index\/.*/, '')
+    .replace(/^(arn:.*:)?function:([^:]+):/, '$2 ')
+    .replace(/.*[/:]/, '');
 
-/** The list of another resource to which a resource of this type adds an entry. */
-export const listFilledBy = (type: string): string | undefined => ATTACHMENTS.get(type)?.[0];
+/** A role and a user can have one name, and so can a queue and a topic. */
+function ownerTypeOf(type: string, ownerProperty: string): string {
+  const service = `${type.split('::', 2).join('::')}::`;
+  return service === 'AWS::IAM::' ? service + ownerProperty.replace(/(s|Name)$/, '') : service;
+}
 
-/** The property that each of Application Auto Scaling's dimensions moves. */
-const DIMENSIONS = new Map([
-  ['ecs:service:DesiredCount', 'DesiredCount'],
-  ['dynamodb:table:ReadCapacityUnits', 'ProvisionedThroughput.ReadCapacityUnits'],
-  ['dynamodb:table:WriteCapacityUnits', 'ProvisionedThroughput.WriteCapacityUnits'],
-  ['dynamodb:index:ReadCapacityUnits', 'GlobalSecondaryIndexes.*.ProvisionedThroughput.ReadCapacityUnits'],
-  ['dynamodb:index:WriteCapacityUnits', 'GlobalSecondaryIndexes.*.ProvisionedThroughput.WriteCapacityUnits'],
-  ['lambda:function:ProvisionedConcurrency', 'ProvisionedConcurrencyConfig'],
-  ['ec2:spot-fleet-request:TargetCapacity', 'SpotFleetRequestConfigData.TargetCapacity'],
-]);
+/** What the resources of a stack do to others. From another stack, a policy that may hold a secret goes by name alone. */
+export function effectsIn(deployed: DeployedStack, { isForeign = false } = {}): Effect[] {
+  const { template, resolver, resources } = deployed;
+  const physicalIds = new Map(resources.map(({ logicalId, physicalId }) => [logicalId, physicalId]));
 
-const push = <T>(lists: Map<unknown, T[]>, key: unknown, ...items: T[]) =>
-  lists.set(key, [...(lists.get(key) ?? []), ...items]);
-
-/** What the other resources of a template do to each of its resources. */
-export function siblingEffects({ resources, resolver, graph }: DeployedStack) {
-  const attached = new Map<unknown, [string, unknown][]>();
-  const managed = new Map<unknown, string[]>();
-  const keyAliases: Record<string, string> = {};
-
-  for (const { logicalId, type, physicalId = '' } of resources) {
-    const properties = resolver.propertiesOf(logicalId);
-    const attachment = ATTACHMENTS.get(type);
-    if (attachment) {
-      const [list, owners, entry] = attachment;
-      const entries = listOf(entry({ physicalId, properties })).map((one): [string, unknown] => [list, one]);
-      for (const owner of owners.flatMap((name) => listOf(properties[name]))) push(attached, owner, ...entries);
-    }
-    const dimension = DIMENSIONS.get(String(properties.ScalableDimension));
-    if (type === 'AWS::ApplicationAutoScaling::ScalableTarget' && dimension) {
-      const named = String(properties.ResourceId).split('/').slice(1);
-      const referenced = graph.referencesOf(logicalId).map((reference) => reference.logicalId);
-      for (const owner of [...named, ...referenced]) push(managed, owner, dimension);
-    }
-    if (type === 'AWS::AutoScaling::ScalingPolicy') push(managed, properties.AutoScalingGroupName, 'DesiredCapacity');
-    if (type === 'AWS::AutoScaling::ScheduledAction') {
-      const bounds = ['MinSize', 'MaxSize'].filter((name) => properties[name] !== undefined);
-      push(managed, properties.AutoScalingGroupName, 'DesiredCapacity', ...bounds);
-    }
-    if (type === 'AWS::ECS::CapacityProvider') {
-      for (const reference of graph.referencesOf(logicalId)) push(managed, reference.logicalId, 'DesiredCapacity');
-    }
-    if (type === 'AWS::KMS::Alias' && typeof properties.TargetKeyId === 'string')
-      keyAliases[physicalId] = properties.TargetKeyId;
+  function ownersAt(logicalId: string, properties: Fields, path: string): (string | undefined)[] {
+    const steps = path.split('.');
+    const written = own(template.Resources[logicalId]?.Properties, steps[0] ?? '');
+    const values = valuesAt(properties, steps).flatMap(listOf);
+    return values.flatMap((value) => {
+      if (typeof value === 'string') return nameIn(value);
+      // An attribute that is not read still says whose it is.
+      const referenced = referencesIn(written).flatMap((reference) => {
+        const id = physicalIds.get(reference.logicalId);
+        const isOpaque = whyUnprobeable(template.Resources[reference.logicalId]?.Type ?? '') === 'custom';
+        return id === undefined || isOpaque || reference.attribute?.startsWith('Outputs.') ? [] : nameIn(id);
+      });
+      return referenced.length > 0 ? referenced : [undefined];
+    });
   }
 
-  return (logicalId: string, physicalId: string): Pick<Surroundings, 'attached' | 'managed' | 'keyAliases'> => {
-    const lists: Record<string, unknown[]> = {};
-    for (const [list, entry] of attached.get(physicalId) ?? []) lists[list] = [...(lists[list] ?? []), entry];
-    return { attached: lists, keyAliases, managed: [logicalId, physicalId].flatMap((name) => managed.get(name) ?? []) };
+  return resources
+    .filter((resource) => affectsOthers(resource.type) && (resource.physicalId === undefined || isTracked(resource)))
+    .flatMap(({ logicalId, type, physicalId = '' }): Effect[] => {
+      const properties = resolver.propertiesOf(logicalId);
+      const [list = '', owners = [], entriesOf] = ATTACHMENTS.get(type) ?? [];
+      const isPrivate = isForeign && comesFromSecret(template.Resources[logicalId]?.Properties, deployed);
+      const entries = listOf(entriesOf?.({ physicalId, properties })).map((entry) => {
+        // A whole policy that Cloud Control reads is compared as the resource that declares it.
+        if (
+          list === POLICY_STATEMENTS &&
+          type.endsWith('Policy') &&
+          !type.includes('EventBus') &&
+          !whyUnprobeable(type)
+        ) {
+          return { Statement: {} };
+        }
+        return isPrivate && isFields(entry) && 'PolicyDocument' in entry
+          ? { ...entry, PolicyDocument: UNRESOLVED }
+          : entry;
+      });
+      const attached = owners.flatMap((name) =>
+        ownersAt(logicalId, properties, name).flatMap((owner) =>
+          entries.map((entry) => ({ owner, ownerType: ownerTypeOf(type, name), path: list, entry })),
+        ),
+      );
+      const managed = MANAGERS.filter(([manager]) => manager === type).flatMap(([, paths, pathsSet]) =>
+        paths
+          .flatMap((path) => ownersAt(logicalId, properties, path))
+          .flatMap((owner) => (owner ? pathsSet(properties).map((path) => ({ owner, ownerType: '', path })) : [])),
+      );
+      return [...attached, ...managed];
+    });
+}
+
+/** Looks up what is done to one resource. */
+export function effectsOn(effects: Effect[]): (resource: { type: string; physicalId: string }) => Effects {
+  const byOwner = groupBy(effects, ({ owner = '' }) => owner);
+  return ({ type, physicalId }) => {
+    const [sure = [], unsure = []] = [nameIn(physicalId), ''].map((owner) =>
+      byOwner.get(owner)?.filter(({ ownerType }) => type.startsWith(ownerType)),
+    );
+    const managed = sure.filter(({ entry }) => entry === undefined).map(({ path }) => path);
+    return { attached: listsOf(sure), perhapsAttached: listsOf(unsure), managed };
   };
+}
+
+function listsOf(effects: Effect[]): Record<string, unknown[]> {
+  const byList = groupBy(
+    effects.filter(({ entry }) => entry !== undefined),
+    ({ path }) => path,
+  );
+  return Object.fromEntries([...byList].map(([list, ones]) => [list, ones.map(({ entry }) => entry)]));
+}
+
+/** Key ids by the names of the stack's aliases. */
+export function keyAliasesIn({ resources, resolver }: DeployedStack): Record<string, string> {
+  const aliases = resources.filter(({ type }) => type === 'AWS::KMS::Alias');
+  const targets = aliases.map(({ logicalId, physicalId }) => [
+    physicalId,
+    resolver.propertiesOf(logicalId).TargetKeyId,
+  ]);
+  return Object.fromEntries(targets.filter(([, target]) => typeof target === 'string'));
 }

@@ -1,8 +1,10 @@
 import type { ScanPorts, ScanRequest } from '../detect/request.ts';
 import { detectStack, type NativeResult } from '../native/detect-stack.ts';
 import type { Presence, Prober, ProbeTarget } from '../ports/prober.ts';
-import type { LiveRead } from '../ports/property-reader.ts';
+import type { LiveRead, ServiceReads } from '../ports/property-reader.ts';
 import { factsOf } from '../resource-types/facts.ts';
+import { type OtherStacks, otherStacks } from './other-stacks.ts';
+import { type ReturnedPaths, returnedPaths } from './returned-paths.ts';
 
 /** Where one scan gets live properties from. Each is undefined unless the request asks for it. */
 export interface Sources {
@@ -10,12 +12,18 @@ export interface Sources {
   read?: (target: ProbeTarget) => Promise<LiveRead>;
   /** Runs once for each stack, until `release`. */
   native?: (stackId: string) => Promise<NativeResult>;
+  /** Whether to report access that no stack declares. */
+  watchesAccess: boolean;
+  services: ServiceReads;
+  others: OtherStacks;
+  returned: ReturnedPaths;
   release(stackId: string): void;
   /** The cloud's prober, sharing its Cloud Control reads, and with CloudFormation's word on a not-found. */
   prober: Prober;
 }
 
-export function openSources(request: ScanRequest, { cloud, clock }: ScanPorts): Sources {
+export function openSources(request: ScanRequest, ports: ScanPorts): Sources {
+  const { cloud, clock } = ports;
   const readAfresh = request.properties ? cloud.properties.survey() : undefined;
   const probed = new Map<string, Map<string, LiveRead>>();
   const detections = new Map<string, Promise<NativeResult>>();
@@ -52,6 +60,10 @@ export function openSources(request: ScanRequest, { cloud, clock }: ScanPorts): 
       (async (target) =>
         probed.get(target.owner?.stackId ?? '')?.get(target.owner?.logicalId ?? '') ?? readAfresh(target)),
     native: request.native ? native : undefined,
+    watchesAccess: request.properties === true,
+    services: cloud.properties,
+    others: otherStacks(ports, request.deadline),
+    returned: returnedPaths(ports),
     release(stackId) {
       probed.delete(stackId);
       detections.delete(stackId);

@@ -14,7 +14,9 @@ import { isoNow } from '../ports/clock.ts';
 import { factsOf } from '../resource-types/facts.ts';
 import { type DeployedStack, isTracked } from '../stacks/deployed.ts';
 import type { StackNode } from '../stacks/tree.ts';
+import { isPolicyStatement } from './access.ts';
 import { type Compared, compareStack } from './compare-stack.ts';
+import { withoutRewrites } from './rewrites.ts';
 import { schemaCache } from './schemas.ts';
 import type { Sources } from './sources.ts';
 
@@ -88,17 +90,18 @@ export function propertyStep(request: ScanRequest, ports: ScanPorts, sources: So
 
   async function compareAll(probed: Assessment, node: StackNode, deployed: DeployedStack): Promise<Assessment> {
     const detection = sources.native?.(node.stack.id);
-    const compared = await compareStack(subjectsOf(probed, deployed), deployed, sources, schemaOf);
+    const earlier = new Map(probed.open.filter(isModified).map((finding) => [finding.logicalId, finding]));
+    const missedBefore = (logicalId: string) => earlier.get(logicalId)?.differences?.map(({ path }) => path) ?? [];
+    const compared = await compareStack(subjectsOf(probed, deployed), deployed, { ...sources, missedBefore }, schemaOf);
     const nativeDetections = detection ? [describeDetection(await detection, node, deployed)] : [];
     notes.set(node.stack.id, { ignored: [], damagedRecords: [], nativeDetections });
-    const earlier = new Map(probed.open.filter(isModified).map((finding) => [finding.logicalId, finding]));
     const result = {
       findings: [...probed.findings],
       open: probed.open.filter((one) => !isModified(one)),
       gaps: [...probed.gaps],
     };
     for (const one of compared) {
-      await settle(one, earlier.get(one.logicalId), node, result);
+      await settle(await withoutRewrites(one, deployed, ports), earlier.get(one.logicalId), node, result);
       earlier.delete(one.logicalId);
     }
     result.open.push(...earlier.values());
@@ -122,9 +125,8 @@ export function propertyStep(request: ScanRequest, ports: ScanPorts, sources: So
 const isModified = ({ verdict }: Finding): boolean => verdict === 'modified';
 
 /** A value that was accepted while it could be shown stays accepted now that it is hidden. */
-function underPresentFingerprint(exception: Exception, { differences, quickFingerprints = [] }: Compared): Exception {
-  const { fingerprint } = differences[quickFingerprints.indexOf(exception.fingerprint)] ?? exception;
-  return { ...exception, fingerprint };
+function underPresentFingerprint(exception: Exception, { fingerprints }: Compared): Exception {
+  return { ...exception, fingerprint: fingerprints?.get(exception.fingerprint) ?? exception.fingerprint };
 }
 
 function carry(findings: Finding[], node: StackNode, result: Assessment): void {
@@ -135,8 +137,8 @@ function carry(findings: Finding[], node: StackNode, result: Assessment): void {
 
 /** CloudFormation's own check misses some drift, so it never closes what a read found. */
 function couldSee({ source, hidden }: Compared, earlier: NonNullable<Finding['differences']>[number]): boolean {
-  if (source === undefined || (source === 'native' && earlier.source !== 'native')) return false;
-  return !hidden.includes(earlier.path.split('.')[0] ?? '');
+  const wasRead = source === 'read' || (source === 'native' && earlier.source === 'native');
+  return (wasRead || isPolicyStatement(earlier)) && !hidden.includes(earlier.path.split('.')[0] ?? '');
 }
 
 /** What is gone, or has no service behind it, is in the report already. A nested stack has a block of its own. */

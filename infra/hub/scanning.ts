@@ -45,7 +45,7 @@ export class Scanning extends Construct {
       timeout: Duration.minutes(15),
       memorySize: 2048,
       reads: [...PARTITIONS.fleet, ...PARTITIONS.journal, 'exceptions'],
-      writes: [...SCANNER_WRITES, ...PARTITIONS.scans, 'type-schemas'],
+      writes: [...SCANNER_WRITES, ...PARTITIONS.scans, 'type-schemas', 'returned-paths', 'rewrites'],
       asksClerk: true,
       assumes: 'scan',
       starts: ['repairMachine'],

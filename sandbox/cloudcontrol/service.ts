@@ -8,7 +8,7 @@ import { deniedCall, requireHandlerRights } from '../cloudformation/handlers/rig
 import { HandlerError } from '../cloudformation/provider.ts';
 import { changedKeys, sameValue } from '../cloudformation/template/values.ts';
 import type { TypeSpec } from '../cloudformation/types/extract.ts';
-import { findLive, notFound, setProperties } from '../cloudformation/types/live.ts';
+import { findLive, notFound, providerOf, setProperties } from '../cloudformation/types/live.ts';
 import { readModel } from '../cloudformation/types/read.ts';
 import { recreationOf } from '../cloudformation/types/replacement.ts';
 import type { Caller } from '../iam/caller.ts';
@@ -32,7 +32,7 @@ export const cloudControl = defineService({
   operations: {
     GetResource({ TypeName = '', Identifier = '' }, call) {
       const resource = readResource(call, requireSupported(TypeName, 'READ'), Identifier);
-      return { TypeName, ResourceDescription: describe(call.region, resource) };
+      return { TypeName, ResourceDescription: describe(call, resource) };
     },
 
     ListResources({ TypeName = '', NextToken, MaxResults }, call) {
@@ -42,7 +42,7 @@ export const cloudControl = defineService({
       const resources = region.resources.list(TypeName);
       const { items, token } = page(world, resources, { token: NextToken, limit: MaxResults, size: 100 });
       const live = items.filter(({ physicalId }) => findLive(region, TypeName, physicalId));
-      return { TypeName, ResourceDescriptions: live.map((resource) => describe(region, resource)), NextToken: token };
+      return { TypeName, ResourceDescriptions: live.map((resource) => describe(call, resource)), NextToken: token };
     },
 
     UpdateResource(input, call) {
@@ -77,8 +77,9 @@ function readResource(call: Call, spec: TypeSpec, identifier: string): Resource 
   return requireResource(call.region, spec, identifier);
 }
 
-function describe(region: Region, resource: Resource) {
-  return { Identifier: primaryIdentifier(resource), Properties: JSON.stringify(readModel(region, resource)) };
+function describe({ region, caller }: Call, resource: Resource) {
+  const model = { ...readModel(region, resource), ...providerOf(resource.type).concealed?.(resource, region, caller) };
+  return { Identifier: primaryIdentifier(resource), Properties: JSON.stringify(model) };
 }
 
 function startUpdate(call: Call, { TypeName = '', Identifier = '', PatchDocument = '' }: UpdateResourceInput) {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Caller } from '../iam/caller.ts';
 import type { Properties, Resource } from '../resource-table.ts';
 import type { Region } from '../world.ts';
 import { Failure } from './failure.ts';
@@ -32,6 +33,8 @@ export interface Provider {
   identifier?(resource: Resource): string;
   /** The properties that Cloud Control and drift detection read, where siblings or defaults add to them. */
   read?(resource: Resource, region: Region): Properties;
+  /** Laid over what Cloud Control reads, where the service keeps a part from this caller without failing. */
+  concealed?(resource: Resource, region: Region, caller: Caller): Properties;
 }
 
 /** A resource handler's failure, worded as stack events word it. */

@@ -41,6 +41,7 @@ export const OUT_OF_REACH = {
   serviceRoleFetchesTemplate: NEEDS_ROLES,
   reusedRoleNeedsPassRole: NEEDS_ROLES,
   changeSetNameKeyIsAsGiven: NEEDS_ROLES,
+  hiddenEnvironmentIsLeftOut: NEEDS_ROLES,
   staleDriftRowsRemain: NEEDS_DRIFT,
   revertDriftRecreates: NEEDS_DRIFT,
   lookupEventsLags: NEEDS_TRAIL,

@@ -140,6 +140,23 @@ it('shows no secret of either template or of the live resource', async () => {
   expect(JSON.stringify(report)).not.toContain('canary');
 });
 
+it("shows no value of a policy's condition, whether it is edited or comes with a new statement", async () => {
+  const statement = (word) => ({
+    Effect: 'Allow',
+    Action: '*',
+    Resource: '*',
+    Condition: { StringLike: { 'aws:UserAgent': word } },
+  });
+  const role = (...words) =>
+    t.role({ Policies: [{ PolicyName: 'own', PolicyDocument: { Statement: words.map(statement) } }] });
+  const { preview } = await previewing(bench, {
+    template: stackOf({ Edited: role('canary-1'), Grown: role('canary-2') }),
+  });
+  const report = await preview(stackOf({ Edited: role('canary-3'), Grown: role('canary-2', 'canary-4') }));
+  expect(Object.keys(report.actions).sort()).toEqual(['Edited', 'Grown']);
+  expect(JSON.stringify(report)).not.toContain('canary');
+});
+
 it('finds no change in values that it cannot read, or that CloudFormation gives back damaged', async () => {
   putParameter(bench.sandbox, '/name', 'x');
   const template = stackOf(

@@ -30,6 +30,12 @@ it('keeps a ticket and an exception when the service lists the same entries in a
   expect(await tickets()).toEqual([]);
 });
 
+it('takes a policy off a role that declares none', async () => {
+  const { sandbox, repair } = await roleWith({}, { ManagedPolicyArns: [FIRST] });
+  await repair({ Role: 'revert' });
+  expect(liveResource(sandbox, STACK, 'Role').properties.ManagedPolicyArns).toEqual([]);
+});
+
 it('keeps the exception for one added entry when another is accepted in its place', async () => {
   const { repair, edit, tickets } = await roleWith({ ManagedPolicyArns: [OWN] }, { ManagedPolicyArns: [OWN, FIRST] });
   await repair({ Role: 'accept' });

@@ -30,3 +30,13 @@ export function useChangingAccount() {
   };
   return aws;
 }
+
+/** A function that runs as the stack's `Role`. */
+export const worker = (more = {}) =>
+  resource('Lambda::Function', {
+    Role: { 'Fn::GetAtt': ['Role', 'Arn'] },
+    Code: { ZipFile: 'x' },
+    Runtime: 'nodejs22.x',
+    Handler: 'index.handler',
+    ...more,
+  });

@@ -11,7 +11,16 @@ import { kindOf } from '../model/kind.ts';
 import { retag, tagList, tagsWithStack } from '../model/tags.ts';
 import { after, pick, stateOf } from '../model/values.ts';
 import { buckets, objectsOf, s3Arn } from '../s3/buckets.ts';
-import { aliases, functionArn, functions, parseFunction, permissions, qualifiedName, versions } from './kinds.ts';
+import {
+  aliases,
+  functionArn,
+  functions,
+  hidesEnvironment,
+  parseFunction,
+  permissions,
+  qualifiedName,
+  versions,
+} from './kinds.ts';
 
 const startsSlowly = defineSwitch({
   name: 'newFunctionStartsSlowly',
@@ -65,10 +74,12 @@ function configuration(region: Region, target: Resource): FunctionConfiguration 
   };
 }
 
-function readConfiguration(region: Region, target: Resource): FunctionConfiguration {
+function readConfiguration({ region, caller }: Call, target: Resource): FunctionConfiguration {
   const current = configuration(region, target);
   if (target.data.state === 'Pending') target.data.state = undefined;
-  return current;
+  if (!hidesEnvironment(target, region, caller)) return current;
+  const Message = 'Lambda was unable to decrypt your environment variables because the KMS access was denied.';
+  return { ...current, Environment: { Error: { ErrorCode: 'AccessDeniedException', Message } } };
 }
 
 function checkRole(arn = '', { world, authorize }: Call): void {
@@ -127,16 +138,16 @@ export const lambdaFunctions = defineApi({
     if (world.switches.isOn(startsSlowly)) fn.data.state = 'Pending';
     return configuration(region, fn);
   },
-  GetFunction(input, { region }) {
-    const target = needTarget(region, input);
+  GetFunction(input, call) {
+    const target = needTarget(call.region, input);
     const { ReservedConcurrentExecutions } = target.properties;
     return {
-      Configuration: readConfiguration(region, target),
+      Configuration: readConfiguration(call, target),
       Tags: target.type === functions.type ? tagsWithStack(target) : undefined,
       Concurrency: ReservedConcurrentExecutions === undefined ? undefined : { ReservedConcurrentExecutions },
     };
   },
-  GetFunctionConfiguration: (input, { region }) => readConfiguration(region, needTarget(region, input)),
+  GetFunctionConfiguration: (input, call) => readConfiguration(call, needTarget(call.region, input)),
   UpdateFunctionConfiguration({ FunctionName, RevisionId, ...settings }, { region }) {
     const fn = needFunction(region, FunctionName);
     if (RevisionId !== undefined && RevisionId !== revisionOf(fn)) {

@@ -1,5 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { decisionOn } from '../../iam/authorize.ts';
+import type { Caller } from '../../iam/caller.ts';
 import type { Properties, Resource } from '../../resource-table.ts';
+import { defineSwitch } from '../../switches.ts';
 import type { Region } from '../../world.ts';
 import { defineKind, type KindDefinition } from '../model/kind.ts';
 import { after, byId, hex, MINUTE, nameIn } from '../model/values.ts';
@@ -20,7 +23,25 @@ export function qualifiedName(reference: unknown, given?: string): string {
 export const functionArn = (region: Region, reference: unknown, qualifier?: string) =>
   region.arn('lambda', `function:${qualifiedName(reference, qualifier)}`);
 
+const leavesEnvironmentOut = defineSwitch({
+  name: 'hiddenEnvironmentIsLeftOut',
+  about:
+    "Cloud Control's read of a function whose variables the caller may not decrypt has no Environment, not an empty one.",
+  default: false,
+});
+
+/** Lambda's guide: a Deny on kms:Decrypt keeps a function's variables from a caller, also under the default key. */
+export function hidesEnvironment({ properties }: Resource, region: Region, caller: Caller): boolean {
+  const resource = properties.KmsKeyArn ?? region.arn('kms', 'key/aws-lambda');
+  const hasVariables = Object.keys(properties.Environment?.Variables ?? {}).length > 0;
+  return hasVariables && decisionOn(region.world, caller, { action: 'kms:Decrypt', resource }) === 'deny';
+}
+
 export const functions = defineKind('AWS::Lambda::Function', {
+  concealed(fn, region, caller) {
+    if (!hidesEnvironment(fn, region, caller)) return {};
+    return { Environment: region.world.switches.isOn(leavesEnvironmentOut) ? undefined : {} };
+  },
   notFound: (name) => `Function not found: ${name}`,
   lingers: ['Deleting', MINUTE],
   deletedBy: ['lambda:DeleteFunction', byId('FunctionName')],
