@@ -3,6 +3,7 @@ export const BEHAVIOURS = {
   policyOnlyEditIsAChange: 'Is an edit of DeletionPolicy alone a change?',
   policyDetailSaysNever: 'Does the detail of that change say RequiresRecreation: Never?',
   additionSaysReplacement: 'Does an added resource show Replacement: True when property values are included?',
+  firstMetadataListsPolicies: "Does a resource's first Metadata also list UpdatePolicy or CreationPolicy?",
   outputsOnlyEditIsAChange: 'Is an edit of Outputs alone a change?',
   changeSetHidesLostCharacters: 'Does a change set overlook non-ASCII text that GetTemplate turned into "?"?',
   changeSetShowsMovedSsmReference: 'Does a change set show a {{resolve:ssm}} value that has moved?',
@@ -15,6 +16,11 @@ export const BEHAVIOURS = {
   refIsReadLive: 'Does updating a resource fail on its Ref to a deleted one?',
   policyEditReadsReferences: "Does editing a resource's policy fail on its reference to a deleted one?",
   metadataEditCallsHandler: 'Does editing the Metadata of a deleted resource fail?',
+  pinShowsRow: 'Does a change set list a reference that gives way to its value?',
+  pinCallsHandler: "Does that edit call the reader's update handler?",
+  nestedChangeSetLacksOutputs: "Does an unchanged child that takes a sibling's output show changes?",
+  failedChangeSetKeepsTemplate: 'Does GetTemplate give the template of a nested change set that failed?',
+  nestedTemplatesAreFetchedAgain: "Does a parent's change set fetch a child's template again from the same URL?",
   deletingWhatIsGoneSucceeds: 'Does removing a deleted resource from its stack succeed?',
   executeDisablesRollback: 'Does ExecuteChangeSet, without DisableRollback, leave a failed update as it is?',
   rollbackRetriesAnyType: 'Does the rollback fail too, after the update of a deleted topic failed?',
@@ -37,7 +43,6 @@ const NEEDS_DRIFT = "It takes runs of CloudFormation's drift detection.";
 
 /** Those that the rehearsal does not try, and why. */
 export const OUT_OF_REACH = {
-  nestedTemplatesAreFetchedAgain: 'It takes templates in a bucket.',
   serviceRoleFetchesTemplate: NEEDS_ROLES,
   reusedRoleNeedsPassRole: NEEDS_ROLES,
   changeSetNameKeyIsAsGiven: NEEDS_ROLES,

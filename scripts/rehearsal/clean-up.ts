@@ -1,4 +1,6 @@
 import { CloudFormation, type StackResource } from '@aws-sdk/client-cloudformation';
+import { paginateListObjectsV2, S3 } from '@aws-sdk/client-s3';
+import { unlessError } from '../../adapters/aws/errors.ts';
 import type { AwsSession } from '../../adapters/aws/session.ts';
 import { awsStackReader } from '../../adapters/cloudformation/stack-reader.ts';
 import { awsProber } from '../../adapters/probes/prober.ts';
@@ -41,6 +43,17 @@ async function stillThere(session: AwsSession, resources: StackResource[]): Prom
   });
 }
 
+/** CloudFormation cannot delete a bucket that holds anything. */
+async function emptyBucket(session: AwsSession, Bucket: string): Promise<void> {
+  const client = session.client(S3);
+  const bucket = { Bucket, ExpectedBucketOwner: session.place.account };
+  await unlessError('s3:DeleteObject', ['NoSuchBucket'], async () => {
+    for await (const { Contents = [] } of paginateListObjectsV2({ client }, { ...bucket })) {
+      for (const { Key } of Contents) await client.deleteObject({ ...bucket, Key });
+    }
+  });
+}
+
 /** Deletes the stacks that carry this rehearsal's prefix in both their name and their tag. */
 export async function cleanUp(session: AwsSession, clock: Clock, prefix: string): Promise<Remains> {
   const cloudFormation = session.client(CloudFormation);
@@ -60,7 +73,12 @@ export async function cleanUp(session: AwsSession, clock: Clock, prefix: string)
 
   async function remove(stackId: string): Promise<void> {
     await settledStatus(cloudFormation, clock, stackId);
-    const keys = (await resourcesOf(stackId)).filter(({ ResourceType }) => ResourceType === KEY);
+    const resources = await resourcesOf(stackId);
+    const keys = resources.filter(({ ResourceType }) => ResourceType === KEY);
+    for (const { ResourceType, ResourceStatus, PhysicalResourceId: name } of resources) {
+      const isMade = ResourceStatus !== 'CREATE_FAILED' && ResourceStatus !== 'DELETE_COMPLETE';
+      if (ResourceType === 'AWS::S3::Bucket' && name && isMade) await emptyBucket(session, name);
+    }
     if ((await deleteStack(stackId)) === 'DELETE_FAILED') {
       // CloudFormation may fail to delete what the rehearsal has deleted already.
       const stuck = (await resourcesOf(stackId)).filter(({ ResourceStatus }) => ResourceStatus === 'DELETE_FAILED');
@@ -82,6 +100,8 @@ export async function cleanUp(session: AwsSession, clock: Clock, prefix: string)
   };
   const stacks = await awsStackReader(session).listStacks().catch(failed('The stacks could not be listed'));
   const own = stacks.filter(({ name, tags }) => name.startsWith(`${prefix}-`) && tags[REHEARSAL_TAG] === prefix);
-  await Promise.all(own.map(({ id, name }) => remove(id).catch(failed(name))));
+  // A nested stack goes with its root.
+  const roots = own.filter(({ parentId }) => !parentId);
+  await Promise.all(roots.map(({ id, name }) => remove(id).catch(failed(name))));
   return remains;
 }

@@ -103,14 +103,19 @@ export class LabStack {
     return { ...address, TemplateBody: bodyOf(template), Capabilities: ['CAPABILITY_IAM'] };
   }
 
-  /** The finished change set, or undefined if CloudFormation sees no change. */
-  async preview(template: Template | string, { IncludePropertyValues = false } = {}) {
+  /** The finished change set, which may have failed. */
+  async changeSet(template: Template | string, { IncludePropertyValues = false, IncludeNestedStacks = false } = {}) {
     const { cloudFormation, clock } = this.lab;
-    const { Id } = await cloudFormation.createChangeSet(this.changeSetRequest(template));
-    const changeSet = await poll(clock, `a change set of ${this.name}`, async () => {
+    const { Id } = await cloudFormation.createChangeSet({ ...this.changeSetRequest(template), IncludeNestedStacks });
+    return poll(clock, `a change set of ${this.name}`, async () => {
       const reply = await cloudFormation.describeChangeSet({ ChangeSetName: Id, IncludePropertyValues });
       return reply.Status === 'CREATE_COMPLETE' || reply.Status === 'FAILED' ? reply : undefined;
     });
+  }
+
+  /** The finished change set, or undefined if CloudFormation sees no change. */
+  async preview(template: Template | string, view: { IncludePropertyValues?: boolean } = {}) {
+    const changeSet = await this.changeSet(template, view);
     if (changeSet.Status === 'CREATE_COMPLETE') return changeSet;
     if (NO_CHANGES.test(changeSet.StatusReason ?? '')) return undefined;
     throw new Inconclusive(`A change set of ${this.name} failed.`);

@@ -1,3 +1,4 @@
+import type { DescribeChangeSetOutput } from '@aws-sdk/client-cloudformation';
 import type { UpdateResult } from './lab.ts';
 import { Inconclusive } from './trial.ts';
 
@@ -7,6 +8,9 @@ export const parameter = (Value: unknown, more: object = {}) => ({
   Type: 'AWS::SSM::Parameter',
   Properties: { Type: 'String', Value, ...more },
 });
+
+export const rowOf = (changeSet: DescribeChangeSetOutput | undefined, logicalId: string) =>
+  changeSet?.Changes?.find(({ ResourceChange }) => ResourceChange?.LogicalResourceId === logicalId)?.ResourceChange;
 
 export const ABSENCE = /not ?found|not exist|unable to retrieve/i;
 

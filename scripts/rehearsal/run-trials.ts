@@ -2,10 +2,24 @@ import type { Behaviour } from './behaviours.ts';
 import { type Bench, reasonOf, type Trial } from './trial.ts';
 import { executions, previews } from './trials/change-sets.ts';
 import { references, removal, rollback } from './trials/deleted-resources.ts';
+import { nested } from './trials/nested.ts';
+import { pins } from './trials/pins.ts';
 import { forget, recreate, restore } from './trials/repairs.ts';
 import { services } from './trials/services.ts';
 
-const TRIALS: Trial[] = [forget, restore, recreate, previews, executions, references, removal, rollback, services];
+export const TRIALS: Trial[] = [
+  forget,
+  restore,
+  recreate,
+  previews,
+  executions,
+  references,
+  removal,
+  rollback,
+  pins,
+  nested,
+  services,
+];
 
 export type Observation = { answer: boolean } | { notObserved: string };
 

@@ -10,6 +10,7 @@ import { ROOT } from '../../scripts/bundle.ts';
 import { BEHAVIOURS, OUT_OF_REACH } from '../../scripts/rehearsal/behaviours.ts';
 import { cleanUpAfter, rehearse } from '../../scripts/rehearsal/rehearse.ts';
 import { rehearsalLines } from '../../scripts/rehearsal/report.ts';
+import { TRIALS } from '../../scripts/rehearsal/run-trials.ts';
 import { scratchFolder } from '../support/product.ts';
 import { cloudFormationOf, deploy } from '../support/stacks.ts';
 
@@ -93,8 +94,13 @@ describe('the rehearsal', () => {
     expect(rehearsalLines(rehearsal).join('\n')).toMatch(/No stack of rehearsal-.* is left[\s\S]*KMS key .* 7 days/);
   });
 
-  it('accounts for every switch of the sandbox, and imports none of it', async () => {
-    expect(Object.keys({ ...BEHAVIOURS, ...OUT_OF_REACH }).sort()).toEqual(Object.keys(defaults()).sort());
+  it('has a trial for every switch of the sandbox, but for ten that it names as out of reach', () => {
+    const tried = TRIALS.flatMap(({ observes }) => observes);
+    expect([...tried, ...Object.keys(OUT_OF_REACH)].sort()).toEqual(Object.keys(defaults()).sort());
+    expect(Object.keys(OUT_OF_REACH)).toHaveLength(10);
+  });
+
+  it('imports nothing of the sandbox', async () => {
     const { metafile } = await build({
       absWorkingDir: ROOT,
       entryPoints: ['scripts/rehearsal/main.ts'],

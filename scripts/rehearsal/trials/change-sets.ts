@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { SSM } from '@aws-sdk/client-ssm';
-import { failedFor, isRefused, parameter, topic } from '../resources.ts';
+import { failedFor, isRefused, parameter, rowOf, topic } from '../resources.ts';
 import { Inconclusive, type Trial } from '../trial.ts';
 
 /** Executes nothing, so the Retain that it previews keeps nothing alive. */
@@ -10,6 +10,7 @@ export const previews: Trial = {
     'policyOnlyEditIsAChange',
     'policyDetailSaysNever',
     'additionSaysReplacement',
+    'firstMetadataListsPolicies',
     'outputsOnlyEditIsAChange',
     'changeSetHidesLostCharacters',
     'sameTokenReturnsChangeSet',
@@ -34,6 +35,12 @@ export const previews: Trial = {
       const added = Changes.find(({ ResourceChange }) => ResourceChange?.Action === 'Add');
       if (!added) throw new Inconclusive('The change set has no row for the addition.');
       return added.ResourceChange?.Replacement === 'True';
+    });
+    await observe('firstMetadataListsPolicies', async () => {
+      const noted = { Resources: { ...Resources, Topic: { ...topic(), Metadata: { Note: 'first' } } } };
+      const scope = rowOf(await stack.preview(noted), 'Topic')?.Scope;
+      if (!scope) throw new Inconclusive('A Metadata edit has no row.');
+      return scope.includes('UpdatePolicy') || scope.includes('CreationPolicy');
     });
     await observe('outputsOnlyEditIsAChange', async () =>
       Boolean(await stack.preview({ Resources, Outputs: { Added: { Value: 'added' } } })),

@@ -5,7 +5,7 @@ import { ABSENCE, failedFor, isRefused, parameter, topic } from '../resources.ts
 import { Inconclusive, type Trial } from '../trial.ts';
 
 /** A new stack whose topic `Gone` has been deleted. */
-async function withTopicGone(lab: Lab, suffix: string, Resources: Template['Resources']) {
+export async function withTopicGone(lab: Lab, suffix: string, Resources: Template['Resources']) {
   const stack = await lab.create(suffix, { Resources });
   const TopicArn = await stack.sabotage('Gone');
   await poll(lab.clock, 'a topic to go', async () => {
