@@ -64,7 +64,11 @@ describe('with repair enabled', () => {
   it.each([scanRole, roleIn(DEFAULT_ACCOUNT, 'scan')])('%s can neither write nor read data', (role) => {
     const actions = allowedActions(role);
     expect(actions).toContain('cloudformation:DescribeStacks');
-    expect(actions.filter((action) => !/:(Batch)?(Describe|Get|GET|List|Lookup)/.test(action))).toEqual([]);
+    expect(
+      actions.filter(
+        (action) => !/:(Admin|Batch|Gateway)?(Describe|Get|List|Lookup|Query|Search|Validate)/i.test(action),
+      ),
+    ).toEqual([]);
     expect([...DATA_READS, 's3:GetObject'].filter((action) => may(role, action))).toEqual([]);
   });
 

@@ -66,7 +66,7 @@ export async function onAllOf<Part>(parts: Part[], read: (part: Part) => Promise
   if (lost.length === 0 || !readings.some(({ state }) => state === 'present')) {
     return readings.find(({ state }) => state === 'unknown') ?? first;
   }
-  const partlyGone = `does not show ${lost.length} of its ${parts.length} parts, first number ${lost[0]} in the template`;
+  const partlyGone = `shows it gone from ${lost.length} of its ${parts.length} hosts or records, starting with number ${lost[0]}`;
   return { ...PRESENT, partlyGone };
 }
 
