@@ -43,9 +43,8 @@ export function compareAbsent(declared: unknown, at: Position, compare: Compare)
 /** A lone property may be one that the handler never returns. A vanished block, or a key of a map, is not. */
 function mayBeLeftOut(at: Position): boolean {
   const isProperty = /^[A-Z][A-Za-z\d]*[a-z][A-Za-z\d]*$/.test(at.name) && !/Parameters$/.test(at.shape.at(-2) ?? '');
-  // An entry without a name is known by its values, so one that lacks a value is another entry.
-  const entry = at.path[at.shape.lastIndexOf('*')];
-  const identifiesEntry = entry !== undefined && (/^\d*$/.test(entry) || /(Key|Name|Id|Value)$/.test(at.name));
+  // An entry that lacks its name, its value or what it points at is another entry.
+  const identifiesEntry = at.shape.at(-2) === '*' && /(Key|Name|Id|Arn|Value)$/.test(at.name);
   return isProperty && !identifiesEntry && !at.hasVanished && !isKnownToBeReturned(at);
 }
 

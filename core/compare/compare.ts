@@ -4,6 +4,7 @@ import { compareAbsent, isEmpty } from './absence.ts';
 import { type Comparison, isSame, merge, SAME, type Surroundings } from './comparison.ts';
 import { compareDocuments } from './documents.ts';
 import { compareLists } from './lists.ts';
+import { pathsIn } from './model-paths.ts';
 import { atKey, differs, isUnder, type Position, skipped } from './position.ts';
 import { compareScalars } from './scalars.ts';
 import { automaticChanges } from './service-habits.ts';
@@ -17,8 +18,9 @@ const POLICY_LABELS = new Set(['Sid', 'Id', 'Version']);
 /** Holds what a template declares against a live model. What the template leaves out is the service's to choose. */
 export function compareProperties(declared: Fields, live: Fields, surroundings: Surroundings): Comparison {
   const managed = [...(surroundings.managed ?? []), ...automaticChanges(declared, live)];
+  const returned = [...new Set([...(surroundings.returned ?? []), ...pathsIn(live)])];
   return compareFields(declared, live, {
-    around: { ...surroundings, managed },
+    around: { ...surroundings, managed, returned },
     path: [],
     shape: [],
     pointer: '',

@@ -1,11 +1,13 @@
 import { childrenOf, own } from '../template/values.ts';
 import type { SkipCause } from './comparison.ts';
 import { fullNameOf, isUnder, type Position } from './position.ts';
-import { spellingsFor } from './spellings.ts';
+import { dnsName, spellingsFor } from './spellings.ts';
 import { isTags } from './tags.ts';
 import { anyOf } from './word-list.ts';
 
 const MASKED = /^(\*{3,}|HIDDEN_DUE_TO_SECURITY_REASONS|<?(redacted|sensitive)>?)$/i;
+// Whatever the property is called, the last dot shows that the service took the value for a DNS name.
+const QUALIFIED_DOMAIN = /^([a-z\d_*\\-]+\.){2,}$/;
 const USER_TEXT = /\.(Environment|EnvironmentVariables|Command|EntryPoint|Args)\.\*/;
 const FREE_TEXT =
   /(Description|Comment|DisplayName|Prefix|Suffix|Path|Pattern|Expression|Handler|Value|Values|Key|String)$/;
@@ -30,6 +32,7 @@ export function compareScalars(declared: string, live: string, at: Position): 's
   }
   if (MASKED.test(live)) return 'not-returned';
   if (spellingsFor(at).some((spell) => spell(declared) === spell(live))) return 'same';
+  if (QUALIFIED_DOMAIN.test(live) && dnsName(declared) === dnsName(live)) return 'same';
   if (isSameConstant(declared, live, at) || isSameConstant(live, declared, at)) return 'same';
   if (isSameBarCase(declared, live, at) || isVersionOf(declared, live, at)) return 'same';
   if (isNameOf(declared, live, at) || isNameOf(live, declared, at)) return 'same';

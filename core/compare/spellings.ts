@@ -30,6 +30,12 @@ const singlePrecision: Spell = (text) => {
 /** Certificates and keys come back wrapped at another width. */
 const unwrapped: Spell = (text) => (/^\s*-----BEGIN /.test(text) ? text.replace(/\s/g, '') : text);
 
+const commaSeparated: Spell = (text) =>
+  text
+    .split(',')
+    .map((item) => item.trim())
+    .join();
+
 /** `5:00`, `05:00` and `05:00:00`. */
 const timeOfDay: Spell = (text) => text.replace(/^0?(\d{1,2}:\d\d)(:00)?$/, '$1');
 
@@ -62,7 +68,7 @@ const network: Spell = (text) => {
   return `${Math.floor(number / 2 ** (32 - Number(bits)))} of /${bits}`;
 };
 
-const dnsName: Spell = (text) =>
+export const dnsName: Spell = (text) =>
   text
     .toLowerCase()
     .replace(/\.$/, '')
@@ -84,6 +90,7 @@ const SPELLINGS: [RegExp, Spell][] = [
   [/./, duration],
   [/./, network],
   [/./, unwrapped],
+  [/./, commaSeparated],
   [/(?<!Version)$/, plainDecimal],
   [/(?<!Version)$/, singlePrecision],
   [/(Time|TimeOfDay|Times\.\*)$/, timeOfDay],
@@ -97,7 +104,6 @@ const SPELLINGS: [RegExp, Spell][] = [
   [/::IAM::OIDCProvider\.Url$/, (text) => text.replace(/^https:\/\//, '')],
   [/::ECS::.*(Cpu|Memory)$/, taskSize],
   [/ParameterGroup\.Parameters\./, engineSwitch],
-  [/ParameterGroup\.Parameters\./, (text) => text.replace(/ *, */g, ',')],
   [/UserData$/, decoded],
   [/::Cognito::UserPool\.Schema\.\*\.Name$/, (text) => text.replace(/^dev:custom:/, '')],
   // AppSync rounds an expiry down to the hour.

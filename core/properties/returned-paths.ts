@@ -1,18 +1,10 @@
 import * as z from 'zod';
+import { pathsIn } from '../compare/model-paths.ts';
 import type { ScanPorts } from '../detect/request.ts';
 import { collection, readWhole } from '../records/collection.ts';
-import { type Fields, isFields } from '../template/values.ts';
+import type { Fields } from '../template/values.ts';
 
-// The keys of a map can be anything, a secret included. Property names are spelt like this.
-const PROPERTY_NAME = /^[A-Z][A-Za-z\d]{1,60}$/;
 const MOST_PATHS = 2_000;
-
-/** The dotted paths of a model's plain values, with `*` for a list's entries. */
-function pathsIn(value: unknown, path: string[] = []): string[] {
-  if (Array.isArray(value)) return value.flatMap((entry) => pathsIn(entry, [...path, '*']));
-  if (!isFields(value)) return value === undefined || value === null ? [] : [path.join('.')];
-  return Object.entries(value).flatMap(([key, part]) => (PROPERTY_NAME.test(key) ? pathsIn(part, [...path, key]) : []));
-}
 
 /** The declared paths that this read returned. */
 export function returnedBy({ declared, live }: { declared: Fields; live: Fields }): string[] {

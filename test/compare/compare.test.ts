@@ -26,6 +26,8 @@ describe('each rule drops a spelling and keeps the change next to it', () => {
     ['Role', 'app', `arn:aws:iam::${account}:role/app`, 'arn:aws:iam::999999999999:role/app'],
     ['CidrBlock', '10.0.0.18/24', '10.0.0.0/24', '10.0.0.0/16'],
     ['DomainName', 'Example.com', 'example.com.', 'example.org.'],
+    ['Target', 'Www.example.com', 'www.example.com.', 'www.example.org.'],
+    ['Modules', 'a, b', 'a,b', 'a,c'],
     ['Schedule', 'rate(60 minutes)', 'rate(1 hour)', 'rate(1 day)'],
     ['Threshold', 0.1, 0.10000000149011612, 0.10000001],
     ['Certificate', '-----BEGIN X-----\nab\ncd\n', '-----BEGIN X-----\nabcd', '-----BEGIN X-----\nabce'],

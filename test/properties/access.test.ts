@@ -131,7 +131,6 @@ describe('what another stack attaches', () => {
   async function attached() {
     await aws.deploy('App', { Role: role({ RoleName: 'app' }), User: resource('IAM::User', { UserName: 'app' }) });
     await aws.deploy('Grants', { Read: resource('IAM::Policy', { ...inline('read'), Roles: ['app'] }) });
-    aws.edit('App', 'Role', { Policies: [inline('read')] });
   }
   const compareApp = () => compare({ stacks: ['App'] });
 
@@ -173,7 +172,7 @@ describe('what another stack attaches', () => {
 
   it('is not looked for while nothing needs explaining', async () => {
     await attached();
-    aws.edit('App', 'Role', { Policies: [] });
+    await aws.client(IAM).deleteRolePolicy({ RoleName: 'app', PolicyName: 'read' });
     const calls = await aws.callsOf(compareApp);
     expect(calls.filter(({ input }) => input.StackName?.includes('/Grants/'))).toEqual([]);
   });

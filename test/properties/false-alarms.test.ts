@@ -50,6 +50,20 @@ describe('a declared value that the read leaves out', () => {
     expect([pathsOf(report), gapsOf(report)]).toEqual([[], ['not-returned App/Reports']]);
   });
 
+  it('is drift in an entry of a list only where another entry shows it', async () => {
+    const around = { type: 'AWS::X::Y', physicalId: 'x', account, region: 'eu-west-1', schema: summariseSchema({}) };
+    const declared = {
+      Routes: [
+        { Port: 1, Mode: 'a' },
+        { Port: 2, Mode: 'b' },
+      ],
+    };
+    const paths = async (...Routes) =>
+      (await compareAsRead(declared, { Routes }, around)).comparison.differences.map(({ path }) => path);
+    expect(await paths({ Port: 1 }, { Port: 2 })).toEqual([]);
+    expect(await paths({ Port: 1, Mode: 'a' }, { Port: 2 })).toEqual(['Routes.1.Mode']);
+  });
+
   it('is drift where another resource of the type shows it', async () => {
     await aws.deploy('App', { Reports: workGroup('a'), Other: workGroup('b') });
     aws.edit('App', 'Reports', { Description: undefined });

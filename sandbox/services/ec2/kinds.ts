@@ -43,10 +43,20 @@ export const subnets = define('Subnet', 'Subnet', 'InvalidSubnetID.NotFound', {
   },
 });
 
-export const securityGroups = define('SecurityGroup', 'Group', 'InvalidGroup.NotFound', {
+export const securityGroups: Kind = define('SecurityGroup', 'Group', 'InvalidGroup.NotFound', {
   physicalId(properties, naming) {
     nameIn(properties, 'GroupName', naming);
     return `sg-${hex(17)}`;
+  },
+  // A read lists the rules that are resources of their own too.
+  read({ physicalId, properties }, region) {
+    const lists = Object.entries({ SecurityGroupIngress: ingressRules, SecurityGroupEgress: egressRules }).flatMap(
+      ([name, kind]) => {
+        const rules = kind.under(region, physicalId).map(({ properties: { GroupId: _, ...rule } }) => rule);
+        return rules.length > 0 ? [[name, [...(properties[name] ?? []), ...rules]]] : [];
+      },
+    );
+    return { ...properties, ...Object.fromEntries(lists) };
   },
   // A group declared without a VPC is known to its stack by name.
   ref: ({ physicalId, properties }) => (properties.VpcId ? physicalId : properties.GroupName),

@@ -1,7 +1,7 @@
 import type { Properties, Resource } from '../../resource-table.ts';
 import type { Region } from '../../world.ts';
 import { hostList, writtenTo } from '../model/host-list.ts';
-import { defineKind, type Kind } from '../model/kind.ts';
+import { defineKind, type Kind, type KindDefinition } from '../model/kind.ts';
 import { byId, hex, nameIn } from '../model/values.ts';
 
 const missing = 'NoSuchEntityException';
@@ -11,12 +11,7 @@ export const iamArn = (account: string, noun: string, name: string | undefined, 
 
 const uniqueId = (prefix: string) => prefix + hex(17).toUpperCase();
 
-function defineEntity(
-  name: string,
-  noun: string,
-  idPrefix: string,
-  afterRemoval?: (one: Resource, region: Region) => void,
-) {
+function defineEntity(name: string, noun: string, idPrefix: string, more: KindDefinition = {}) {
   return defineKind(`AWS::IAM::${name}`, {
     missing,
     notFound: (id) => `The ${noun} with name ${id} cannot be found.`,
@@ -25,22 +20,46 @@ function defineEntity(
       [`${name}Id`]: attributes[`${name}Id`] ?? uniqueId(idPrefix),
     }),
     deletedBy: [`iam:Delete${name}`, byId(`${name}Name`)],
-    afterRemoval,
+    ...more,
   });
 }
 
 /** A role, user or group, with the three ways in which a policy gets onto one. */
 function defineHolder(name: 'Role' | 'User' | 'Group', idPrefix: string) {
-  const kind = defineEntity(name, name.toLowerCase(), idPrefix, ({ physicalId }, region) => {
-    holders[name].shared.detachAll(region, physicalId);
-    holders[name].attached.detachAll(region, physicalId);
-    if (name === 'Role') profileRoles.detachAll(region, physicalId);
+  const kind = defineEntity(name, name.toLowerCase(), idPrefix, {
+    read: (entity, region) => withAttachments(region, holders[name], entity),
+    afterRemoval({ physicalId }, region) {
+      holders[name].shared.detachAll(region, physicalId);
+      holders[name].attached.detachAll(region, physicalId);
+      if (name === 'Role') profileRoles.detachAll(region, physicalId);
+    },
   });
   const own = defineKind(`AWS::IAM::${name}Policy`, {
     parent: [kind, (properties) => properties[`${name}Name`]],
     deletedBy: [`iam:Delete${name}Policy`, ({ properties }) => policyCall(name, properties[`${name}Name`], properties)],
   });
   return { kind, own };
+}
+
+/** IAM does not know who put a policy on a holder, so a read lists those of other resources too. */
+function withAttachments(
+  region: Region,
+  { own, shared, attached }: Holder,
+  { physicalId, properties }: Resource,
+): Properties {
+  const inline = [...own.under(region, physicalId), ...shared.on(region, physicalId)].map((one) => one.properties);
+  const byName = new Map(
+    [...inline, ...(properties.Policies ?? [])].map(({ PolicyName, PolicyDocument }) => [
+      PolicyName,
+      { PolicyName, PolicyDocument },
+    ]),
+  );
+  const arns = attached.on(region, physicalId).map((policy) => policy.physicalId);
+  return {
+    ...properties,
+    ...(inline.length > 0 && { Policies: [...byName.values()] }),
+    ...(arns.length > 0 && { ManagedPolicyArns: [...new Set([...(properties.ManagedPolicyArns ?? []), ...arns])] }),
+  };
 }
 
 const policyCall = (holder: string, name: unknown, { PolicyName }: Properties) => ({
