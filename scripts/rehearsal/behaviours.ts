@@ -33,6 +33,7 @@ export const BEHAVIOURS = {
   missingAlarmIsRefused: "Does CloudWatch's ListTagsForResource fail for an alarm that does not exist?",
   headBucketAnswers403WhenMissing: 'Does HeadBucket answer 403 for a bucket that does not exist?',
   bucketPolicyIdIsOpaque: "Is a new bucket policy's physical id other than its bucket's name?",
+  hiddenEnvironmentIsLeftOut: "Does Cloud Control leave out a function's Environment that it may not decrypt?",
   describeParametersStartsEmpty: 'Was the first page of DescribeParameters empty, with a token?',
 } as const;
 export type Behaviour = keyof typeof BEHAVIOURS;
@@ -46,7 +47,6 @@ export const OUT_OF_REACH = {
   serviceRoleFetchesTemplate: NEEDS_ROLES,
   reusedRoleNeedsPassRole: NEEDS_ROLES,
   changeSetNameKeyIsAsGiven: NEEDS_ROLES,
-  hiddenEnvironmentIsLeftOut: NEEDS_ROLES,
   staleDriftRowsRemain: NEEDS_DRIFT,
   revertDriftRecreates: NEEDS_DRIFT,
   lookupEventsLags: NEEDS_TRAIL,

@@ -9,6 +9,26 @@ export const parameter = (Value: unknown, more: object = {}) => ({
   Properties: { Type: 'String', Value, ...more },
 });
 
+const TRUSTS_LAMBDA = {
+  Version: '2012-10-17',
+  Statement: [{ Effect: 'Allow', Principal: { Service: 'lambda.amazonaws.com' }, Action: 'sts:AssumeRole' }],
+};
+
+/** A function that is never invoked, and its role. */
+export const functionResources = (more: object) => ({
+  Role: { Type: 'AWS::IAM::Role', Properties: { AssumeRolePolicyDocument: TRUSTS_LAMBDA } },
+  Function: {
+    Type: 'AWS::Lambda::Function',
+    Properties: {
+      Role: { 'Fn::GetAtt': ['Role', 'Arn'] },
+      Runtime: 'nodejs24.x',
+      Handler: 'index.handler',
+      Code: { ZipFile: 'exports.handler = async () => {};' },
+      ...more,
+    },
+  },
+});
+
 export const rowOf = (changeSet: DescribeChangeSetOutput | undefined, logicalId: string) =>
   changeSet?.Changes?.find(({ ResourceChange }) => ResourceChange?.LogicalResourceId === logicalId)?.ResourceChange;
 

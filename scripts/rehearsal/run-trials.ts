@@ -2,6 +2,7 @@ import type { Behaviour } from './behaviours.ts';
 import { type Bench, reasonOf, type Trial } from './trial.ts';
 import { executions, previews } from './trials/change-sets.ts';
 import { references, removal, rollback } from './trials/deleted-resources.ts';
+import { environment } from './trials/environment.ts';
 import { nested } from './trials/nested.ts';
 import { pins } from './trials/pins.ts';
 import { forget, recreate, restore } from './trials/repairs.ts';
@@ -19,6 +20,7 @@ export const TRIALS: Trial[] = [
   pins,
   nested,
   services,
+  environment,
 ];
 
 export type Observation = { answer: boolean } | { notObserved: string };

@@ -2,9 +2,9 @@ import { uploadTemplate } from './stacks.ts';
 
 const NAMED = { Ref: 'Names' };
 /** Fails on a stand-in for the parameter, which has no second part. */
-export const SELECTED = { 'Fn::Select': [1, { 'Fn::Split': ['.', NAMED] }] };
+export const SELECTED = { 'Fn::Select': [1, { 'Fn::Split': ['-', NAMED] }] };
 
-export const producer = (Value = 'first.second') => ({
+export const producer = (Value = 'first-second') => ({
   Resources: { Topic: { Type: 'AWS::SNS::Topic' } },
   Outputs: { Names: { Value } },
 });

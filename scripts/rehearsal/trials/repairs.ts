@@ -4,7 +4,7 @@ import { SQS } from '@aws-sdk/client-sqs';
 import { WAITING_DAYS } from '../deletions.ts';
 import { poll } from '../poll.ts';
 import { proveRepair } from '../prove-repair.ts';
-import { ABSENCE, failedFor, isRefused, parameter } from '../resources.ts';
+import { ABSENCE, failedFor, functionResources, isRefused, parameter } from '../resources.ts';
 import { Inconclusive, type Trial } from '../trial.ts';
 
 const DAY_MS = 86_400_000;
@@ -55,26 +55,7 @@ export const restore: Trial = {
   },
 };
 
-const TRUSTS_LAMBDA = {
-  Version: '2012-10-17',
-  Statement: [{ Effect: 'Allow', Principal: { Service: 'lambda.amazonaws.com' }, Action: 'sts:AssumeRole' }],
-};
-
-const functionTemplate = (Description: string) => ({
-  Resources: {
-    Role: { Type: 'AWS::IAM::Role', Properties: { AssumeRolePolicyDocument: TRUSTS_LAMBDA } },
-    Function: {
-      Type: 'AWS::Lambda::Function',
-      Properties: {
-        Description,
-        Role: { 'Fn::GetAtt': ['Role', 'Arn'] },
-        Runtime: 'nodejs24.x',
-        Handler: 'index.handler',
-        Code: { ZipFile: 'exports.handler = async () => {};' },
-      },
-    },
-  },
-});
+const functionTemplate = (Description: string) => ({ Resources: functionResources({ Description }) });
 
 export const recreate: Trial = {
   name: 'recreate a deleted function that has failed a deploy',
