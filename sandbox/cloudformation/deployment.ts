@@ -1,4 +1,5 @@
 import type { Capability, Parameter, RollbackConfiguration, Tag } from '@aws-sdk/client-cloudformation';
+import { settingsOf } from '../account-settings.ts';
 import { AwsError } from '../aws-error.ts';
 import type { Caller } from '../iam/caller.ts';
 import { requirePermission } from './access.ts';
@@ -50,7 +51,7 @@ export function prepareDeployment(
   const notificationArns = request.NotificationARNs ?? previous?.notificationArns ?? [];
   const processed = runTransforms(stack, { parameters, notificationArns, template: { document } }, actor);
   const template = toTemplate(processed ?? document);
-  validateReferences(template);
+  validateReferences(template, settingsOf(region).absentTypes);
   const capabilities = request.Capabilities ?? [];
   const needed = iamCapabilityOf(template);
   if (needed && !capabilities.includes('CAPABILITY_NAMED_IAM')) requireCapability(capabilities, needed);

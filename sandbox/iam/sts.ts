@@ -1,4 +1,5 @@
 import type { AssumeRoleRequest } from '@aws-sdk/client-sts';
+import { settingsOf } from '../account-settings.ts';
 import { AwsError } from '../aws-error.ts';
 import type { Resource } from '../resource-table.ts';
 import { type Call, defineService } from '../service.ts';
@@ -72,6 +73,10 @@ export const sts = defineService({
       handle(input, call) {
         validate(input);
         const role = trustingRole(input, call);
+        if (!settingsOf(call.world.region(role.account, call.region.name)).isStsActive) {
+          const message = `STS is not activated in this region for account:${role.account}.`;
+          throw new AwsError('RegionDisabledException', message, { status: 403 });
+        }
         const Expiration = new Date(Date.now() + durationOf(input, role, call.caller) * 1000);
         const managed = (input.PolicyArns ?? []).map(({ arn = '' }) => managedPolicy(call.world, role.account, arn));
         const session = {

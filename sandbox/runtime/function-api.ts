@@ -4,6 +4,7 @@ import type { Resource } from '../resource-table.ts';
 import { defineService } from '../service.ts';
 import type { World } from '../world.ts';
 import { findFunction } from './access.ts';
+import { hasRoom } from './concurrency.ts';
 import { authorizeOn } from './cross-account.ts';
 import { invoke, invokeWithRetries, MAX_PAYLOAD_BYTES } from './functions.ts';
 import { deliverAsRole } from './targets.ts';
@@ -48,6 +49,7 @@ export const functionApi = defineService({
           world.track(invokeLater(world, fn, checked(text, MAX_EVENT_BYTES)));
           return { StatusCode: 202 };
         }
+        if (!hasRoom(world, fn)) throw new AwsError('TooManyRequestsException', 'Rate Exceeded.', { status: 429 });
         const { outcome, payload } = await invoke(world, fn, checked(text, MAX_PAYLOAD_BYTES));
         return {
           StatusCode: 200,

@@ -7,6 +7,7 @@ import { credentialVariables, issueCredentials } from '../iam/credentials.ts';
 import type { Resource } from '../resource-table.ts';
 import { defineState, type World } from '../world.ts';
 import { executionRole } from './access.ts';
+import { hasRoom, occupy } from './concurrency.ts';
 import { type Code, FunctionThread, failure, type Result } from './function-thread.ts';
 import { isRunning, miswired, pause, stateOf } from './state.ts';
 
@@ -117,22 +118,31 @@ async function runOn(world: World, thread: FunctionThread, fn: Resource, payload
 
 export function invoke(world: World, fn: Resource, payload: string): Promise<Result> {
   const pool = poolOf(world, fn);
-  const result = pool.limit(async () => {
-    world.signal.throwIfAborted();
-    const thread = pool.idle.splice(-1).find(({ alive }) => alive) ?? startThread(world, fn);
-    const outcome = await runOn(world, thread, fn, payload);
-    if (thread.alive) pool.idle.push(thread);
-    return outcome;
-  });
+  const vacate = occupy(world, fn);
+  const result = pool
+    .limit(async () => {
+      world.signal.throwIfAborted();
+      const thread = pool.idle.splice(-1).find(({ alive }) => alive) ?? startThread(world, fn);
+      const outcome = await runOn(world, thread, fn, payload);
+      if (thread.alive) pool.idle.push(thread);
+      return outcome;
+    })
+    .finally(vacate);
   world.track(Promise.allSettled([result]));
   return result;
+}
+
+/** Lambda holds an event or a queue's messages back while it has no room for them. */
+export async function invokeInTurn(world: World, fn: Resource, payload: string): Promise<Result> {
+  while (!hasRoom(world, fn)) await pause(world, 1);
+  return invoke(world, fn, payload);
 }
 
 /** Lambda's own queue: a failed invocation is tried twice more. Gives whether any attempt succeeded. */
 export async function invokeWithRetries(world: World, fn: Resource, payload: string): Promise<boolean> {
   for (const seconds of [0, ...ASYNC_RETRY_SECONDS]) {
     await pause(world, seconds);
-    if ((await invoke(world, fn, payload)).outcome === 'ok') return true;
+    if ((await invokeInTurn(world, fn, payload)).outcome === 'ok') return true;
   }
   return false;
 }

@@ -6,6 +6,7 @@ import type { Resource } from '../resource-table.ts';
 import { credentialScope, type Reply, type Request, serve } from '../wire/http.ts';
 import { defineState, type World } from '../world.ts';
 import { admitService, findFunction } from './access.ts';
+import { hasRoom } from './concurrency.ts';
 import { invoke, MAX_PAYLOAD_BYTES } from './functions.ts';
 import { eventFor, replyFor } from './http-payload.ts';
 import { selectRoute } from './http-routes.ts';
@@ -64,6 +65,7 @@ async function answer(world: World, api: Resource, request: Request): Promise<Re
   const fn = functionBehind(world, api, found.route, `${stageArn}/${routeKey.replace(/^\w+ /, request.method)}`);
   const event = JSON.stringify(eventFor(request, { api, stage, routeKey, parameters: found.parameters, caller }));
   if (Buffer.byteLength(event) > MAX_PAYLOAD_BYTES) return refusal(413, 'Request Entity Too Large');
+  if (!hasRoom(world, fn)) return refusal(503, 'Service Unavailable');
   const { outcome, payload } = await invoke(world, fn, event);
   return outcome === 'ok' ? replyFor(payload) : refusal(500, 'Internal Server Error');
 }

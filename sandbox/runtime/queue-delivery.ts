@@ -3,7 +3,7 @@ import type { IndexKey, Properties, Resource } from '../resource-table.ts';
 import type { World } from '../world.ts';
 import { executionRole, nameIn } from './access.ts';
 import type { Result } from './function-thread.ts';
-import { invoke } from './functions.ts';
+import { invokeInTurn } from './functions.ts';
 import {
   contentsOf,
   type Draft,
@@ -80,7 +80,7 @@ async function consume(world: World, queue: Resource, batch: Message[], mapping:
     throw new Error(`A message in ${queue.attributes.Arn} failed ${MAX_RECEIVES} times and was not dead-lettered.`);
   }
   const event = { Records: batch.map((message) => recordOf(queue, message)) };
-  const failed = failedOf(batch, mapping, await invoke(world, fn, JSON.stringify(event)));
+  const failed = failedOf(batch, mapping, await invokeInTurn(world, fn, JSON.stringify(event)));
   for (const message of batch) if (!failed.includes(message)) contentsOf(queue).messages.delete(message);
   await revealAfter(world, queue, failed, failed.length > 0 ? visibilitySeconds(queue) : 0);
 }

@@ -7,9 +7,9 @@ import { listOf, member } from './values.ts';
 const PSEUDO_PARAMETER = /^AWS::(AccountId|NotificationARNs|NoValue|Partition|Region|StackId|StackName|URLSuffix)$/;
 
 /** Checks types and names in every branch, as CloudFormation does before it looks at any parameter. */
-export function validateReferences(template: Template): void {
+export function validateReferences(template: Template, absentTypes?: ReadonlySet<string>): void {
   const types = new Set([...template.resources.values()].map((definition) => definition.Type));
-  const unrecognized = [...types].filter((type) => !isCustomType(type) && !typeSpec(type));
+  const unrecognized = [...types].filter((type) => absentTypes?.has(type) || (!isCustomType(type) && !typeSpec(type)));
   if (unrecognized.length > 0) throw formatError(`Unrecognized resource types: [${unrecognized.join(', ')}]`);
   const dependsOn = [...template.resources.values()].flatMap((definition) => listOf(definition.DependsOn));
   for (const block of ['Resources', 'Outputs']) {
