@@ -1,5 +1,6 @@
 import { Metrics } from '@aws-lambda-powertools/metrics';
 import { eventBridgePublisher } from '../adapters/events/publisher.ts';
+import { unreservedExecutions } from '../adapters/fleet/concurrency.ts';
 import { awsDirectory } from '../adapters/fleet/directory.ts';
 import { dropDeparted } from '../core/fleet/departures.ts';
 import { finishScan } from '../core/fleet/finish-scan.ts';
@@ -11,7 +12,7 @@ import {
   measureHealth,
 } from '../core/fleet/health.ts';
 import { HUB_NAMES } from '../core/fleet/names.ts';
-import { planScan } from '../core/fleet/plan-scan.ts';
+import { planScan, workersWithin } from '../core/fleet/plan-scan.ts';
 import { isWholeFleet } from '../core/fleet/scans.ts';
 import { openHub } from './wiring/hub.ts';
 import { taskHandler } from './wiring/task.ts';
@@ -21,7 +22,8 @@ const metrics = new Metrics({ namespace: METRICS_NAMESPACE, serviceName: METRICS
 
 async function plan(scanId: string) {
   const directory = awsDirectory(ports.config.organization?.listingRole);
-  return { scanId, accounts: await planScan(scanId, { ...ports, directory }) };
+  const workers = workersWithin(await unreservedExecutions(), ports);
+  return { scanId, workers, accounts: await planScan(scanId, { ...ports, directory }) };
 }
 
 async function finish(scanId: string) {

@@ -23,7 +23,6 @@ const BETWEEN_TURNS = Duration.seconds(30);
 interface ScanSteps {
   coordinator: Lambda;
   worker: Lambda;
-  concurrency: number;
 }
 
 const nextIs = (outcome: AccountOutcome) => Condition.stringEquals('$.next', outcome);
@@ -44,14 +43,14 @@ function oneAccount(scope: Construct, worker: Lambda): IChainable {
     );
 }
 
-export function scanDefinition(scope: Construct, { coordinator, worker, concurrency }: ScanSteps): IChainable {
+export function scanDefinition(scope: Construct, { coordinator, worker }: ScanSteps): IChainable {
   const scanId = JsonPath.executionName;
   const plan = lambdaTask(scope, 'List the accounts', { work: coordinator, payload: { step: 'plan', scanId } });
   const finish = lambdaTask(scope, 'Record the outcome', { work: coordinator, payload: { step: 'finish', scanId } });
   const accounts = new DistributedMap(scope, 'Each account', {
     itemsPath: '$.accounts',
     itemSelector: { scanId: JsonPath.stringAt('$.scanId'), account: JsonPath.stringAt('$$.Map.Item.Value') },
-    maxConcurrency: concurrency,
+    maxConcurrencyPath: '$.workers',
     resultPath: JsonPath.DISCARD,
   }).itemProcessor(oneAccount(scope, worker));
 

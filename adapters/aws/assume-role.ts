@@ -2,13 +2,26 @@ import { AssumeRoleCommand, type AssumeRoleRequest, STSClient } from '@aws-sdk/c
 import type { AwsCredentialIdentity } from '@smithy/types';
 import { UnwedgeError } from '../../core/errors.ts';
 import { once } from '../../core/once.ts';
-import { callAws } from './errors.ts';
-import { type Connection, clientConfig } from './session.ts';
+import { callAws, isAwsError } from './errors.ts';
+import { clientConfig } from './session.ts';
 
-/** The credentials last an hour, which outlasts any Lambda invocation. */
-export async function assumeRole(request: AssumeRoleRequest, connection?: Connection): Promise<AwsCredentialIdentity> {
-  const sts = new STSClient(clientConfig(connection));
-  const { Credentials } = await callAws('sts:AssumeRole', () => sts.send(new AssumeRoleCommand(request)));
+// Its STS endpoint cannot be deactivated.
+const ALWAYS_ACTIVE_REGION = 'us-east-1';
+
+/**
+ * The credentials last an hour, which outlasts any Lambda invocation, and work in every region. The role's account may
+ * have deactivated STS in ours, and then `otherRegion` is asked.
+ */
+export async function assumeRole(request: AssumeRoleRequest, otherRegion?: string): Promise<AwsCredentialIdentity> {
+  const ask = (region?: string) => new STSClient(clientConfig({ region })).send(new AssumeRoleCommand(request));
+  const lastResort = request.RoleArn?.startsWith('arn:aws:') ? ALWAYS_ACTIVE_REGION : undefined;
+  const { Credentials } = await callAws('sts:AssumeRole', () =>
+    ask().catch(async (error: unknown) => {
+      if (!isAwsError(error, 'RegionDisabledException')) throw error;
+      // Whatever goes wrong in the other region, it may be that our own account has not enabled it.
+      return ask(otherRegion).catch((later: unknown) => (lastResort ? ask(lastResort) : Promise.reject(later)));
+    }),
+  );
   if (!Credentials?.AccessKeyId || !Credentials.SecretAccessKey) {
     throw new UnwedgeError('AwsFailure', 'sts:AssumeRole gave no credentials.');
   }
@@ -20,6 +33,6 @@ export async function assumeRole(request: AssumeRoleRequest, connection?: Connec
 }
 
 /** Assumes the role on first use, so that a refusal is the failure of the call that needed it. */
-export function assumeRoleLazily(request: AssumeRoleRequest, connection?: Connection) {
-  return once(() => assumeRole(request, connection));
+export function assumeRoleLazily(request: AssumeRoleRequest, otherRegion?: string) {
+  return once(() => assumeRole(request, otherRegion));
 }

@@ -11,10 +11,13 @@ import { createSession } from '../aws/session.ts';
 /** The member's repair role, cut down to this operation's stack, names and phase. CloudTrail shows the operation's id. */
 export function openMemberRepair(operation: Operation, options: RepairOptions, limiter: Limiter): RepairCloud {
   const place = placeOfStack(operation.stackId);
-  const credentials = assumeRoleLazily({
-    RoleArn: memberRoleArn('repair', place),
-    RoleSessionName: `unwedge-${operation.id}`,
-    Policy: sessionPolicyFor(operation, options),
-  });
+  const credentials = assumeRoleLazily(
+    {
+      RoleArn: memberRoleArn('repair', place),
+      RoleSessionName: `unwedge-${operation.id}`,
+      Policy: sessionPolicyFor(operation, options),
+    },
+    place.region,
+  );
   return openRepairCloud(createSession(place, { credentials }, limiter), { ...options, scopedRole: true });
 }

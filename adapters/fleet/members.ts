@@ -8,7 +8,10 @@ import { createSession } from '../aws/session.ts';
 export function awsMembers(limiter: Limiter): Members {
   return {
     async open(place) {
-      const credentials = await assumeRole({ RoleArn: memberRoleArn('scan', place), RoleSessionName: 'unwedge-scan' });
+      const credentials = await assumeRole(
+        { RoleArn: memberRoleArn('scan', place), RoleSessionName: 'unwedge-scan' },
+        place.region,
+      );
       return openCloud(createSession(place, { credentials }, limiter));
     },
   };

@@ -41,3 +41,10 @@ export async function planScan(id: string, ports: Ports): Promise<string[]> {
   await records.put(id, { ...scan, listingError, plan: { ...roster, regions } });
   return roster.accounts;
 }
+
+/**
+ * A worker runs for minutes, so workers must leave Lambda's executions to the API, the Hook, events and repairs. They
+ * take a quarter at most: 2 in a new account's 10, and the default 25 in the 100 that Lambda otherwise keeps unreserved.
+ */
+export const workersWithin = (executions: number | undefined, { config }: Hub): number =>
+  Math.max(1, Math.min(config.concurrency, Math.floor((executions ?? Number.POSITIVE_INFINITY) / 4)));

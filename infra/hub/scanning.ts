@@ -19,7 +19,7 @@ export class Scanning extends Construct {
 
   constructor(scope: Construct, id: string, foundation: Foundation) {
     super(scope, id);
-    const { organization, concurrency, schedule } = foundation.config;
+    const { organization, schedule } = foundation.config;
     const coordinator = new HubFunction(this, 'Coordinator', {
       foundation,
       bundle: 'scan-coordinator',
@@ -29,6 +29,12 @@ export class Scanning extends Construct {
       writes: [...PARTITIONS.scans, 'departed-places', 'findings', 'inventory/*', 'current-tickets', 'announced'],
       publishes: true,
     });
+    coordinator.allow(['lambda:GetAccountSettings'], ['*']);
+    acknowledge(
+      coordinator,
+      'IAM5',
+      "Neither the account's settings nor the units below the listed ones can be named.",
+    );
     if (organization?.listingRole) {
       coordinator.allow(['sts:AssumeRole'], [organization.listingRole]);
     } else if (organization?.units.length) {
@@ -36,7 +42,6 @@ export class Scanning extends Construct {
         ['organizations:ListAccountsForParent', 'organizations:ListOrganizationalUnitsForParent'],
         ['*'],
       );
-      acknowledge(coordinator, 'IAM5', 'The units below the listed ones are not known in advance.');
     }
     const worker = new HubFunction(this, 'Worker', {
       foundation,
@@ -52,7 +57,7 @@ export class Scanning extends Construct {
       publishes: true,
     });
 
-    const definition = scanDefinition(this, { coordinator: coordinator.lambda, worker: worker.lambda, concurrency });
+    const definition = scanDefinition(this, { coordinator: coordinator.lambda, worker: worker.lambda });
     this.machine = standardMachine(this, HUB_NAMES.scanMachine, definition, Duration.hours(SCAN_TIMEOUT_HOURS));
     if (schedule === 'off') return;
     this.schedule = new Rule(this, 'Schedule', {

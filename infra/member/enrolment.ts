@@ -3,7 +3,7 @@ import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Code, Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { functionBasics } from '../function-basics.ts';
-import { PROVIDER_SOURCE } from './provider-source.ts';
+import { ENROLMENT_SOURCE } from './enrolment-source.ts';
 
 // The hub has two minutes, the provider three, and CloudFormation waits five: each can report the failure of the last.
 const PROVIDER_TIMEOUT = Duration.minutes(3);
@@ -24,7 +24,7 @@ export class Enrolment extends Construct {
     super(scope, id);
     const provider = new LambdaFunction(this, 'Provider', {
       ...functionBasics(this),
-      code: Code.fromInline(PROVIDER_SOURCE),
+      code: Code.fromInline(ENROLMENT_SOURCE),
       description: 'Enrols this account and region with the Unwedge hub',
       timeout: PROVIDER_TIMEOUT,
       memorySize: 256,

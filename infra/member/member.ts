@@ -1,4 +1,4 @@
-import { Stack } from 'aws-cdk-lib';
+import { CfnOutput, Stack } from 'aws-cdk-lib';
 import type { Role } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { COMPONENT_TAG, HUB_NAMES } from '../../core/fleet/names.ts';
@@ -56,7 +56,15 @@ export class UnwedgeMember extends Construct {
       revert: textOf(revert),
       waitsFor: [this.scanRole.roleName, ...(access?.names.map((name) => valueWhen(repair, name)) ?? [])],
     });
-    if (hook) onlyWhen(hook, new DeployHook(this, 'Hook', inHub('lambda', `function:${HUB_NAMES.hookFunction}`)));
+    if (hook) {
+      const deployHook = new DeployHook(this, 'Hook', inHub('lambda', `function:${HUB_NAMES.hookFunction}`));
+      onlyWhen(hook, deployHook);
+      new CfnOutput(this, 'HookMode', {
+        value: deployHook.mode,
+        description: 'FAIL if the Hook blocks deploys, WARN if this account has too few Lambda executions for that',
+        condition: hook === true ? undefined : hook,
+      }).overrideLogicalId('HookMode');
+    }
     stack.tags.setTag(COMPONENT_TAG, 'member');
   }
 }

@@ -80,8 +80,11 @@ it('records the findings and the ticket of a stack that outgrows an item of the 
       `R${createHash('shake256', { outputLength: 240 }).update(`${n}`).digest('base64').replace(/\W/g, '').slice(0, 253)}`,
   );
   const shared = ids.slice(0, 6);
-  const logs = (id) => ({ Type: 'AWS::Logs::LogGroup', DependsOn: shared.includes(id) ? [] : shared });
-  await deploy(sandbox, 'Large', { Resources: Object.fromEntries(ids.map((id) => [id, logs(id)])) });
+  const resourceOf = (id) =>
+    shared.includes(id)
+      ? { Type: 'AWS::Logs::LogGroup' }
+      : { Type: 'AWS::CloudFormation::WaitConditionHandle', DependsOn: shared };
+  await deploy(sandbox, 'Large', { Resources: Object.fromEntries(ids.map((id) => [id, resourceOf(id)])) });
   for (const id of shared) await deleteOutOfBand(sandbox, 'Large', id, { unrecorded: true });
   expect(await service.scan({ stacks: ['Large'] })).toMatchObject({ findings: 6, gaps: [] });
   expect(await service.list('/findings?stack=Large')).toHaveLength(6);

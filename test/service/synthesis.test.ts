@@ -84,7 +84,7 @@ describe('the synthesized app', () => {
       expect.arrayContaining([...WORKING_PHASES]),
     );
     expect((await definitionOf('unwedge-scan')).States['Each account']).toMatchObject({
-      MaxConcurrency: 25,
+      MaxConcurrencyPath: '$.workers',
       ItemProcessor: { ProcessorConfig: { Mode: 'DISTRIBUTED' } },
     });
   });

@@ -96,7 +96,8 @@ afterAll(async () => {
 describe('the app with Slack', () => {
   it('passes cdk-nag, and has no trace of Slack by default', async () => {
     expect(new AwsSolutionsChecks().validateScope(app).violations.map(({ ruleName }) => ruleName)).toEqual([]);
-    expect(JSON.stringify(await templateOf('Unwedge'))).not.toMatch(/slack/i);
+    // The scan role may read AWS Chatbot's own Slack settings.
+    expect(JSON.stringify(await templateOf('Unwedge')).replace(/"chatbot:\w+"/g, '')).not.toMatch(/slack/i);
   });
 
   it('lets neither function into a member account, and each read only the secrets that it needs', () => {

@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import type { FunctionConfiguration, State } from '@aws-sdk/client-lambda';
+import { settingsOf } from '../../account-settings.ts';
 import { AwsError } from '../../aws-error.ts';
 import { assumeServiceRole } from '../../iam/roles.ts';
 import type { Properties, Resource } from '../../resource-table.ts';
+import { checkReservation, unreservedIn } from '../../runtime/concurrency.ts';
 import type { Call } from '../../service.ts';
 import { defineSwitch } from '../../switches.ts';
 import type { Region } from '../../world.ts';
@@ -183,7 +185,14 @@ export const lambdaFunctions = defineApi({
     const [Versions, NextMarker] = pager(50)(call, all, [Marker, MaxItems], (one) => configuration(call.region, one));
     return { Versions, NextMarker };
   },
+  GetAccountSettings: (_, { region }) => ({
+    AccountLimit: {
+      ConcurrentExecutions: settingsOf(region).concurrentExecutions,
+      UnreservedConcurrentExecutions: unreservedIn(region),
+    },
+  }),
   PutFunctionConcurrency({ FunctionName, ReservedConcurrentExecutions }, { region }) {
+    checkReservation(region, needFunction(region, FunctionName), ReservedConcurrentExecutions);
     functions.change(region, needFunction(region, FunctionName), { ReservedConcurrentExecutions });
     return { ReservedConcurrentExecutions };
   },
