@@ -7,6 +7,7 @@ import { counted } from '../../core/phrases.ts';
 import { type FleetScan, joinLists, scanFleet } from '../backends/service-scan.ts';
 import { withSetupInCures } from '../cure-setup.ts';
 import type { CommonOptions } from '../options.ts';
+import { unscannedLines } from '../render/coverage.ts';
 import { findingLines } from '../render/findings.ts';
 import { paragraphs } from '../render/phrases.ts';
 import { scanLines } from '../render/scan.ts';
@@ -25,12 +26,6 @@ function headline({ result, reports, unscanned, listingError }: FleetScan): Line
   };
   return [lines[result], ...(listingError ? [toned('yellow', `New accounts are unknown: ${listingError}`)] : [])];
 }
-
-const unscannedLines = ({ unscanned }: FleetScan): Line[] =>
-  unscanned.flatMap(({ cause, detail, cure, ...place }) => [
-    toned('yellow', `NOT SCANNED ${placeKey(place)}: ${[cause, detail].filter(Boolean).join(', ')}`),
-    `    cure: ${cure}`,
-  ]);
 
 /** `detect --api` with no target. Each printed command names the account that it is for. */
 export async function detectFleet(url: string, options: Options) {
@@ -63,7 +58,7 @@ export async function detectFleet(url: string, options: Options) {
           toned('yellow', `Still open in ${place}, and not checked by this scan:`),
           ...findingLines(findings),
         ]),
-        unscannedLines(fleet),
+        unscannedLines(unscanned),
       ),
   };
 }

@@ -1,9 +1,11 @@
+import { wasUnreached } from '../../core/fleet/coverage.ts';
 import { groupBy } from '../../core/group-by.ts';
 import { placeKey } from '../../core/model/place.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
 import { openBackend } from '../backends/backend.ts';
 import type { Invocation } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
+import { unscannedLines } from '../render/coverage.ts';
 import { findingLines } from '../render/findings.ts';
 import { paragraphs } from '../render/phrases.ts';
 import { historyLines, operationLines } from '../render/repair.ts';
@@ -14,17 +16,22 @@ const damagedLines = (damaged: string[]) =>
   damaged.map((id) => toned('yellow', `The stored record ${id} cannot be read.`));
 
 export async function findings({ options }: Invocation<{ stack?: string; verdict?: Verdict }>): Promise<Outcome> {
-  const { items, damaged } = await (await openBackend(options)).findings({
-    stack: options.stack,
-    verdict: options.verdict,
-  });
+  const backend = await openBackend(options);
+  const [{ items, damaged }, coverage] = await Promise.all([
+    backend.findings({ stack: options.stack, verdict: options.verdict }),
+    backend.coverage(),
+  ]);
+  const unscanned = coverage.items.flatMap(({ account, region, gap }) =>
+    gap && wasUnreached({ gap }) ? { account, region, ...gap } : [],
+  );
   const byPlace = () => [...groupBy(items, placeKey)];
   return {
-    json: { findings: items, damaged },
+    json: { findings: items, damaged, unscanned },
     lines: () =>
       paragraphs(
         items.length === 0 ? ['No findings are stored.'] : [],
         ...byPlace().map(([place, group]) => [toned('cyan', place), ...findingLines(group)]),
+        unscannedLines(unscanned),
         damagedLines(damaged),
       ),
   };

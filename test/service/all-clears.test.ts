@@ -11,7 +11,7 @@ let sandbox;
 let service;
 
 beforeAll(async () => {
-  sandbox = await startSandbox();
+  sandbox = await startSandbox({ pageSizes: 'aws' });
   service = await deployService(sandbox);
   await service.enrol(MEMBER_ACCOUNT, OTHER_REGION, { Repair: 'true' });
 });
@@ -53,6 +53,7 @@ it('counts, and marks as stale, the findings of a suspended account, and takes n
   expect(detected.json().findings).toMatchObject([{ stackName: 'Orders', stale }]);
   expect(await service.scan()).toMatchObject({ result: 'drift-findings', findings: 1, notRechecked: 1 });
   expect((await cli('findings')).stdout).toMatch(/stale: +Not checked again since .* \(role-unavailable\)/);
+  expect((await cli('findings', '--region', 'us-east-1')).stdout).toContain(`NOT SCANNED ${MEMBER_ACCOUNT}/us-east-1`);
   const [ticket] = await service.list('/tickets');
   expect(ticket).toMatchObject({ stale });
   expect(await service.consent(ticket, 'forget')).toMatchObject({ status: 409, body: { code: 'PlaceUnreachable' } });
