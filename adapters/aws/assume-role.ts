@@ -3,7 +3,9 @@ import type { AwsCredentialIdentity } from '@smithy/types';
 import { UnwedgeError } from '../../core/errors.ts';
 import { once } from '../../core/once.ts';
 import { callAws, isAwsError } from './errors.ts';
-import { clientConfig } from './session.ts';
+import { type Connection, clientConfig } from './session.ts';
+
+type Way = Connection & { otherRegion?: string };
 
 // Its STS endpoint cannot be deactivated.
 const ALWAYS_ACTIVE_REGION = 'us-east-1';
@@ -12,8 +14,12 @@ const ALWAYS_ACTIVE_REGION = 'us-east-1';
  * The credentials last an hour, which outlasts any Lambda invocation, and work in every region. The role's account may
  * have deactivated STS in ours, and then `otherRegion` is asked.
  */
-export async function assumeRole(request: AssumeRoleRequest, otherRegion?: string): Promise<AwsCredentialIdentity> {
-  const ask = (region?: string) => new STSClient(clientConfig({ region })).send(new AssumeRoleCommand(request));
+export async function assumeRole(
+  request: AssumeRoleRequest,
+  { otherRegion, ...connection }: Way = {},
+): Promise<AwsCredentialIdentity> {
+  const ask = (region = connection.region) =>
+    new STSClient(clientConfig({ ...connection, region })).send(new AssumeRoleCommand(request));
   const lastResort = request.RoleArn?.startsWith('arn:aws:') ? ALWAYS_ACTIVE_REGION : undefined;
   const { Credentials } = await callAws('sts:AssumeRole', () =>
     ask().catch(async (error: unknown) => {
@@ -33,6 +39,6 @@ export async function assumeRole(request: AssumeRoleRequest, otherRegion?: strin
 }
 
 /** Assumes the role on first use, so that a refusal is the failure of the call that needed it. */
-export function assumeRoleLazily(request: AssumeRoleRequest, otherRegion?: string) {
-  return once(() => assumeRole(request, otherRegion));
+export function assumeRoleLazily(request: AssumeRoleRequest, way?: Way) {
+  return once(() => assumeRole(request, way));
 }

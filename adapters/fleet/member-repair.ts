@@ -17,7 +17,7 @@ export function openMemberRepair(operation: Operation, options: RepairOptions, l
       RoleSessionName: `unwedge-${operation.id}`,
       Policy: sessionPolicyFor(operation, options),
     },
-    place.region,
+    { otherRegion: place.region },
   );
   return openRepairCloud(createSession(place, { credentials }, limiter), { ...options, scopedRole: true });
 }

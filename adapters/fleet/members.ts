@@ -10,7 +10,7 @@ export function awsMembers(limiter: Limiter): Members {
     async open(place) {
       const credentials = await assumeRole(
         { RoleArn: memberRoleArn('scan', place), RoleSessionName: 'unwedge-scan' },
-        place.region,
+        { otherRegion: place.region },
       );
       return openCloud(createSession(place, { credentials }, limiter));
     },
