@@ -9,9 +9,10 @@ import { type Compared, compareStack } from '../properties/compare-stack.ts';
 import { otherStacks } from '../properties/other-stacks.ts';
 import { factsOf } from '../resource-types/facts.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
-import { followPath, PATH_SEPARATOR } from '../stacks/tree.ts';
+import { followPath, PATH_SEPARATOR, type StackNode } from '../stacks/tree.ts';
 import { parseTemplate } from '../template/parse.ts';
 import { type NativeAccess, previewNatively } from './native.ts';
+import { nestedLosses } from './nested.ts';
 import { changedOutputs } from './outputs.ts';
 import { requireDeclared } from './parameters.ts';
 import { type Planned, planDeploy } from './plan.ts';
@@ -93,7 +94,11 @@ export async function diff(request: DiffRequest, given: ScanPorts): Promise<Diff
     action !== 'unknown' && edits.length > 0 && againstDeployed.get(logicalId)?.source !== undefined;
   const againstNext = await compare(toRead.filter(isEdited), stage.after);
 
-  const everyRow = plans.map((plan) => rowOf(plan, stage, { stackPath, deletions, againstDeployed, againstNext }));
+  const templateOf = (one: StackNode) => (one === node ? templateText : undefined);
+  const nested = await nestedLosses(node, plans, { templateOf, parameters }, ports);
+  const everyRow = plans.map((plan) =>
+    rowOf(plan, stage, { stackPath, deletions, againstDeployed, againstNext, nested }),
+  );
   const rows = everyRow.filter(({ action, drift, notes }) => action !== 'none' || drift.length + notes.length > 0);
   caveats.push(...ofStack(stage, stackPath, plans), ...ofLiveState(scanned, stack.id, plans, againstDeployed));
   const report = {

@@ -1,6 +1,7 @@
 import type { Difference, Finding } from '../model/finding.ts';
 import { shownPath } from '../model/shown-values.ts';
 import { NESTED_STACK_TYPE } from '../model/stack.ts';
+import { someOf } from '../phrases.ts';
 import type { Compared } from '../properties/compare-stack.ts';
 import { shownValues } from '../properties/secrecy.ts';
 import { storesData } from '../resource-types/stored-data.ts';
@@ -8,6 +9,7 @@ import { PATH_SEPARATOR } from '../stacks/tree.ts';
 import { isResolved, UNRESOLVED, unresolvedCause } from '../template/unresolved.ts';
 import { removalRisks } from '../tickets/items.ts';
 import { disposalOf, keepsItsName } from './disposal.ts';
+import type { NestedLoss } from './nested.ts';
 import type { Planned, PlannedEdit } from './plan.ts';
 import type { Change, Drift, Hazard, Row } from './report.ts';
 import type { Stage } from './sides.ts';
@@ -20,6 +22,7 @@ export interface LiveView {
   /** By logical id: the live resource held against the deployed template, and against the new one. */
   againstDeployed: Map<string, Compared>;
   againstNext: Map<string, Compared>;
+  nested: Map<string, NestedLoss[]>;
 }
 
 /** As far as its first list, whose entries the template and the live model number differently. */
@@ -40,7 +43,8 @@ export function rowOf(planned: Planned, stage: Stage, live: LiveView): Row {
     return { path, declared, live: value, fate: fateOf(difference, planned, remaining) };
   });
   const { isTouched, ...deleted } = onDeletions(planned, stage, live);
-  const data = onData(planned, stage, deleted.deletion);
+  const losses = deleted.deletion ? undefined : live.nested.get(logicalId);
+  const data = losses ? onNestedData(losses) : onData(planned, stage, deleted.deletion);
   const isRefused = action === 'replace' && keepsItsName(planned, stage.after);
   const refusal = isRefused ? ['It keeps its custom name, so CloudFormation will refuse to replace it.'] : [];
   const hazards: Partial<Record<Hazard, boolean>> = {
@@ -120,6 +124,12 @@ function onDeletions(
     notes,
     isTouched: isRead || dead.length > 0 || ((isGone || isNestedHit) && action !== 'none'),
   };
+}
+
+function onNestedData(losses: NestedLoss[]): { hazard?: Hazard; notes: string[] } {
+  if (losses.length === 0) return { notes: [] };
+  const hazard = losses.some(({ isCertain }) => isCertain) ? 'destroys-data' : 'may-destroy-data';
+  return { hazard, notes: [`The data of ${someOf(losses.map(({ logicalId }) => logicalId))} may be deleted.`] };
 }
 
 /** What becomes of the data in a resource that the deploy lets go of. */

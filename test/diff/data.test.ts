@@ -54,7 +54,10 @@ it('follows a given parameter, a dropped nested stack, and a secret that can sti
 
   await aws.deleteStack('App');
   await aws.deploy('App', { Keep: r.topic(), Data: aws.nested({ Orders: r.table() }) });
-  expect(await hazardsOf(undefined)).toEqual(['may-destroy-data']);
+  expect(await hazardsOf(undefined)).toEqual(['destroys-data']);
+  expect(await hazardsOf(aws.nested({ Keep: r.topic() }))).toEqual(['may-destroy-data']);
+  await aws.deploy('App', { Keep: r.topic(), Data: aws.nested({ Keep: r.topic() }) });
+  expect(await hazardsOf(undefined)).toEqual([]);
 
   await aws.deleteStack('App');
   await aws.deploy('App', { Keep: r.topic(), Data: r.secret() });

@@ -67,3 +67,18 @@ it('detects, gates, repairs, lists and reports on a member through the API alone
   expect((await cli('operations')).stdout).toMatch(new RegExp(`${id}.*completed`));
   expect((await cli('operations', id)).stdout).toMatch(/capturing, by arn.*[\s\S]*completed/);
 });
+
+it('gives the pre-flight its parameters, and exits 2 where the hub could not read the stack', async () => {
+  const Data = { Type: 'AWS::SQS::Queue', Properties: { QueueName: { Ref: 'Name' } } };
+  const template = { Parameters: { Name: { Type: 'String', Default: 'mail' } }, Resources: { Data } };
+  await deploy(sandbox, 'Mail', template, member);
+  const file = join(scratchFolder(), 'next.json');
+  writeFileSync(file, JSON.stringify(template));
+  const check = async (...more) => (await cli('preflight', 'Mail', '--template', file, ...more)).code;
+  const mendQueues = sandbox.faults.deny({ service: 'sqs', operation: 'GetQueueAttributes' });
+  expect([await check(), await check('--parameter', 'Name=post')]).toEqual([0, 3]);
+  mendQueues();
+  const mendStacks = sandbox.faults.deny({ operation: 'ListStackResources' });
+  expect(await check()).toBe(2);
+  mendStacks();
+});
