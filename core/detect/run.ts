@@ -6,6 +6,7 @@ import { once } from '../once.ts';
 import type { Presence, Survey } from '../ports/prober.ts';
 import type { StackReader } from '../ports/stack-reader.ts';
 import { answeringFrom, type Selection } from '../stacks/select.ts';
+import { notingAttachments } from '../tickets/other-stacks.ts';
 import { type Attributor, createAttributor } from './attribution.ts';
 import type { ScanPorts, ScanRequest } from './request.ts';
 import { type SpikeWatch, watchForSpikes } from './spike.ts';
@@ -48,6 +49,7 @@ export function startRun(request: ScanRequest, ports: ScanPorts, selection: Sele
   const isWholePlace = stackCount === listing?.size;
   return {
     ...ports,
+    cloud: { ...cloud, stacks: notingAttachments(cloud.stacks, listing) },
     request,
     place: cloud.place,
     stored,

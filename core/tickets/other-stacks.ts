@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { hasCode, UnwedgeError } from '../errors.ts';
-import { lastChangedAt, type Stack } from '../model/stack.ts';
+import { isInProgress, lastChangedAt, type Stack } from '../model/stack.ts';
+import { once } from '../once.ts';
 import type { Attachment, Blueprint } from '../ports/remedies.ts';
 import type { StackReader } from '../ports/stack-reader.ts';
 import { ATTACHMENTS, type AttachmentType } from '../remedies/attachments.ts';
@@ -35,11 +36,33 @@ const STACKS_AT_ONCE = 8;
 /** By stack id, so that the tickets of one scan read each template once. Nothing of the template is kept but types. */
 const typesSeen = new WeakMap<StackReader, Map<string, { version: string; types: Promise<string[]> }>>();
 
+const versionOf = (stack: Stack): string => `${stack.status} ${lastChangedAt(stack)}`;
+
+/** By stack id and version, the types of attachment that a scan found among a stack's resources. */
+const typesHeld = new WeakMap<StackReader, Map<string, string[]>>();
+
+/** A reader for a scan. A search through it passes over each stack that the scan has shown to hold nothing relevant. */
+export function notingAttachments(stacks: StackReader, listing: ReadonlyMap<string, Stack> | undefined): StackReader {
+  const held = new Map<string, string[]>();
+  const reader: StackReader = {
+    ...stacks,
+    async listResources(stackId) {
+      const resources = await stacks.listResources(stackId);
+      const stack = listing?.get(stackId);
+      const types = [...new Set(resources.map(({ type }) => type).filter(isAttachment))];
+      if (stack && !isInProgress(stack.status)) held.set(`${stackId} ${versionOf(stack)}`, types);
+      return resources;
+    },
+  };
+  typesHeld.set(reader, held);
+  return reader;
+}
+
 /** The types of a stack's attachments that name something outside it. Most stacks have none. */
 function outwardTypes(stack: Stack, stacks: StackReader): Promise<string[]> {
   const seen = typesSeen.get(stacks) ?? new Map();
   typesSeen.set(stacks, seen);
-  const version = `${stack.status} ${lastChangedAt(stack)}`;
+  const version = versionOf(stack);
   if (seen.get(stack.id)?.version === version) return seen.get(stack.id).types;
   const types = stacks.getTemplate(stack.id, 'Processed').then((text) => {
     const { Resources } = parseTemplate(text);
@@ -96,8 +119,8 @@ function memoized<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
 /** Searches every other stack of the region, nested ones too. Its reads are shared by all the hosts it is asked about. */
 export function searchOtherStacks(stackId: string, stacks: StackReader): (host: Blueprint) => Promise<Elsewhere> {
   const limit = pLimit(STACKS_AT_ONCE);
-  const list = memoized<void, Promise<Stack[]>>(() => stacks.listStacks());
-  const listExports = memoized<void, Promise<Map<string, string>>>(() => stacks.listExports());
+  const list = once(() => stacks.listStacks());
+  const listExports = once(() => stacks.listExports());
   const typesOf = memoized((stack: Stack) => limit(() => outwardTypes(stack, stacks)));
   const resourcesOf = memoized((stack: Stack) => limit(() => stacks.listResources(stack.id)));
   const load = memoized(async (stack: Stack) => {
@@ -107,6 +130,8 @@ export function searchOtherStacks(stackId: string, stacks: StackReader): (host: 
 
   async function search(stack: Stack, host: Blueprint): Promise<Partial<Elsewhere>> {
     const isRelevant = (type: string) => hangsOnType(type, host.type);
+    const held = typesHeld.get(stacks)?.get(`${stack.id} ${versionOf(stack)}`);
+    if (held && !held.some(isRelevant)) return {};
     try {
       return (await typesOf(stack)).some(isRelevant) ? findIn(await load(stack), host) : {};
     } catch (error) {
