@@ -1,5 +1,6 @@
 import { CloudControl } from '@aws-sdk/client-cloudcontrol';
-import { assumeRole } from '../../../adapters/aws/assume-role.ts';
+import { AssumeRoleCommand, STSClient } from '@aws-sdk/client-sts';
+import { callAws } from '../../../adapters/aws/errors.ts';
 import { clientConfig } from '../../../adapters/aws/session.ts';
 import { hasCode } from '../../../core/errors.ts';
 import { poll } from '../poll.ts';
@@ -39,12 +40,15 @@ export const environment: Trial = {
     const { type: TypeName, physicalId: Identifier } = await stack.resource('Function');
     const RoleArn = `arn:${place.partition}:iam::${place.account}:role/${(await stack.resource('Reader')).physicalId}`;
     const here = { ...connection, region: place.region };
-    const credentials = await poll(lab.clock, 'a new role to become usable', () =>
-      assumeRole({ RoleArn, RoleSessionName: lab.prefix }, here).catch((error: unknown) => {
+    const assume = new AssumeRoleCommand({ RoleArn, RoleSessionName: lab.prefix });
+    const { Credentials } = await poll(lab.clock, 'a new role to become usable', () =>
+      callAws('sts:AssumeRole', () => lab.session.client(STSClient).send(assume)).catch((error: unknown) => {
         if (hasCode(error, 'AccessDenied')) return undefined;
         throw error;
       }),
     );
+    const { AccessKeyId: accessKeyId = '', SecretAccessKey: secretAccessKey = '', SessionToken } = Credentials ?? {};
+    const credentials = { accessKeyId, secretAccessKey, sessionToken: SessionToken };
     await observe('hiddenEnvironmentIsLeftOut', async () => {
       const reader = new CloudControl(clientConfig({ ...here, credentials }));
       const { ResourceDescription } = await reader.getResource({ TypeName, Identifier });
