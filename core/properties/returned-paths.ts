@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { pathsIn } from '../compare/model-paths.ts';
 import type { ScanPorts } from '../detect/request.ts';
+import type { Store } from '../ports/store.ts';
 import { collection, readWhole } from '../records/collection.ts';
 import type { Fields } from '../template/values.ts';
 
@@ -15,8 +16,11 @@ export function returnedBy({ declared, live }: { declared: Fields; live: Fields 
 /** Notes the paths that reads of a type have just returned, and gives all that any has, in this scan or an earlier one. */
 export type ReturnedPaths = (type: string, seen: string[]) => Promise<string[]>;
 
+/** By account, region and type. */
+export const returnedPathRecords = (store: Store) => collection(store, 'returned-paths', z.array(z.string()));
+
 export function returnedPaths({ store, cloud }: ScanPorts): ReturnedPaths {
-  const records = collection(store, 'returned-paths', z.array(z.string()));
+  const records = returnedPathRecords(store);
   const known = new Map<string, Promise<string[]>>();
 
   return (type, seen) => {

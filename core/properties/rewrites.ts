@@ -7,6 +7,7 @@ import type { ScanPorts } from '../detect/request.ts';
 import { exceptionId } from '../ignore/exceptions.ts';
 import { parsedJson } from '../model/parsed-json.ts';
 import { lastChangedAt } from '../model/stack.ts';
+import type { Store } from '../ports/store.ts';
 import { collection, readWhole } from '../records/collection.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
 import type { Subject } from './compare-resource.ts';
@@ -14,6 +15,9 @@ import type { Compared } from './compare-stack.ts';
 
 // Long enough for a pipeline's next step or a stack's event to start the read.
 const JUST_AFTER_MS = 2 * 60_000;
+
+/** The fingerprints of what was learnt of one physical resource. */
+export const rewriteRecords = (store: Store) => collection(store, 'rewrites', z.array(z.string()));
 
 const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, '');
 
@@ -46,7 +50,7 @@ export async function withoutRewrites(
 ): Promise<Compared> {
   const { possibleRewrites = [] } = compared;
   if (possibleRewrites.length === 0) return compared;
-  const records = collection(store, 'rewrites', z.array(z.string()));
+  const records = rewriteRecords(store);
   const id = exceptionId({ ...compared, stackId: deployed.stack.id });
   let learnt = await readWhole(records, id);
   if (!learnt && isJustMade(compared, deployed, clock.now())) {

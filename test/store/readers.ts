@@ -7,6 +7,8 @@ import { readKillSwitch } from '../../core/fleet/kill-switch.ts';
 import { claimLease } from '../../core/fleet/leases.ts';
 import { progressRecords, reportRecords, scanRecords } from '../../core/fleet/scans.ts';
 import { exceptionRecords } from '../../core/ignore/exceptions.ts';
+import { returnedPathRecords } from '../../core/properties/returned-paths.ts';
+import { rewriteRecords } from '../../core/properties/rewrites.ts';
 import { schemaCache } from '../../core/properties/schemas.ts';
 import { findingsRecords } from '../../core/records/findings.ts';
 import { inventoryRecords } from '../../core/records/inventory.ts';
@@ -43,6 +45,8 @@ export const READERS = {
   locks: through(lockRecords),
   operations: through(operationRecords),
   recreations: through(recreationRecords),
+  'returned-paths': through(returnedPathRecords),
+  rewrites: through(rewriteRecords),
   'scan-leases': async (store, { id, value }) => ({
     ...value,
     holder: await claimLease(id, 'rival', { store, clock }),

@@ -1,10 +1,12 @@
 import { SetQueueAttributesCommand, SQSClient } from '@aws-sdk/client-sqs';
+import { scan } from '../../../core/detect/scan.ts';
 import { departedPlaces } from '../../../core/fleet/departed-places.ts';
 import { acceptDifferences } from '../../../core/ignore/exceptions.ts';
 import * as r from '../../detect/resources.ts';
 import { ticketFor } from '../../service/user-stacks.ts';
 import { ANA, choosing } from '../../slack/workspace.ts';
 import { deployService } from '../../support/service.ts';
+import { liveResource } from '../../support/stacks.ts';
 
 async function askTwoApprovers(chat) {
   const { aws } = chat;
@@ -35,10 +37,21 @@ async function acceptChange({ aws }) {
   await acceptDifferences(finding, finding.differences, terms, aws.ports.store);
 }
 
+async function learnRewrite({ aws }) {
+  await aws.deploy('Fresh', {
+    Reports: { Type: 'AWS::Athena::WorkGroup', Properties: { Name: 'a', Description: 'Reports' } },
+  });
+  liveResource(aws.sandbox, 'Fresh', 'Reports').properties.Description = '[managed] Reports';
+  await scan(
+    { stacks: ['Fresh'], properties: true },
+    { ...aws.ports, clock: { ...aws.ports.clock, now: () => +aws.sandbox.world.clock.now() } },
+  );
+}
+
 const leaveFleet = ({ aws }) => departedPlaces(aws.ports.store).put('222222222222/eu-west-1', {});
 
 export async function inProcessStories(chat) {
-  for (const story of [askTwoApprovers, summariseFirstScan, acceptChange, leaveFleet]) await story(chat);
+  for (const story of [askTwoApprovers, summariseFirstScan, acceptChange, learnRewrite, leaveFleet]) await story(chat);
 }
 
 export async function serviceStory(sandbox) {
