@@ -36,6 +36,20 @@ it('takes a policy off a role that declares none', async () => {
   expect(liveResource(sandbox, STACK, 'Role').properties.ManagedPolicyArns).toEqual([]);
 });
 
+it('accepts a statement that no template declares', async () => {
+  const RepositoryPolicyText = { Statement: [{ Effect: 'Allow', Principal: '*', Action: 'ecr:*' }] };
+  const { repair, driver } = await bench.wedge({
+    template: t.templateOf({ Images: { Type: 'AWS::ECR::Repository', Properties: {} } }),
+    modified: { Images: { RepositoryPolicyText } },
+    reason: 'Meant',
+  });
+  await repair({ Images: 'accept' });
+  expect(await driver.scan(STACK, { properties: true })).toMatchObject({
+    tickets: [],
+    ignored: [{ path: 'PolicyStatements.+' }],
+  });
+});
+
 it('keeps the exception for one added entry when another is accepted in its place', async () => {
   const { repair, edit, tickets } = await roleWith({ ManagedPolicyArns: [OWN] }, { ManagedPolicyArns: [OWN, FIRST] });
   await repair({ Role: 'accept' });

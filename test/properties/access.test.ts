@@ -4,6 +4,7 @@ import { S3 } from '@aws-sdk/client-s3';
 import { SNS } from '@aws-sdk/client-sns';
 import { SQS } from '@aws-sdk/client-sqs';
 import { describe, expect, it } from 'vitest';
+import { kindOf } from '../../sandbox/services/model/kind.ts';
 import {
   gapsOf,
   pathsOf,
@@ -102,6 +103,14 @@ describe('access that nothing declares', () => {
     expect(pathsOf(await compare())).toEqual([`It ${path}`]);
   });
 
+  it('is drift on a secret, whose other properties are never read', async () => {
+    const { ids } = await aws.deploy('App', { Word: resource('SecretsManager::Secret') });
+    const properties = { SecretId: ids.Word, ResourcePolicy: document(allow('secretsmanager:*')) };
+    kindOf('AWS::SecretsManager::ResourcePolicy').create(aws.region, properties);
+    const report = await compare();
+    expect([pathsOf(report), gapsOf(report)]).toEqual([['Word PolicyStatements.+'], ['secret-read App/Word']]);
+  });
+
   it('is not what AWS gives by default, nor a Deny', async () => {
     const { ids } = await aws.deploy('App', { ...group, Key: resource('KMS::Key'), Site: resource('S3::Bucket') });
     const root = { AWS: `arn:aws:iam::${aws.region.account}:root` };
@@ -114,7 +123,7 @@ describe('access that nothing declares', () => {
     expect((await compare()).result).toBe('no-drift-detected');
   });
 
-  it('in a policy can be accepted, is never reverted, and is closed only by a read of the policy', async () => {
+  it('in a policy is never reverted, and is closed only by a read of the policy', async () => {
     const { ids } = await aws.deploy('App', { Site: resource('S3::Bucket') });
     await aws.client(S3).putBucketPolicy({ Bucket: ids.Site, Policy: open('s3:*') });
     expect((await compare()).tickets).toMatchObject([{ items: [{ verbs: expect.not.arrayContaining(['revert']) }] }]);
