@@ -1,6 +1,6 @@
 const RELAY_TICKET =
-  'Show each ticket to a person, whole. Never choose a verb or pass --remediate yourself: run a consent command only ' +
-  'after that person has named the resource and the verb.';
+  'Show each ticket to a person, whole. Never choose a verb, or pass --remediate or --approve, by yourself: run a consent command only ' +
+  'after that person has approved that ticket, or named the resource and the verb.';
 const RELAY_CURE = 'Show each deferral to a person with its cure. Do not carry out a cure unless they ask for it.';
 
 const BY_RESULT: Record<string, string[]> = {

@@ -38,6 +38,7 @@ function defineCommands(command: (name: string, summary: string, load: Load) => 
     'show the tickets, and carry out what you consent to',
     async () => (await import('./commands/repair.ts')).repair,
   )
+    .option('--approve <digest>', "consent to the ticket's recommended plan; 12 characters will do", repeatable)
     .option('--remediate <name=verb>', 'consent to a verb for the resource with this exact physical name', repeatable)
     .option('--destruction-consent-digest <digest>', 'consent only to the ticket with this digest', repeatable)
     .addOption(

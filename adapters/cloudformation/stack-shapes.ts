@@ -50,6 +50,7 @@ export function toStackEvent(event: sdk.StackEvent): StackEvent {
     status: event.ResourceStatus ?? '',
     reason: event.ResourceStatusReason || undefined,
     token: event.ClientRequestToken || undefined,
+    properties: event.ResourceProperties || undefined,
     at: iso(event.Timestamp),
   };
 }

@@ -11,6 +11,7 @@ import { readIgnoreRules, readTemplateFile, select } from '../selection.ts';
 
 interface RepairOptions {
   stack?: string[];
+  approve?: string[];
   remediate?: string[];
   destructionConsentDigest?: string[];
   converge: Converge;
@@ -39,6 +40,7 @@ export async function repair(invocation: Invocation<RepairOptions>): Promise<Out
     reason,
     acceptDays,
     digests: options.destructionConsentDigest ?? [],
+    approvals: options.approve,
     converge: options.converge,
     templateText,
     onPhase: phaseReporter(terminal),

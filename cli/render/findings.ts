@@ -11,6 +11,7 @@ const HEADINGS: Record<Verdict, [Tone, string]> = {
   confirmed: ['red', 'CONFIRMED deleted outside CloudFormation'],
   'dependency-missing': ['red', 'DEPENDENCY MISSING'],
   'stack-missing': ['red', 'STACK MISSING'],
+  unfinished: ['red', 'UNFINISHED repair'],
   replaced: ['yellow', 'REPLACED by a resource made outside the stack'],
   modified: ['yellow', 'MODIFIED outside CloudFormation'],
   unconfirmed: ['yellow', 'UNCONFIRMED, so no repair is offered'],

@@ -1,6 +1,7 @@
 import type { NameVerdict } from '../../core/consent/review.ts';
 import type { Operation } from '../../core/model/operation.ts';
 import { someOf } from '../../core/phrases.ts';
+import { repairCommand } from '../../core/repair/deferrals.ts';
 import { isClosed, isWorking, PHASES } from '../../core/repair/phases.ts';
 import type { RepairReport, ResumeReport } from '../../core/repair/report.ts';
 import { shellCommand } from '../../core/shell.ts';
@@ -18,7 +19,7 @@ export function repairLines(report: RepairReport, view: View): Line[] {
   const isEmpty = report.result === 'no-confirmed-deletions';
   return paragraphs(
     needsConsent ? [toned('yellow', 'Consent is needed. Nothing was changed.')] : [],
-    isEmpty ? [toned('green', 'Nothing to repair: no deletion is confirmed.')] : [],
+    isEmpty ? [nothingLine(report)] : [],
     findingLines(report.findings.filter(({ stackId, logicalId }) => !isTicketed.has(stackId + logicalId))),
     gapLines(
       report.notChecked.filter(({ permanent }) => view.verbose || !permanent),
@@ -40,6 +41,14 @@ export function repairLines(report: RepairReport, view: View): Line[] {
   );
 }
 
+function nothingLine({ findings, notChecked }: RepairReport): Line {
+  const isClean =
+    findings.every(({ verdict }) => verdict === 'recovered') && notChecked.every(({ permanent }) => permanent);
+  return isClean
+    ? toned('green', 'Nothing to repair: no deletion is confirmed.')
+    : toned('yellow', 'No repair is offered: no deletion is confirmed. That does not mean that all is well:');
+}
+
 export function resumeLines({ operation, deferrals }: ResumeReport, view: View): Line[] {
   return paragraphs(operationLines(operation, view), ...deferrals.map(deferralLines));
 }
@@ -59,7 +68,7 @@ function verdictTable(verdicts: readonly NameVerdict[]): Line[] {
 const PROTECTION_NOTES: Partial<Record<string, string>> = {
   flipped: 'retained',
   'journal-only': 'journal only, since it was retained already',
-  flipless: 'flipless by necessity; its absence is proved again before the deploy',
+  flipless: 'without a Retain policy',
 };
 
 export function operationLines(operation: Operation, view: View): Line[] {
@@ -67,9 +76,11 @@ export function operationLines(operation: Operation, view: View): Line[] {
   const isGoingWell = phase === 'completed' || phase === 'flip-applied' || isWorking(phase);
   return [
     toned(isGoingWell ? 'green' : 'yellow', `Operation ${id} on ${stackPath}: ${phase}. ${PHASES[phase].summary}.`),
-    ...items.map(({ verb, logicalId, physicalId, protection }) => {
-      const note = protection && PROTECTION_NOTES[protection];
-      return `  ${verb} ${logicalId} [${physicalId}]${note ? ` (${note})` : ''}`;
+    ...items.flatMap(({ verb, logicalId, physicalId, newPhysicalId, protection, lacks = [] }) => {
+      const note = verb === 'forget' && protection && PROTECTION_NOTES[protection];
+      const line = `  ${verb} ${logicalId} [${newPhysicalId ? `now ${newPhysicalId}` : physicalId}]${note ? ` (${note})` : ''}`;
+      const revert = `To compare it, and revert what differs: ${repairCommand(operation, '--properties').slice(2)}`;
+      return verb === 'adopt' ? [line, `    ${lacks.length > 0 ? `It lacks ${someOf(lacks)}. ` : ''}${revert}`] : line;
     }),
     ...fields(
       {

@@ -30,6 +30,9 @@ export function scanLines(report: ScanReport, view: View): Line[] {
     report.closedOperations.map((id) =>
       toned('green', `Operation ${id} is complete: its resources have left the stack.`),
     ),
+    (report.supersededOperations ?? []).map((id) =>
+      toned('yellow', `Operation ${id} did not finish: a deploy changed the stack under it, and its consent is void.`),
+    ),
     report.strandedOperations.map((id) => {
       const resume = shellCommand('unwedge', 'resume', id, ...view.sameSetup);
       return toned('yellow', `Operation ${id} was interrupted. To go on: ${resume}`);

@@ -1,8 +1,12 @@
-import type { Ticket, TicketItem, Verb } from '../../core/model/ticket.ts';
-import { isPropertyTicket, VERBS } from '../../core/model/ticket.ts';
+import { SHORT_DIGEST_LENGTH } from '../../core/consent/request.ts';
+import { CONVERGE_MODES } from '../../core/model/operation.ts';
+import type { Ticket, TicketItem } from '../../core/model/ticket.ts';
+import { isPropertyTicket } from '../../core/model/ticket.ts';
+import type { Verb } from '../../core/model/verbs.ts';
+import { VERBS } from '../../core/model/verbs.ts';
 import { dependantNames } from '../../core/phrases.ts';
-import { planRepair } from '../../core/repair/plan.ts';
 import { shellCommand } from '../../core/shell.ts';
+import { planPreferring } from '../../core/tickets/offer.ts';
 import { type Line, toned } from '../terminal.ts';
 import { differenceLines, fields } from './phrases.ts';
 import type { View } from './view.ts';
@@ -16,12 +20,17 @@ interface ConsentCommand {
 export function withCommands(report: { tickets: Ticket[] }, view: View): object {
   return {
     ...report,
-    tickets: report.tickets.map((ticket) => ({ ...ticket, commands: consentCommands(ticket, view) })),
+    tickets: report.tickets.map((ticket) => ({
+      ...ticket,
+      approval: approvalCommand(ticket, view),
+      commands: consentCommands(ticket, view),
+    })),
   };
 }
 
 export function ticketLines(ticket: Ticket, view: View): Line[] {
   const commands = consentCommands(ticket, view);
+  const approval = approvalCommand(ticket, view);
   return [
     toned('cyan', `Ticket for ${ticket.stackPath} (${ticket.stackStatus}) in ${ticket.account}/${ticket.region}`),
     `  digest: ${ticket.digest}`,
@@ -30,6 +39,7 @@ export function ticketLines(ticket: Ticket, view: View): Line[] {
       `  To consent to ${verbs.join(' and ')}${verbs.includes('accept') ? ', with your reason' : ''}:`,
       `    ${command}`,
     ]),
+    ...(approval ? ['  To approve the recommended verbs:', `    ${approval}`] : []),
   ];
 }
 
@@ -46,7 +56,10 @@ function itemLines(item: TicketItem): Line[] {
     }),
     ...differenceLines(item.differences),
     `    legal verbs: ${item.verbs.join(' | ')}`,
-    ...item.verbs.flatMap((verb) => (verb === 'abort' ? [] : [`      ${verb}: ${item.steps[verb]?.join(' ')}`])),
+    `    recommended: ${item.recommended}`,
+    ...item.verbs.flatMap((verb) =>
+      verb === 'abort' || verb === 'leave' ? [] : [`      ${verb}: ${item.steps[verb]?.join(' ')}`],
+    ),
     ...item.withheld.flatMap(({ verb, explanation, cure }) => [
       `    no ${verb}: ${explanation}`,
       ...cure.map((step) => `      ${step}`),
@@ -54,18 +67,20 @@ function itemLines(item: TicketItem): Line[] {
   ];
 }
 
-/** For each verb on offer, the consent that uses it wherever it is legal and the safest verb elsewhere, if that can run. */
-function consentCommands(ticket: Ticket, { sameSetup, sameInputs }: View): ConsentCommand[] {
+/** For each verb on offer, the consent that uses it wherever it can run, and the safest cure elsewhere. */
+function consentCommands(ticket: Ticket, view: View): ConsentCommand[] {
   const commands = new Map<string, ConsentCommand>();
-  for (const preferred of VERBS.filter((verb) => verb !== 'abort')) {
-    const verbs = new Map(ticket.items.map((item) => [item, verbFor(item, preferred)]));
+  const offered = VERBS.filter(
+    (verb) => verb !== 'abort' && verb !== 'leave' && ticket.items.some(({ verbs }) => verbs.includes(verb)),
+  );
+  for (const preferred of offered) {
+    const plans = CONVERGE_MODES.map((mode) => planPreferring(ticket, ticket.items, preferred, mode));
+    const { verbs, converge } = plans.reduce((best, plan) => (plan.dropped.size < best.dropped.size ? plan : best));
     const used = [...new Set(verbs.values())];
-    if (!used.includes(preferred) || used.includes('abort')) continue;
-    const converge = (['deploy', 'now'] as const).find((mode) => 'plan' in planRepair(ticket, verbs, mode));
-    if (!converge) continue;
-    const command = shellCommand(
-      ...['unwedge', 'repair', '--stack', ticket.stackName, '--region', ticket.region, ...sameSetup, ...sameInputs],
-      ...(isPropertyTicket(ticket) ? ['--properties'] : []),
+    if (!used.includes(preferred)) continue;
+    const command = repairCommandFor(
+      ticket,
+      view,
       ...[...verbs].flatMap(([item, verb]) => ['--remediate', `${item.consentName}=${verb}`]),
       ...(converge === 'now' ? ['--converge', 'now'] : []),
       ...['--destruction-consent-digest', ticket.digest],
@@ -77,6 +92,15 @@ function consentCommands(ticket: Ticket, { sameSetup, sameInputs }: View): Conse
   return [...commands.values()];
 }
 
-function verbFor({ verbs }: TicketItem, preferred: Verb): Verb {
-  return verbs.includes(preferred) ? preferred : (verbs.find((verb) => verb !== 'abort') ?? 'abort');
+function approvalCommand(ticket: Ticket, view: View): string | undefined {
+  if (ticket.items.every(({ recommended }) => recommended === 'leave')) return undefined;
+  return repairCommandFor(ticket, view, '--approve', ticket.digest.slice(0, SHORT_DIGEST_LENGTH));
+}
+
+function repairCommandFor(ticket: Ticket, { sameSetup, sameInputs }: View, ...consent: string[]): string {
+  return shellCommand(
+    ...['unwedge', 'repair', '--stack', ticket.stackName, '--region', ticket.region, ...sameSetup, ...sameInputs],
+    ...(isPropertyTicket(ticket) ? ['--properties'] : []),
+    ...consent,
+  );
 }

@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { qualifiedName } from '../consent/review.ts';
-import { type Ticket, type TicketItem, VERBS, type Verb } from '../model/ticket.ts';
+import type { Ticket, TicketItem } from '../model/ticket.ts';
+import type { Verb } from '../model/verbs.ts';
+import { VERB_RULES, VERBS } from '../model/verbs.ts';
 import { dependantNames } from '../phrases.ts';
 import { printable } from '../printable.ts';
 import type { Choice } from './records.ts';
@@ -9,11 +11,8 @@ import { labelled, whereIs } from './stack-card.ts';
 const ITEMS_PER_PAGE = 20;
 const MAX_TYPED_LENGTH = 300;
 
-/** These give up a resource's data or its live settings, or stop tracking it. */
-const DESTRUCTIVE: readonly Verb[] = ['recreate', 'forget', 'revert'];
-
-/** What a dialog carries from page to page: one digit for each verb chosen so far, since 500 must fit. */
-export const draftSchema = z.object({ digest: z.string(), chosen: z.string().regex(/^\d*$/) });
+/** What a dialog carries from page to page: the code of each verb chosen so far, since 500 must fit. */
+export const draftSchema = z.object({ digest: z.string(), chosen: z.string().regex(/^\w*$/) });
 export type Draft = z.infer<typeof draftSchema>;
 
 export interface Question {
@@ -63,7 +62,7 @@ function nameToType({ consentName, logicalId }: TicketItem, { stackName }: Ticke
 
 function questionOf(item: TicketItem, index: number, ticket: Ticket, waiting: Choice[]): Question {
   const earlier = waiting.flatMap(({ verbs }) => verbs.find(({ logicalId }) => logicalId === item.logicalId) ?? []);
-  const destructive = item.verbs.filter((verb) => DESTRUCTIVE.includes(verb));
+  const destructive = item.verbs.filter((verb) => VERB_RULES[verb].givesSomethingUp);
   return {
     index,
     heading: `${item.logicalId} (${item.resourceType})`,
@@ -122,9 +121,9 @@ export function readPage(
     if (!declines && confirmation?.verbs.includes(verb) && answers.nameAt(index)?.trim() !== confirmation.name) {
       mistakes.push({ index, field: 'name', message: `To ${verb} it, type the name exactly as it is shown.` });
     }
-    chosen += VERBS.indexOf(verb);
+    chosen += VERB_RULES[verb].code;
   }
-  if (asksReason && !declines && chosen.includes(String(VERBS.indexOf('accept'))) && !answers.reason?.trim()) {
+  if (asksReason && !declines && chosen.includes(VERB_RULES.accept.code) && !answers.reason?.trim()) {
     mistakes.push({ index: 0, field: 'reason', message: 'Say why the live values may stay.' });
   }
   return mistakes.length > 0 ? { mistakes } : { chosen };
@@ -132,6 +131,6 @@ export function readPage(
 
 export const verbsIn = (ticket: Ticket, chosen: string): { item: TicketItem; verb: Verb }[] =>
   inOrder(ticket).flatMap((item, index) => {
-    const verb = VERBS[Number(chosen[index])];
+    const verb = VERBS.find((one) => VERB_RULES[one].code === chosen[index]);
     return verb ? [{ item, verb }] : [];
   });

@@ -1,5 +1,5 @@
 import { repairBarrier } from '../fleet/repair-barrier.ts';
-import { type ConsentDesk, onlyDeclines, takeConsent } from '../fleet/take-consent.ts';
+import { type ConsentDesk, takeConsent } from '../fleet/take-consent.ts';
 import { isDrift } from '../model/verdict.ts';
 import { readWhole } from '../records/collection.ts';
 import { readTicket } from '../records/tickets.ts';
@@ -68,7 +68,7 @@ export async function submitPage(
   if ('mistakes' in page) return page;
 
   const chosen = verbsIn(ticket, page.chosen);
-  if (!form.isLastPage && !onlyDeclines(chosen)) {
+  if (!form.isLastPage && !chosen.some(({ verb }) => verb === 'abort')) {
     if (ticket.state !== 'open') return { notice: outcomeNotice({ kind: 'stale', state: ticket.state }) };
     return { form: formFor(ticket, page.chosen, (await readStory(ticket.stackId, ports.store)).waiting) };
   }

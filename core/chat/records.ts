@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { DAY_MS } from '../durations.ts';
 import { missingSchema } from '../model/finding.ts';
 import { CONVERGE_MODES } from '../model/operation.ts';
-import { VERBS } from '../model/ticket.ts';
+import { VERBS } from '../model/verbs.ts';
 import type { Clock } from '../ports/clock.ts';
 import type { Store } from '../ports/store.ts';
 import { collection } from '../records/collection.ts';

@@ -25,6 +25,7 @@ export function whereIs({ stackId, stackPath }: StackName): string {
 
 const VERDICT_WORDS: Partial<Record<Finding['verdict'], string>> = {
   confirmed: 'deleted',
+  unfinished: 'not fully repaired',
   'dependency-missing': 'lacking a dependency',
   'stack-missing': 'stack deleted',
 };

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { UnwedgeError } from '../errors.ts';
 import { CONVERGE_MODES } from '../model/operation.ts';
+import type { Ticket } from '../model/ticket.ts';
 
 /** Four full stacks of 500 resources. */
 export const MAX_CONSENTS = 2000;
@@ -29,9 +30,34 @@ export type Terms = z.infer<typeof termsSchema>;
 /** The body of a consent over HTTP. */
 export const consentBodySchema = z.strictObject({
   ...termsSchema.shape,
-  remediate: z.array(namedVerbSchema).max(MAX_CONSENTS),
+  remediate: z.array(namedVerbSchema).max(MAX_CONSENTS).default([]),
+  approve: z.literal(true).optional().describe("Consents to each item's `recommended` verb, in place of `remediate`."),
   converge: z.enum(CONVERGE_MODES).default('deploy'),
 });
+
+/** A digest is 64 characters, and this many of them tell it from any other that a person will meet. */
+export const SHORT_DIGEST_LENGTH = 12;
+
+export function checkApprovals(digests: readonly string[], remediate: readonly NamedVerb[]): void {
+  if (digests.length > 0 && remediate.length > 0) {
+    throw new UnwedgeError(
+      'BadInput',
+      'An approval stands for the recommended verbs, and cannot be mixed with others.',
+      {
+        cure: 'Either approve the ticket, or name a verb for each of its resources.',
+      },
+    );
+  }
+  const wrong = digests.find((digest) => !new RegExp(`^[0-9a-f]{${SHORT_DIGEST_LENGTH},64}$`).test(digest));
+  if (wrong === undefined) return;
+  throw new UnwedgeError('BadInput', `${JSON.stringify(wrong.slice(0, 80))} is not a ticket's digest.`, {
+    cure: `Give the digest, or its first ${SHORT_DIGEST_LENGTH} or more characters.`,
+  });
+}
+
+/** The consent that an approval of the ticket stands for. */
+export const recommendedConsent = ({ items }: Pick<Ticket, 'items'>): NamedVerb[] =>
+  items.map(({ consentName, recommended }) => ({ name: consentName, verb: recommended }));
 
 /** Splits `NAME=VERB` at the last `=`, because names can hold one and verbs cannot. */
 export function parseNamedVerb(text: string): NamedVerb {

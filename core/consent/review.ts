@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import type { Ticket, TicketItem, Verb } from '../model/ticket.ts';
+import type { Ticket, TicketItem } from '../model/ticket.ts';
+import type { Verb } from '../model/verbs.ts';
 import type { NamedVerb, Terms } from './request.ts';
 
 export const nameVerdictSchema = z.object({

@@ -7,14 +7,23 @@ import { type Clock, isoNow } from '../ports/clock.ts';
 import type { Store } from '../ports/store.ts';
 import { lockHolder, takeLock } from '../records/locks.ts';
 import { currentTickets, readTicket, ticketRecords } from '../records/tickets.ts';
-import { operationInFlight } from '../repair/deferrals.ts';
+import { defer, operationInFlight, repairCommand } from '../repair/deferrals.ts';
 import { type Plan, planRepair } from '../repair/plan.ts';
-import { checkConsentLimits, DEFAULT_ACCEPT_DAYS, type NamedVerb, type Terms } from './request.ts';
+import {
+  checkApprovals,
+  checkConsentLimits,
+  DEFAULT_ACCEPT_DAYS,
+  type NamedVerb,
+  recommendedConsent,
+  type Terms,
+} from './request.ts';
 import { type NameVerdict, reviewConsent } from './review.ts';
 
 export interface Consent extends Terms {
   digest: string;
   remediate: readonly NamedVerb[];
+  /** Stands for the ticket's recommended verbs. */
+  approve?: boolean;
   converge: Converge;
   /** Who consents, as the front door authenticated them. */
   approver: string;
@@ -51,10 +60,12 @@ export type ConsentOutcome =
 export async function submitConsent(consent: Consent, ports: ConsentPorts): Promise<ConsentOutcome> {
   if (!ports.isApprover(consent.approver)) return { kind: 'forbidden' };
   checkConsentLimits(consent.remediate, consent);
+  checkApprovals(consent.approve ? [consent.digest] : [], consent.remediate);
   const ticket = await readTicket(consent.digest, ports);
   if (!ticket) return { kind: 'unknown-ticket' };
 
-  const { verdicts, isComplete, verbs } = reviewConsent([ticket], consent.remediate, consent);
+  const remediate = consent.approve ? recommendedConsent(ticket) : consent.remediate;
+  const { verdicts, isComplete, verbs } = reviewConsent([ticket], remediate, consent);
   const chosen = [...verbs].map(([{ logicalId }, verb]) => ({ logicalId, verb }));
   const acceptance = chosen.some(({ verb }) => verb === 'accept') ? acceptanceOf(consent) : undefined;
   const key = consentKey({ ...consent, acceptance, items: chosen });
@@ -69,7 +80,9 @@ export async function submitConsent(consent: Consent, ports: ConsentPorts): Prom
   if (ticket.state !== 'open') return { kind: 'stale', state: ticket.state };
   if (!isComplete) return { kind: 'rejected', verdicts, problems: [] };
   if (holder) return answerFor(holder);
-  if (chosen.some(({ verb }) => verb === 'abort')) return decline(ticket, consent.approver, ports);
+  const leavesAll = chosen.every(({ verb }) => verb === 'leave');
+  if (leavesAll && consent.approve) return { kind: 'rejected', verdicts, problems: [nothingRecommended(ticket)] };
+  if (leavesAll || chosen.some(({ verb }) => verb === 'abort')) return decline(ticket, consent.approver, ports);
 
   const planned = planRepair(ticket, verbs, consent.converge);
   if ('problems' in planned) return { kind: 'rejected', verdicts, problems: planned.problems };
@@ -84,6 +97,14 @@ export async function submitConsent(consent: Consent, ports: ConsentPorts): Prom
   return answerFor(winner, winner.id === wanted.id);
 }
 
+export const nothingRecommended = (ticket: Ticket): Deferral =>
+  defer(
+    { stackId: ticket.stackId },
+    'nothing-recommended',
+    'No verb on this ticket is safe enough to be approved by its digest alone.',
+    ['Name each resource and its verb:', repairCommand(ticket)],
+  );
+
 const acceptanceOf = ({ reason = '', acceptDays = DEFAULT_ACCEPT_DAYS }: Terms) => ({
   reason: reason.trim(),
   days: acceptDays,
@@ -93,7 +114,10 @@ type Keyed = Pick<Operation, 'digest' | 'converge' | 'acceptance'> & { items: { 
 
 /** Without the reason, which two approvers would not word alike. */
 function consentKey(consent: Keyed) {
-  const verbs = consent.items.map(({ logicalId, verb }) => `${logicalId}=${verb}`).sort();
+  const verbs = consent.items
+    .filter(({ verb }) => verb !== 'leave')
+    .map(({ logicalId, verb }) => `${logicalId}=${verb}`)
+    .sort();
   return digestOf([consent.digest, consent.converge, verbs, consent.acceptance?.days]);
 }
 

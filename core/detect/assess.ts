@@ -77,6 +77,7 @@ function findingOf(check: Check, verdicted: Verdicted, node: StackNode, now: str
     missing,
     ...verdicted,
     toolStack: toolStackOf(node.stack),
+    lastWrittenAt: check.resource && (standing?.lastWrittenAt ?? check.resource.updatedAt),
     dependants: [],
     firstSeenAt: standing && !startsHold ? standing.firstSeenAt : now,
   };

@@ -1,18 +1,23 @@
+import { digestOf } from '../digest.ts';
 import { safeTextOf } from '../errors.ts';
 import { type Finding, identityOf, subjectOf } from '../model/finding.ts';
 import type { Gap } from '../model/gap.ts';
+import type { Stack } from '../model/stack.ts';
 import { isDrift } from '../model/verdict.ts';
 import { once } from '../once.ts';
 import type { FindingsRecord } from '../records/findings.ts';
+import { endIncident } from '../records/incidents.ts';
 import { withdrawCurrentTicket } from '../records/tickets.ts';
 import { type DeployedStack, loadDeployed } from '../stacks/deployed.ts';
-import { ticketable } from '../tickets/issue.ts';
+import { hasSecretId } from '../stacks/recorded.ts';
+import { isRepairable, ticketable } from '../tickets/issue.ts';
 import { placeInTemplate, withImporters } from './dependants.ts';
 import { gapOf } from './labels.ts';
-import { isRepairable, makeOffer, type Offer } from './offer.ts';
-import { hasSecretId, type Reading, versionOf } from './read-stack.ts';
+import { makeOffer, type Offer } from './offer.ts';
+import { type Reading, versionOf } from './read-stack.ts';
 import type { ScanRun } from './run.ts';
 import type { Assessment } from './step.ts';
+import { withUnfinished } from './unfinished.ts';
 
 export interface Conclusion extends Pick<Offer, 'ticket' | 'deferrals'> {
   findings: Finding[];
@@ -31,10 +36,13 @@ export async function conclude(
 ): Promise<Conclusion> {
   const { node } = reading;
   const deployed = once(() => reload(reading, run));
-  let assessment = probed;
+  let assessment = await withUnfinished(probed, reading, last?.findings ?? [], run);
   for (const step of run.request.steps ?? []) assessment = await step(assessment, { ...node, deployed });
 
   const gaps = [...assessment.gaps];
+  await noteEndedIncident(assessment, last, node.stack, run).catch((error) =>
+    gaps.push(gapOf(node, 'not-recorded', safeTextOf(error))),
+  );
   const noTicket = (error: unknown) => void gaps.push(gapOf(node, 'ticket-not-issued', safeTextOf(error)));
   const drift = assessment.findings.filter(({ verdict }) => isDrift(verdict));
   const known = new Set(last?.findings.map(identityOf));
@@ -70,6 +78,15 @@ export async function conclude(
     record: open.length > 0 ? record : undefined,
     changed: !areSame(open, last?.findings ?? []) || memo?.digest !== last?.offer?.digest,
   };
+}
+
+/** A consent that was never used must not serve when the same thing breaks again. */
+async function noteEndedIncident({ open }: Assessment, last: FindingsRecord | undefined, stack: Stack, run: ScanRun) {
+  if (last?.version !== versionOf(stack)) return;
+  const stillOpen = new Set(open.map(subjectOf));
+  const ended = last.findings.filter((finding) => isRepairable(finding) && !stillOpen.has(subjectOf(finding)));
+  if (ended.length === 0) return;
+  await endIncident(stack, digestOf(ended.map((one) => [identityOf(one), one.firstSeenAt])), run.store);
 }
 
 function areSame(these: Finding[], those: Finding[]): boolean {

@@ -70,6 +70,7 @@ function cureForReplaced({ stackName, logicalId, resourceType, physicalId, regio
     'Do not remove it: it may hold data.',
     `Set by hand what ${aws('cloudformation', 'detect-stack-resource-drift', ...resource)} lists as different, since a deploy sends only what has changed in the template.`,
     ...(resourceType === 'AWS::DynamoDB::Table' ? ofTable : []),
-    'The next deploy that updates it, or an import, closes this finding.',
+    `To take it as the stack's own, adopt it: ${inlineCommand('unwedge', 'repair', '--stack', stackName, '--region', region)}.`,
+    'The next deploy that updates it, or an import, closes this finding too.',
   ].join(' ');
 }

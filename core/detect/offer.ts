@@ -4,6 +4,7 @@ import { type Finding, identityOf } from '../model/finding.ts';
 import { rootIdOf, type Stack } from '../model/stack.ts';
 import type { Deferral, Ticket } from '../model/ticket.ts';
 import type { FindingsRecord } from '../records/findings.ts';
+import { lastIncidentOf } from '../records/incidents.ts';
 import { lockHolder } from '../records/locks.ts';
 import { readTicket } from '../records/tickets.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
@@ -21,8 +22,6 @@ export interface Offer {
 // An offer also rests on what no stack's version shows, such as backups and other people's change sets.
 const MEMO_LIFETIME_MS = 6 * HOUR_MS;
 
-export const isRepairable = ({ verdict }: Finding): boolean => verdict === 'confirmed' || verdict === 'modified';
-
 /** The stack's ticket and deferrals. A scan of a whole place reuses the last ones while nothing they rest on has moved. */
 export async function makeOffer(
   stack: Stack,
@@ -34,13 +33,23 @@ export async function makeOffer(
   const operation = await lockHolder(rootIdOf(stack), run.store).catch(() => ({ id: 'unreadable', phase: '' }));
   const rootStatus = stack.rootId && run.listing?.get(stack.rootId)?.status;
   const facts = findings.map((one) => [identityOf(one), one.reversal, one.recoverableUntil, one.dependants]);
-  const basis = digestOf([versionOf(stack), rootStatus, operation?.id, operation?.phase, facts]).slice(0, 16);
+  const [incident, rights] = await Promise.all([lastIncidentOf(stack, run.store), run.cloud.repairRights?.()]);
+  const basis = digestOf([
+    versionOf(stack),
+    rootStatus,
+    incident,
+    rights?.templateBucket,
+    operation?.id,
+    operation?.phase,
+    facts,
+  ]).slice(0, 16);
   const memo = last?.basis === basis && run.clock.now() < last.madeAt + MEMO_LIFETIME_MS ? last : undefined;
-  if (memo && run.listing) {
+  const { templateText } = run.request;
+  if (memo && run.listing && templateText === undefined) {
     const ticket = memo.digest === undefined ? undefined : await openTicket(memo.digest, run);
     if (ticket?.digest === memo.digest) return { ticket, deferrals: memo.deferrals, memo };
   }
-  const { ticket, deferrals } = await issueTicket(await deployed(), findings, run);
+  const { ticket, deferrals } = await issueTicket(await deployed(), findings, run, templateText);
   const madeAt = memo?.madeAt ?? run.clock.now();
   return { ticket, deferrals, memo: { basis, madeAt, digest: ticket?.digest, deferrals } };
 }

@@ -1,7 +1,10 @@
+import type { Finding } from '../model/finding.ts';
+import type { Stack } from '../model/stack.ts';
 import type { Presence } from '../ports/prober.ts';
 import type { InventoryResource, Sighting } from '../records/inventory.ts';
 import { isWorking } from '../repair/phases.ts';
 import { factsOf } from '../resource-types/facts.ts';
+import { isAttachment } from '../resource-types/remedies.ts';
 import { eventsSince, wasMadeSince } from '../stacks/history.ts';
 import { type Check, standingFinding } from './checks.ts';
 import type { Reading } from './read-stack.ts';
@@ -32,19 +35,42 @@ export async function evidenceOfReplacement(
 ) {
   const standing = standingFinding(check);
   const wasReplaced = standing?.verdict === 'replaced';
-  // A service can forget when it made something, as CloudWatch does after 30 days. That does not make it the stack's.
-  const showsNoIdentity = (present.createdAt ?? present.uniqueId ?? present.recreatedBy) === undefined;
-  if (wasReplaced && showsNoIdentity && !isAfter(resource.updatedAt, standing.firstSeenAt)) return standing.evidence;
-  const sign = await signOfReplacement(resource, present, check.isSuspect || wasReplaced, reading);
-  return sign === undefined || wasReplaced || !(await wasRecreated(resource, present, reading)) ? sign : undefined;
+  const sign =
+    signOfReturn(standing, resource, present, reading.node.stack) ??
+    (await signOfReplacement(resource, present, check.isSuspect || wasReplaced, reading));
+  return sign === undefined || (await isOwnByJournal(resource, present, standing, reading)) ? undefined : sign;
 }
 
-/** Not every read shows tags, and an alias has none, so the journal is asked too. */
-async function wasRecreated({ logicalId, physicalId }: InventoryResource, { createdAt }: Present, reading: Reading) {
+/**
+ * Some services show neither a creation time nor a unique id, or forget them, as CloudWatch does after 30 days. What
+ * was once gone for good and exists again was made by someone all the same, until the stack has written it.
+ */
+function signOfReturn(standing: Finding | undefined, resource: InventoryResource, present: Present, stack: Stack) {
+  const showsIdentity = (present.createdAt ?? present.uniqueId ?? present.recreatedBy) !== undefined;
+  if (!standing || showsIdentity || factsOf(resource.type).idIsNeverReissued) return undefined;
+  const isWrittenSince = !hasFailed(stack) && resource.updatedAt !== (standing.lastWrittenAt ?? resource.updatedAt);
+  if (isWrittenSince) return undefined;
+  if (standing.verdict === 'replaced') return standing.evidence;
+  // A policy or a permission is no more than its settings, and has no namesake.
+  const wasGone = standing.verdict === 'confirmed' && !standing.reversal && !isAttachment(resource.type);
+  return wasGone ? 'An earlier scan confirmed its deletion, and the stack has not created it since.' : undefined;
+}
+
+/** Not every read shows tags, an alias has none, and an adopted resource gets none. So the journal is asked too. */
+async function isOwnByJournal(
+  resource: InventoryResource,
+  { createdAt }: Present,
+  standing: Finding | undefined,
+  reading: Reading,
+) {
   return (await reading.operations()).some(({ items, phase, updatedAt }) => {
-    const item = items.find((one) => one.logicalId === logicalId && one.physicalId === physicalId);
-    if (item?.route !== 'by-name' && item?.route !== 'with-host') return false;
-    return isWorking(phase) || (item.progress === 'done' && !(createdAt && isAfter(createdAt, updatedAt)));
+    const item = items.find((one) => one.logicalId === resource.logicalId && one.physicalId === resource.physicalId);
+    if (item?.route !== 'by-name' && item?.route !== 'with-host' && item?.route !== 'adopt') return false;
+    if (isWorking(phase) && item.route !== 'adopt') return true;
+    const isOfEarlierIncident = createdAt
+      ? isAfter(createdAt, updatedAt)
+      : !!standing && standing.firstSeenAt > updatedAt;
+    return item.progress === 'done' && !isOfEarlierIncident;
   });
 }
 

@@ -10,7 +10,9 @@ import { recreationsIn } from '../records/recreations.ts';
 import { factsOf } from '../resource-types/facts.ts';
 import { type DeployedStack, identifiersOf, isTracked, loadDeployed } from '../stacks/deployed.ts';
 import { type History, historyOf, lastOperation } from '../stacks/history.ts';
+import { hasSecretId } from '../stacks/recorded.ts';
 import type { StackNode } from '../stacks/tree.ts';
+import { markerOf } from '../template/marker.ts';
 import { dependenciesOf } from './dependencies.ts';
 import { gapOf } from './labels.ts';
 import type { ScanRun } from './run.ts';
@@ -84,8 +86,10 @@ async function readInventory(
   const externals = origins.flatMap((origin) => externalsOf(origin, resources, operation));
   const explained = new Set(cached?.failures.filter((one) => one.explained).map(({ event }) => event.id));
   const earlier = new Map(cached?.resources.map((resource) => [resource.logicalId, resource]));
+  const marker = deployed ? markerOf(deployed.template) : cached?.marker;
   const inventory: Inventory = {
     version: isSettled(stack.status) && gaps.length === 0 ? inventoryVersion(stack, resources) : undefined,
+    marker: marker && { Id: marker.Id, Rebuilding: marker.Rebuilding },
     resources: resources.map((resource) => entryOf(resource, deployed, earlier.get(resource.logicalId))),
     dependencies: [...known, ...externals.filter(({ missing }) => !known.some((one) => names(one, missing.id)))],
     failures: origins
@@ -102,10 +106,6 @@ async function readFailure(history: History, run: ScanRun) {
 
 const names = ({ target }: Inventory['dependencies'][number], physicalId: string): boolean =>
   typeof target === 'object' && target.physicalId === physicalId;
-
-/** A wait condition handle's id is a presigned URL, and an AppSync key's ARN ends in the key. Neither is probed. */
-export const hasSecretId = ({ type }: Pick<StackResource, 'type'>): boolean =>
-  type === 'AWS::CloudFormation::WaitConditionHandle' || type === 'AWS::AppSync::ApiKey';
 
 function entryOf(resource: StackResource, deployed?: DeployedStack, earlier?: InventoryResource): InventoryResource {
   const needsProperties = isTracked(resource) && factsOf(resource.type).needs.length > 0;

@@ -52,7 +52,10 @@ export const scanReportSchema = z.object({
   /** Ids of operations that have work left and no worker. */
   strandedOperations: z.array(z.string()),
   /** Ids of operations that this scan found converged, and closed. */
+  /** Operations that a deploy has finished. */
   closedOperations: z.array(z.string()),
+  /** Operations that a deploy has ended without finishing them. */
+  supersededOperations: z.array(z.string()).optional(),
   /** Differences that an ignore rule or an accepted exception excuses. */
   ignored: z.array(ignoredSchema).optional(),
   nativeDetections: z.array(nativeDetectionSchema).optional(),

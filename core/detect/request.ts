@@ -24,6 +24,8 @@ export interface ScanRequest extends Selector {
   suspects?: ReadonlySet<string>;
   /** False for a caller that wants verdicts alone, and soon: no ticket is issued, and CloudTrail is not searched. */
   tickets?: boolean;
+  /** The true text of the deployed template, for a ticket on one stack. */
+  templateText?: string;
   /** Compare declared properties with a Cloud Control read. */
   properties?: boolean;
   /** Run CloudFormation's own drift detection on each stack. */

@@ -5,6 +5,7 @@ import type { Stack } from '../model/stack.ts';
 import { once } from '../once.ts';
 import type { Presence, Survey } from '../ports/prober.ts';
 import type { StackReader } from '../ports/stack-reader.ts';
+import { lockedRoots } from '../records/locks.ts';
 import { answeringFrom, type Selection } from '../stacks/select.ts';
 import { notingAttachments } from '../tickets/other-stacks.ts';
 import { type Attributor, createAttributor } from './attribution.ts';
@@ -32,6 +33,8 @@ export interface ScanRun extends ScanPorts {
   sharedAnswers: Map<string, Promise<Presence | undefined>>;
   /** Characters of template text that stacks under way may still keep, to save reading it again for a ticket. */
   textBudget: { left: number };
+  /** The root stacks that an operation held when the scan first asked. */
+  lockedRoots(): Promise<Set<string>>;
   /** For the reads of a stack that is not cached. */
   inTurn: LimitFunction;
 }
@@ -62,6 +65,7 @@ export function startRun(request: ScanRequest, ports: ScanPorts, selection: Sele
     spikes: watchForSpikes(topIds.size),
     attribute: createAttributor(request, ports),
     textBudget: { left: TEXT_BUDGET },
+    lockedRoots: once(() => lockedRoots(ports.store, cloud.place)),
     inTurn: pLimit(STACKS_READ_AT_ONCE),
     sharedReader: {
       ...answeringFrom(selection.listing, cloud.stacks),

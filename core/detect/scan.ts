@@ -61,6 +61,7 @@ export async function scan(asked: ScanRequest, given: ScanPorts): Promise<ScanRe
     damagedRecords: [...stored.damaged.values(), ...(settled?.damaged ?? []), ...further.damagedRecords],
     strandedOperations: settled?.stranded ?? [],
     closedOperations: settled?.closed ?? [],
+    supersededOperations: settled?.superseded,
     cursor,
   };
   return { result: resultOf(parts), account: cloud.place.account, region: cloud.place.region, startedAt, ...parts };

@@ -33,7 +33,7 @@ export async function driveRepair(task: RepairTask, ports: DriverPorts): Promise
   const { store, clock, forensics, config } = ports;
   const { value: operation } = await requireOperation(operationId, store);
   const enrolment = await enrolmentOf(operation, store);
-  const options = { ...rightsGranted(config, enrolment), templateBucket: enrolment?.stagingBucket };
+  const options = rightsGranted(config, enrolment);
   const repairPorts = {
     cloud: ports.openRepair(operation, options),
     store,

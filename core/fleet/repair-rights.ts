@@ -9,6 +9,7 @@ export const rightsGranted = ({ repair }: Config, enrolment: Enrolment | undefin
   scopedRole: true,
   allowIam: repair.iam && enrolment?.recreateIam,
   allowRevert: repair.revert && enrolment?.revert,
+  templateBucket: enrolment?.stagingBucket,
 });
 
 /** Tells each scan what a repair there could do. Where the hub repairs nothing, its tickets are for users of the CLI. */

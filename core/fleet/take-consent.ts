@@ -12,9 +12,10 @@ export interface ConsentDesk extends Hub {
   publisher: Publisher;
 }
 
-/** A consent that holds an abort can only decline. */
+/** A consent that holds an abort, or that leaves everything, can only decline. */
 export const onlyDeclines = (remediate: readonly { verb: string }[]): boolean =>
-  remediate.some(({ verb }) => verb === 'abort');
+  remediate.some(({ verb }) => verb === 'abort') ||
+  (remediate.length > 0 && remediate.every(({ verb }) => verb === 'leave'));
 
 /** The one way from any of the service's front doors to a repair. */
 export async function takeConsent(

@@ -88,6 +88,10 @@ export const findingSchema = z.object({
   dependants: z.array(dependantSchema),
   /** For `dependency-missing`: the thing outside the resource list that is gone. */
   missing: missingSchema.optional(),
+  /** For `unfinished`: its operation has ended, and only `adopt` closes it. */
+  canBeAdopted: z.boolean().optional(),
+  /** When CloudFormation had last written the resource. */
+  lastWrittenAt: z.string().optional(),
   /** For `modified`. */
   differences: differencesSchema.optional(),
   snoozedUntil: z.iso.datetime().optional(),

@@ -3,24 +3,37 @@ import { PHASE_NAMES, WORKING_PHASES } from '../repair/phases.ts';
 import { differenceSchema } from './finding.ts';
 import { grantSchema } from './grant.ts';
 import { stackLabelFields } from './stack-labels.ts';
-import { deferralSchema, itemFactsSchema, VERBS } from './ticket.ts';
+import type { Consequences } from './ticket.ts';
+import { deferralSchema, itemFactsSchema } from './ticket.ts';
+import { VERB_RULES, VERBS } from './verbs.ts';
 
 export const CONVERGE_MODES = ['deploy', 'now'] as const;
 export type Converge = (typeof CONVERGE_MODES)[number];
 
 export const OPERATION_ID = /^[0-9a-f]{16}$/;
 
+/** How a verb is carried out. `forget` and `redeploy` take the resource out of the stack. */
+const ROUTES = ['restore', 'by-name', 'with-host', 'redeploy', 'adopt', 'forget', 'accept', 'revert', 'leave'] as const;
+export type Route = (typeof ROUTES)[number];
+
 const operationItemSchema = z.object({
   logicalId: z.string(),
   resourceType: z.string(),
   physicalId: z.string(),
   verb: z.enum(VERBS),
-  /** How the verb is carried out. `forget` and `redeploy` take the resource out of the stack. */
-  route: z.enum(['restore', 'by-name', 'with-host', 'redeploy', 'forget', 'accept', 'revert']),
-  /** How a resource that leaves the stack is kept from deletion. `blocked` means that a live resource uses it. */
+  route: z.enum(ROUTES),
+  /** How a resource that leaves the stack is kept from deletion. Only version 0.1 journalled `blocked`. */
   protection: z.enum(['flip', 'flipped', 'journal-only', 'flipless', 'blocked']).optional(),
   /** `removed` lies between the two updates of a redeploy. */
   progress: z.enum(['pending', 'removed', 'done']),
+  /** Set while readers hold an attribute that it had before it was deleted. */
+  readers: z.enum(['stale', 'pinned']).optional(),
+  /** Set once the last phase has found it as its verb promised. */
+  isVerified: z.boolean().optional(),
+  /** The id under which CloudFormation made it anew. */
+  newPhysicalId: z.string().optional(),
+  /** For an adopted resource: the declared settings that it lacks. */
+  lacks: z.array(z.string()).optional(),
   /** What the session policy must allow on the owning service. */
   grants: z.array(grantSchema).optional(),
   facts: itemFactsSchema,
@@ -44,6 +57,15 @@ export const operationSchema = z.object({
   items: z.array(operationItemSchema),
   /** Present when a failed rollback is to be continued. */
   rollback: z.object({ skip: z.array(z.string()), isContinued: z.boolean().optional() }).optional(),
+  /** Set while the failed rollback of one of its own updates is continued. It then stops in that update's phase. */
+  recovery: z
+    .object({
+      stackId: z.string(),
+      phase: z.enum(WORKING_PHASES),
+      deferral: deferralSchema,
+      isContinued: z.boolean().optional(),
+    })
+    .optional(),
   phase: z.enum(PHASE_NAMES),
   history: z.array(z.object({ phase: z.enum(PHASE_NAMES), at: z.iso.datetime(), by: z.string().optional() })),
   /** Why it is stopped or ended early, with the cure. */
@@ -63,7 +85,15 @@ export const operationSchema = z.object({
   /** Set once a person was told to restore a resource by hand: the flip then protects what has come back. */
   expectsRestore: z.boolean().optional(),
   /** The stack update under way. Its token is also its change set's name. */
-  update: z.object({ token: z.string(), afterEventId: z.string().optional(), sent: z.boolean() }).optional(),
+  update: z
+    .object({
+      token: z.string(),
+      /** The root stack, unless this says otherwise. */
+      stackId: z.string().optional(),
+      afterEventId: z.string().optional(),
+      sent: z.boolean(),
+    })
+    .optional(),
   updatesBegun: z.number(),
   /** Since when AWS has kept it waiting. */
   waitingSince: z.iso.datetime().optional(),
@@ -79,6 +109,18 @@ export type Operation = z.infer<typeof operationSchema>;
 /** Whether the resource is still to be taken out of the stack, by Unwedge or by a deploy. */
 export const isLeaving = ({ route, progress }: OperationItem): boolean =>
   progress === 'pending' && (route === 'forget' || route === 'redeploy');
+
+/** Whether the resource is deleted when the stack is next updated. */
+export const staysDeleted = (item: OperationItem): boolean =>
+  isLeaving(item) || (item.route === 'leave' && !item.facts.isPresent);
+
+/** Whether the operation ends with the resource present, and the stack's own. */
+export const isComingBack = ({ verb, route }: OperationItem): boolean =>
+  VERB_RULES[verb].bringsBack && route !== 'revert';
+
+/** What bringing the resource back does to its readers. */
+export const consequencesOf = (item: OperationItem): Consequences | undefined =>
+  item.route === 'redeploy' ? item.facts.ofNewId : isComingBack(item) ? item.facts.ofNewAttributes : undefined;
 
 export const isOnProperties = ({ items }: Pick<Operation, 'items'>): boolean =>
   items.some(({ route }) => route === 'accept' || route === 'revert');

@@ -50,10 +50,15 @@ export interface StackEvent {
   /** AWS's own text, which can quote a secret: it goes to forensics and nowhere else. */
   reason?: string;
   token?: string;
+  /** The resource's resolved properties as JSON text. They can hold secrets too. */
+  properties?: string;
   at: string;
 }
 
 export const NESTED_STACK_TYPE = 'AWS::CloudFormation::Stack';
+
+export const isCustomResource = (type: string): boolean =>
+  type.startsWith('Custom::') || type === 'AWS::CloudFormation::CustomResource';
 
 const STABLE_STATUSES = new Set([
   'CREATE_COMPLETE',

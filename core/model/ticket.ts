@@ -1,10 +1,7 @@
 import * as z from 'zod';
 import { dependantSchema, differencesSchema } from './finding.ts';
 import { stackLabelFields } from './stack-labels.ts';
-
-/** Safest first. */
-export const VERBS = ['abort', 'restore', 'recreate', 'forget', 'accept', 'revert'] as const;
-export type Verb = (typeof VERBS)[number];
+import { VERBS } from './verbs.ts';
 
 /** Something that cannot be repaired now, with the exact cure for that reason. */
 export const deferralSchema = z.object({
@@ -18,6 +15,32 @@ export const deferralSchema = z.object({
   cure: z.array(z.string()),
 });
 export type Deferral = z.infer<typeof deferralSchema>;
+
+const PIN_OBSTACLES = ['unknown-value', 'fixed-at-creation'] as const;
+export type PinObstacle = (typeof PIN_OBSTACLES)[number];
+
+/** What a new id does to one of its readers, mildest first. `imports` is said of another stack. */
+export const EFFECTS = ['updated', 'may-be-replaced', 'replaced', 'loses-provider', 'imports', 'unknown'] as const;
+export type Effect = (typeof EFFECTS)[number];
+
+const affectedReaderSchema = z.object({
+  stackPath: z.string(),
+  logicalId: z.string(),
+  resourceType: z.string(),
+  effect: z.enum(EFFECTS),
+  /** The top-level properties that get a new value. */
+  properties: z.array(z.string()),
+});
+export type AffectedReader = z.infer<typeof affectedReaderSchema>;
+
+const consequencesSchema = z.object({
+  /** Whether anything reads what changes, be it only an Output. */
+  isRead: z.boolean(),
+  readers: z.array(affectedReaderSchema),
+  /** Whether a parent reads an Output that changes, so that only an update of the root carries it on. */
+  reachesParent: z.boolean(),
+});
+export type Consequences = z.infer<typeof consequencesSchema>;
 
 /** What planning needs to know of a deleted resource, so that a consent can be checked without calling AWS. */
 export const itemFactsSchema = z.object({
@@ -34,18 +57,31 @@ export const itemFactsSchema = z.object({
       by: z.enum(['Ref', 'GetAtt', 'DependsOn']),
       /** False where a condition switches the reference off. */
       inForce: z.boolean(),
+      /** Why its last value cannot be written in the reference's place. */
+      unpinnable: z.enum(PIN_OBSTACLES).optional(),
     }),
   ),
   /** Stacks that import an Output built from it. */
   importers: z.array(z.string()),
   /** `with-host` is for something that hung on another deleted resource, and comes back with it. */
   recreation: z.enum(['by-name', 'with-host', 'redeploy']).optional(),
-  /** Whether Unwedge may take it out of the deployed template. */
-  editable: z.boolean(),
+  /** It exists, so references to it hold up no update. */
+  isPresent: z.boolean().optional(),
+  /** What would change if CloudFormation made it anew. */
+  ofNewId: consequencesSchema.optional(),
+  /** What would change even under its old name, because an attribute such as a stream's ARN would be new. */
+  ofNewAttributes: consequencesSchema.optional(),
   /** What hung on it, by logical id. */
   attachments: z.array(z.string()),
 });
 export type ItemFacts = z.infer<typeof itemFactsSchema>;
+
+const plannedItemSchema = z.object({
+  logicalId: z.string(),
+  resourceType: z.string(),
+  physicalId: z.string(),
+  facts: itemFactsSchema,
+});
 
 const stackFactsSchema = z.object({
   /** Stands for the status, the last-updated time and the template. */
@@ -53,6 +89,12 @@ const stackFactsSchema = z.object({
   changedAt: z.iso.datetime(),
   /** Present when a repair continues the root stack's failed rollback: the resources that it may have to skip. */
   failedRollback: z.array(z.string()).optional(),
+  /** What ended the stack's last incident, if it has had one since its last update. */
+  lastIncident: z.string().optional(),
+  /** Why Unwedge cannot update the stack, if it cannot. */
+  noUpdate: deferralSchema.optional(),
+  /** Deleted resources that no verb can help. They are not on the ticket, and every plan leaves them. */
+  beyondRepair: z.array(plannedItemSchema).optional(),
 });
 
 export const ticketItemSchema = z.object({
@@ -61,13 +103,15 @@ export const ticketItemSchema = z.object({
   physicalId: z.string(),
   /** What a consent must say: the physical id, or `stack/logicalId` where two items share one. */
   consentName: z.string(),
-  verdict: z.enum(['confirmed', 'modified']),
+  verdict: z.enum(['confirmed', 'modified', 'replaced', 'unfinished']),
   evidence: z.string(),
   recoverableUntil: z.iso.datetime().optional(),
   dependants: z.array(dependantSchema),
   differences: differencesSchema.optional(),
   whatIsLost: z.string(),
   verbs: z.array(z.enum(VERBS)),
+  /** The verb that an approval of the ticket's digest stands for. */
+  recommended: z.enum(VERBS).default('leave'),
   steps: z.partialRecord(z.enum(VERBS), z.array(z.string())),
   /** Verbs that a person might expect here, and why they are not on offer. */
   withheld: z.array(deferralSchema),
@@ -89,6 +133,6 @@ export const ticketSchema = z.object({
 });
 export type Ticket = z.infer<typeof ticketSchema>;
 
-/** A ticket lists deletions or changed properties, never both. */
+/** A ticket lists deletions, changed properties or namesakes, never two of these. */
 export const isPropertyTicket = ({ items }: Pick<Ticket, 'items'>): boolean =>
   items.some(({ verdict }) => verdict === 'modified');

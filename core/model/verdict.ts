@@ -6,10 +6,9 @@ export const VERDICTS = [
   'replaced',
   'dependency-missing',
   'modified',
+  'unfinished',
 ] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-const DRIFT: readonly Verdict[] = ['confirmed', 'stack-missing', 'replaced', 'dependency-missing', 'modified'];
-
 /** Whether the verdict proves that something is wrong. `unconfirmed` only makes a scan incomplete. */
-export const isDrift = (verdict: Verdict): boolean => DRIFT.includes(verdict);
+export const isDrift = (verdict: Verdict): boolean => verdict !== 'unconfirmed' && verdict !== 'recovered';

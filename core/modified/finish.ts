@@ -1,25 +1,20 @@
-import { OVERTAKEN, untilNotOvertaken } from '../contention.ts';
 import type { OperationItem } from '../model/operation.ts';
-import { findingsRecords } from '../records/findings.ts';
+import { MOST_DIFFERENCES } from '../properties/step.ts';
+import { closeFindings } from '../records/findings.ts';
 import { type Step, withItems } from '../repair/step.ts';
 
 /** Closes the item's stored finding, which otherwise would stand until properties are next compared. */
 export async function finishItem(step: Step, item: OperationItem): Promise<void> {
-  const records = findingsRecords(step.store);
-  const { stackId } = step.operation;
   const settled = new Set(item.differences?.map(({ fingerprint }) => fingerprint));
-  // A scan that compares no properties would carry the finding on, so its write is no reason to give way.
-  await untilNotOvertaken(`findings/${stackId}`, async () => {
-    const entry = await records.read(stackId);
-    if (entry?.kind !== 'whole') return;
-    const findings = entry.value.findings.filter(
-      ({ logicalId, differences }) =>
-        logicalId !== item.logicalId || !differences?.every(({ fingerprint }) => settled.has(fingerprint)),
-    );
-    const isWritten = await (findings.length === 0
-      ? records.delete(stackId, entry.revision)
-      : records.put(stackId, { ...entry.value, findings }, entry.revision));
-    return isWritten ? undefined : OVERTAKEN;
-  });
+  // A full list may have been cut short, and only a new comparison can tell what else differs.
+  const isWhole = (item.differences?.length ?? 0) < MOST_DIFFERENCES;
+  await closeFindings(
+    step.store,
+    step.operation.stackId,
+    ({ logicalId, differences }) =>
+      isWhole &&
+      logicalId === item.logicalId &&
+      differences?.every(({ fingerprint }) => settled.has(fingerprint)) === true,
+  );
   await step.record({ items: withItems(step.operation, [item], { progress: 'done' }) });
 }

@@ -1,50 +1,25 @@
-import type { TypeSchema } from '../compare/schema.ts';
 import { safeTextOf } from '../errors.ts';
 import type { Difference, Finding } from '../model/finding.ts';
 import { isStable } from '../model/stack.ts';
-import type { Deferral, ItemFacts, TicketItem } from '../model/ticket.ts';
+import type { Deferral, TicketItem } from '../model/ticket.ts';
 import { defer, repairCommand } from '../repair/deferrals.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
 import { valuesAt } from '../template/paths.ts';
 import type { Fields } from '../template/values.ts';
-import { PLAIN_STEPS } from '../tickets/steps.ts';
+import { itemFor, NO_FACTS } from '../tickets/items.ts';
+import type { SchemaOf } from '../tickets/replacement.ts';
 import type { Reversal } from './data-safety.ts';
 import { BY_HAND, revertObstacle } from './obstacles.ts';
-
-/** Neither verb edits the template or takes anything out of the stack, so planning has nothing to know. */
-const NO_FACTS: ItemFacts = {
-  retained: false,
-  recoverable: false,
-  removalRisks: 'nothing',
-  usedBy: [],
-  importers: [],
-  editable: false,
-  attachments: [],
-};
-
-type SchemaOf = (type: string) => Promise<TypeSchema | undefined>;
 
 /** A ticket item for each modified resource. It rests on the findings alone, and reads no resource again. */
 export function modifiedItems(deployed: DeployedStack, findings: readonly Finding[], schemaOf: SchemaOf) {
   async function itemOf(finding: Finding): Promise<TicketItem> {
-    const { logicalId, resourceType, physicalId, evidence, dependants, differences } = finding;
-    const isForeign = findings.some((one) => one.logicalId === logicalId && one.verdict === 'replaced');
+    const isForeign = findings.some((one) => one.logicalId === finding.logicalId && one.verdict === 'replaced');
     const obstacle = await whyNoRevert(finding, isForeign, deployed, schemaOf);
-    const { revert, ...others } = PLAIN_STEPS;
     return {
-      logicalId,
-      resourceType,
-      physicalId,
-      consentName: physicalId,
-      verdict: 'modified',
-      evidence,
-      dependants,
-      differences,
+      ...itemFor(finding, obstacle ? ['accept'] : ['accept', 'revert'], NO_FACTS),
       whatIsLost: 'Nothing by accept. By revert, the live values: whoever set them may rely on them.',
-      verbs: obstacle ? ['abort', 'accept'] : ['abort', 'accept', 'revert'],
-      steps: obstacle ? others : { ...others, revert },
       withheld: obstacle ? [obstacle] : [],
-      facts: NO_FACTS,
     };
   }
   return Promise.all(findings.filter(({ verdict }) => verdict === 'modified').map(itemOf));

@@ -23,6 +23,8 @@ export interface RepairRights {
   allowRevert?: boolean;
   /** Set for the service's repair role. It may run no handler, so a plan that does needs the stack's service role. */
   scopedRole?: boolean;
+  /** For templates over 51,200 bytes, in the stack's account and region. */
+  templateBucket?: string;
   /** Set where the caller repairs under credentials of their own. */
   simulator?: AccessSimulator;
 }

@@ -9,6 +9,8 @@ export interface ChangeDetail {
   source?: string;
   /** The parameter, the resource or the `Resource.Attribute` whose new value brings the change about. */
   cause?: string;
+  /** Whether it takes a new resource: `Never`, `Conditionally` or `Always`. */
+  recreation?: string;
 }
 
 export interface ChangeRow {
@@ -57,7 +59,8 @@ export interface ChangeSetRequest {
   stack: Stack;
   /** Also the retry token. */
   name: string;
-  template: { body: string } | { url: string };
+  /** Left out, the stack keeps the template that it has. */
+  template?: { body: string } | { url: string };
   includeNested: boolean;
   /** Compare with live state too. Executing such a set would revert all of the stack's drift. */
   isDriftAware?: boolean;

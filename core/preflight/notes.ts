@@ -8,7 +8,7 @@ import type { Cloud } from '../ports/cloud.ts';
 import { operationInFlight } from '../repair/deferrals.ts';
 import { isWorking } from '../repair/phases.ts';
 import { isTracked, loadDeployed } from '../stacks/deployed.ts';
-import { markerOf } from '../template/marker.ts';
+import { retainedBy } from '../template/marker.ts';
 import { statusDeferral } from '../tickets/status.ts';
 import type { Outlook } from './foresee.ts';
 import type { PreflightNote } from './report.ts';
@@ -77,7 +77,7 @@ export async function resourceNotes(facts: StackFacts, cloud: Cloud): Promise<No
   const ofResources = resources.flatMap(({ logicalId, type: resourceType, physicalId }): Note[] => {
     const own = findings.filter((one) => one.logicalId === logicalId && !one.missing);
     const item = forgotten.find((one) => one.logicalId === logicalId && one.physicalId === physicalId);
-    const operationId = item ? operation?.id : markerOf(deployed.template.Resources[logicalId]);
+    const operationId = item ? operation?.id : retainedBy(deployed.template, logicalId);
     const { fate, danger } = outlook?.prospects.get(logicalId) ?? {};
     const isLetGo = fate !== undefined && fate !== 'kept';
     const ruling = ruleOnResource({

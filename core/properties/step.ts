@@ -26,7 +26,7 @@ export type Notes = Map<string, Required<Pick<ScanReport, 'ignored' | 'nativeDet
 const CURE =
   'Set the live values back, or put them in the template and deploy. An ignore rule excuses a change that is meant.';
 // A stack's findings share one stored item.
-const MOST_DIFFERENCES = 25;
+export const MOST_DIFFERENCES = 25;
 
 export function propertyStep(request: ScanRequest, ports: ScanPorts, sources: Sources, notes: Notes): StackStep {
   const schemaOf = schemaCache(ports);

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { OVERTAKEN, untilNotOvertaken } from '../contention.ts';
 import { type Finding, findingSchema, subjectOf } from '../model/finding.ts';
 import { isInPlace, placeOfStack } from '../model/place.ts';
 import { deferralSchema } from '../model/ticket.ts';
@@ -142,3 +143,17 @@ function matches({ stackId, stackName, stackPath, rootStackId, verdict }: Findin
 }
 
 const bySubject = (a: Finding, b: Finding): number => (subjectOf(a) < subjectOf(b) ? -1 : 1);
+
+/** A scan that does not look at these findings would carry them on, so its write is no reason to give way. */
+export function closeFindings(store: Store, stackId: string, isClosed: (finding: Finding) => boolean): Promise<void> {
+  const records = findingsRecords(store);
+  return untilNotOvertaken(`findings/${stackId}`, async () => {
+    const entry = await records.read(stackId);
+    if (entry?.kind !== 'whole' || !entry.value.findings.some(isClosed)) return;
+    const findings = entry.value.findings.filter((finding) => !isClosed(finding));
+    const isWritten = await (findings.length === 0
+      ? records.delete(stackId, entry.revision)
+      : records.put(stackId, { ...entry.value, findings }, entry.revision));
+    return isWritten ? undefined : OVERTAKEN;
+  });
+}

@@ -58,6 +58,8 @@ const inventorySchema = z.object({
   version: z.string().optional(),
   /** Since when lists of bare names may have vouched for the stack's tables and queues. */
   listedSince: z.number().optional(),
+  /** What the template's marker says that a repair has yet to put right: the type, by logical id. */
+  marker: z.object({ Id: z.string(), Rebuilding: z.record(z.string(), z.string()) }).optional(),
   resources: z.array(resourceSchema),
   dependencies: z.array(dependencySchema),
   failures: z.array(journalledFailureSchema),

@@ -1,5 +1,7 @@
 import { OVERTAKEN, untilNotOvertaken } from '../contention.ts';
 import { type Operation, operationSchema } from '../model/operation.ts';
+import type { Place } from '../model/place.ts';
+import { stackIdPrefix } from '../model/place.ts';
 import type { Store } from '../ports/store.ts';
 import { isClosed } from '../repair/phases.ts';
 import { collection } from './collection.ts';
@@ -41,4 +43,10 @@ export function takeLock(wanted: Operation, store: Store): Promise<Operation> {
 export async function releaseLock({ id, rootStackId }: Operation, store: Store): Promise<void> {
   const lock = await lockRecords(store).read(rootStackId);
   if (lock?.kind === 'whole' && lock.value.id === id) await lockRecords(store).delete(rootStackId, lock.revision);
+}
+
+export async function lockedRoots(store: Store, place: Place): Promise<Set<string>> {
+  const ids = new Set<string>();
+  for await (const { id } of lockRecords(store).unopened(stackIdPrefix(place))) ids.add(id);
+  return ids;
 }

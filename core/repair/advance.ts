@@ -1,37 +1,19 @@
 import { type ErrorCode, hasCode, UnwedgeError } from '../errors.ts';
-import { isLeaving, itemsToRemove, type Operation } from '../model/operation.ts';
-import { accept } from '../modified/accept.ts';
-import { revert } from '../modified/revert.ts';
+import type { Operation } from '../model/operation.ts';
 import { isoNow } from '../ports/clock.ts';
 import { requireOperation } from '../records/operations.ts';
-import { recreate, restore } from './bring-back.ts';
-import { capture } from './capture.ts';
-import { continueRollback } from './continue-rollback.ts';
-import { flip, redeploy, remove } from './forget.ts';
 import { Halt, halt } from './halt.ts';
 import { enter, releaseIfClosed } from './journal.ts';
-import { itemsOnRoute } from './next-in-line.ts';
-import { isWorking, PHASES, type Phase, type Progress, WORKING_PHASES, type WorkingPhase } from './phases.ts';
+import { isWorking, PHASES, type Progress, type WorkingPhase } from './phases.ts';
 import type { RepairPorts } from './ports.ts';
-import { beginStep, checkKillSwitch, type Step, type StepResult } from './step.ts';
+import { beginStep, checkKillSwitch, type Step } from './step.ts';
+import { phaseAfter, WORK } from './work.ts';
 
 const NOT_OF_AWS: ErrorCode[] = ['LockLost', 'StoreFailure', 'StoreConflict', 'DamagedRecord'];
 const MAX_TRIES = 3;
 // With the pauses between them, these give a role that was just made a minute and a half to reach other services.
 const MAX_TRIES_FOR_NEW_ROLE = 10;
 const LONGEST_WAIT_SECONDS = 15;
-
-const WORK: Record<WorkingPhase, { isNeeded(operation: Operation): boolean; run(step: Step): Promise<StepResult> }> = {
-  capturing: { isNeeded: () => true, run: capture },
-  restoring: { isNeeded: ({ items }) => itemsOnRoute(items, 'restore').length > 0, run: restore },
-  recreating: { isNeeded: ({ items }) => itemsOnRoute(items, 'by-name').length > 0, run: recreate },
-  'continuing-rollback': { isNeeded: ({ rollback }) => rollback !== undefined, run: continueRollback },
-  flipping: { isNeeded: ({ items }) => items.some((item) => isLeaving(item) && !item.facts.retained), run: flip },
-  removing: { isNeeded: (operation) => itemsToRemove(operation).length > 0, run: remove },
-  redeploying: { isNeeded: ({ items }) => items.some(({ progress }) => progress === 'removed'), run: redeploy },
-  accepting: { isNeeded: ({ items }) => itemsOnRoute(items, 'accept').length > 0, run: accept },
-  reverting: { isNeeded: ({ items }) => itemsOnRoute(items, 'revert').length > 0, run: revert },
-};
 
 /**
  * Takes an operation one step on. Any number of workers may call it at any time, and it may die at any point.
@@ -104,15 +86,12 @@ function asHalt({ operation }: Step, error: unknown): Halt {
 function afterHalt({ operation: before, clock }: Step, { kind, deferral, change }: Halt, maxTries: number): Operation {
   const operation = { ...before, ...change };
   if (kind === 'retry' && operation.failures + 1 < maxTries) return { ...operation, failures: operation.failures + 1 };
-  if (kind === 'retry' || kind === 'stop') return enter(operation, 'stopped', clock, { deferral });
+  if (kind === 'recover') return enter(operation, 'recovering', clock);
+  if (kind === 'retry' || kind === 'stop') {
+    return enter(operation, 'stopped', clock, { deferral, resumeAt: change.resumeAt });
+  }
   const ended = operation.hasWritten ? 'failed' : 'refused';
   return enter(operation, kind === 'supersede' ? 'superseded' : ended, clock, { deferral });
-}
-
-function phaseAfter(phase: WorkingPhase, operation: Operation): Phase {
-  const later = WORKING_PHASES.slice(WORKING_PHASES.indexOf(phase) + 1);
-  const next = later.find((name) => WORK[name].isNeeded(operation));
-  return next ?? (operation.items.some(isLeaving) ? 'flip-applied' : 'completed');
 }
 
 function secondsWaited({ operation, clock }: Step): number {

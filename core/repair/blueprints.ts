@@ -66,13 +66,13 @@ async function requireProtections({ operation, cloud }: Step, deployed: Deployed
     const { attachments, obstacles } = await attachedElsewhere(host, deployed, cloud);
     if (obstacles.length > 0) {
       const explanation = `${logicalId} could lose a protection. ${obstacles.join(' ')}`;
-      throw halt(operation, 'retry', 'live-dependants', explanation, 'Clear the cause. Then:');
+      throw halt(operation, 'retry', 'protection-at-risk', explanation, 'Clear the cause. Then:');
     }
     const isLate = (id: string) => redeployed.has(id) && isProtection(blueprints.get(id) ?? host);
     const late = route === 'redeploy' ? attachments.map(({ name }) => name) : facts.attachments.filter(isLate);
     if (late.length > 0) {
       const explanation = `${logicalId} would be in use without ${someOf(late)}.`;
-      throw halt(operation, 'end', 'live-dependants', explanation, 'Create it by hand, with its policies. Then:');
+      throw halt(operation, 'end', 'protection-at-risk', explanation, 'Create it by hand, with its policies. Then:');
     }
     found.set(logicalId, attachments);
   }

@@ -1,39 +1,24 @@
-import {
-  idsOf,
-  isLeaving,
-  isOnProperties,
-  itemsToRemove,
-  type Operation,
-  type OperationItem,
-} from '../model/operation.ts';
+import type { Route } from '../model/operation.ts';
+import { idsOf, isComingBack, isOnProperties, type OperationItem } from '../model/operation.ts';
 import { NESTED_STACK_TYPE, type Stack, type StackEvent } from '../model/stack.ts';
 import { rehearseModified } from '../modified/rehearse.ts';
-import { someOf } from '../phrases.ts';
 import type { Presence } from '../ports/prober.ts';
+import { endIncident, lastIncidentOf } from '../records/incidents.ts';
 import { noteRecreation } from '../records/recreations.ts';
 import { ticketRecords } from '../records/tickets.ts';
 import { isIamType, remedyGrants } from '../resource-types/remedies.ts';
 import { type DeployedStack, loadDeployed, probeTargetOf } from '../stacks/deployed.ts';
-import { differingPlaces } from '../template/deployed-text.ts';
+import { parseTemplate } from '../template/parse.ts';
 import { stackFingerprint } from '../tickets/digest.ts';
 import { ROLLBACK_FAILED } from '../tickets/status.ts';
 import { saveBlueprints } from './blueprints.ts';
-import { defer, repairCommand } from './deferrals.ts';
 import { idleStack, loadForensic, probeItems, staleTicket, TARGETS_FILE, whichAreBack } from './evidence.ts';
-import { protectOrHalt } from './forget.ts';
-import { Halt, halt } from './halt.ts';
-import { itemsOnRoute } from './next-in-line.ts';
+import { halt } from './halt.ts';
+import { loadPins, savePins } from './pins.ts';
 import type { Step, StepResult } from './step.ts';
-import {
-  BASE_TEMPLATE,
-  bucketFor,
-  flipText,
-  itemsToFlip,
-  redeployText,
-  removalText,
-  trustedText,
-  undamaged,
-} from './templates.ts';
+import { BASE_TEMPLATE, bucketFor, mismatchHalt, trustedText, undamaged } from './templates.ts';
+import { allTexts, itemsToFlip, needsRemoval } from './texts.ts';
+import { protectOrHalt } from './updates.ts';
 
 /** Enough to hold the last few deploys of a large stack. */
 const EVENTS_KEPT = 300;
@@ -49,7 +34,8 @@ export async function capture(step: Step): Promise<StepResult> {
     ticketRecords(step.store).get(operation.digest),
   ]);
   const isSameStack = ticket?.value.facts.fingerprint === (await stackFingerprint(stack, deployed.templateText));
-  if (!isSameStack || (operation.rollback && root.status !== ROLLBACK_FAILED))
+  const isSpent = ![ticket?.value.facts.lastIncident, operation.id].includes(await lastIncidentOf(stack, step.store));
+  if (!isSameStack || isSpent || (operation.rollback && root.status !== ROLLBACK_FAILED))
     throw staleTicket(operation, 'The stack');
 
   await Promise.all([
@@ -66,29 +52,40 @@ export async function capture(step: Step): Promise<StepResult> {
   const answers = await probeItems(step, operation.items);
   await save('probes.json', [...answers]);
   await step.record({ forensics: forensics.locate(operation.id) });
-  if (isOnProperties(operation)) return rehearseModified(step, deployed, answers);
+  if (isOnProperties(operation)) await rehearseModified(step, deployed, answers);
+  else await prepare(step, deployed, originalText, answers);
+  // From here on the consent is spent, whatever becomes of the operation.
+  await endIncident(stack, operation.id, step.store);
+  return 'done';
+}
 
+async function prepare(step: Step, deployed: DeployedStack, originalText: string, answers: Map<string, Presence>) {
+  const { operation } = step;
   const back = checkAnswers(step, answers);
-  const items = protectOrHalt({ ...step.operation, items: permittedItems(step, stack, deployed) }, back);
+  const permitted = await savePins(step, deployed, permittedItems(step, deployed.stack, deployed));
+  const items = protectOrHalt({ ...operation, items: permitted }, back);
   const given = await trustedText(step, originalText);
   if (operation.trustedTemplate && !given) {
-    const places = someOf(differingPlaces(await loadForensic(step, operation.trustedTemplate), originalText));
-    const explanation = `The file given with --template is not the template that is deployed. It differs in ${places}.`;
-    const cure = ['Give the file of the last successful deploy:', repairCommand(operation, '--template', 'FILE')];
-    throw new Halt('end', defer(operation, 'template-mismatch', explanation, cure));
+    throw mismatchHalt(operation, await loadForensic(step, operation.trustedTemplate), originalText);
   }
   const planned = { ...step.operation, items };
-  const isEdited = itemsToFlip(planned).length + itemsToRemove(planned).length > 0;
-  if (isEdited)
-    await save(BASE_TEMPLATE, await rehearseEdits(step, planned, given ?? undamaged(operation, originalText)));
+  const isEdited = itemsToFlip(planned).length > 0 || needsRemoval(planned);
+  if (isEdited) {
+    const original = given ?? undamaged(operation, originalText);
+    const processed = parseTemplate(original).Transform ? deployed.templateText : original;
+    // Every edit is made on paper, so that none is found impossible after the first has been deployed.
+    for (const text of allTexts(planned, { original, processed }, (await loadPins(step)) ?? []))
+      await bucketFor(step, text);
+    await step.save(BASE_TEMPLATE, original);
+  }
   const granted = await withGrants(step, items, deployed);
-  if (itemsOnRoute(items, 'by-name').length > 0) await noteRecreation(operation, step.store);
+  if (items.some((item) => isComingBack(item) && item.route !== 'redeploy'))
+    await noteRecreation(operation, step.store);
   await step.record({
     items: granted,
     hasNestedStacks: deployed.resources.some((one) => one.type === NESTED_STACK_TYPE && !answers.has(one.logicalId)),
     trustedTemplate: isEdited ? BASE_TEMPLATE : operation.trustedTemplate,
   });
-  return 'done';
 }
 
 async function recentEvents({ cloud, operation }: Step): Promise<StackEvent[]> {
@@ -102,8 +99,10 @@ async function recentEvents({ cloud, operation }: Step): Promise<StackEvent[]> {
 /** Halts unless every item is as its ticket says. Gives those that a person was asked to restore, and has. */
 function checkAnswers(step: Step, answers: Map<string, Presence>): Set<string> {
   const { operation } = step;
-  const back = whichAreBack(step, operation.items, answers);
-  const changed = operation.items.filter(({ logicalId, route, facts }) => {
+  const items = operation.items.filter(({ route }) => route !== 'leave');
+  const back = whichAreBack(step, items, answers);
+  const changed = items.filter(({ logicalId, route, facts }) => {
+    if (route === 'adopt') return !back.has(logicalId);
     if (back.has(logicalId)) return !(operation.expectsRestore && route === 'forget');
     const answer = answers.get(logicalId);
     return facts.recoverable !== (answer?.state === 'gone' && answer.reversal !== undefined);
@@ -131,25 +130,26 @@ function permittedItems({ operation, cloud }: Step, stack: Stack, { template }: 
   });
 }
 
-/** Makes every edit on paper, so that none is found impossible after the first has been deployed. */
-async function rehearseEdits(step: Step, operation: Operation, base: string): Promise<string> {
-  const flipped = flipText(operation, base);
-  const texts = [
-    ...(flipped === base ? [] : [flipped]),
-    ...(itemsToRemove(operation).length > 0 ? [removalText(operation, flipped).text] : []),
-    ...(operation.items.some(({ route }) => route === 'redeploy') ? [redeployText(operation, base)] : []),
-  ];
-  for (const text of texts) await bucketFor(step, text);
-  return base;
-}
+/** The routes on which Unwedge itself writes to the owning service, and whose grants it then needs. */
+const WRITTEN_BY: Record<Route, 'restore' | 'recreate' | undefined> = {
+  restore: 'restore',
+  'by-name': 'recreate',
+  'with-host': undefined,
+  redeploy: undefined,
+  adopt: undefined,
+  forget: undefined,
+  accept: undefined,
+  revert: undefined,
+  leave: undefined,
+};
 
 async function withGrants(step: Step, items: OperationItem[], deployed: DeployedStack): Promise<OperationItem[]> {
   const blueprints = await saveBlueprints(step, deployed, items);
   return items.map((item) => {
-    if (isLeaving(item) || item.route === 'with-host') return item;
+    const verb = WRITTEN_BY[item.route];
+    if (!verb) return item;
     const resource = blueprints.get(item.logicalId) ?? { ...item, type: item.resourceType, properties: {} };
     const attachments = item.facts.attachments.flatMap((id) => blueprints.get(id) ?? []);
-    const verb = item.route === 'restore' ? 'restore' : 'recreate';
     return { ...item, grants: remedyGrants(verb, resource, step.cloud.place, attachments) };
   });
 }

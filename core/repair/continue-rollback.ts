@@ -1,4 +1,6 @@
-import { isLeaving } from '../model/operation.ts';
+import type { Operation } from '../model/operation.ts';
+import { staysDeleted } from '../model/operation.ts';
+import { namesToSkip } from '../stacks/failed-rollback.ts';
 import { ROLLBACK_FAILED } from '../tickets/status.ts';
 import { cloudFormationCommand } from './deferrals.ts';
 import { proveAbsent, stackChanged, unchangedStack } from './evidence.ts';
@@ -6,48 +8,83 @@ import { Halt, halt } from './halt.ts';
 import type { Step, StepResult } from './step.ts';
 import { journalledUpdate, outcomeOf } from './update-tracking.ts';
 
+interface Continuation {
+  /** The stack whose update failed. */
+  stackId: string;
+  /** Halts unless it is still right to skip them. */
+  namesToSkip(): Promise<string[]>;
+  /** What to journal along with the end of the rollback. */
+  ended: Partial<Operation>;
+}
+
+/** Continues the rollback that had failed before the consent. */
 export async function continueRollback(step: Step): Promise<StepResult> {
-  const { rootStackId, rollback, items, expected, expectsRestore } = step.operation;
+  const { stackId, rootStackId, rollback, items, expectsRestore } = step.operation;
   if (!rollback || rollback.isContinued) return 'done';
-  const update = await journalledUpdate(step);
+  return goOn(step, {
+    stackId: rootStackId,
+    async namesToSkip() {
+      const names = await namesToSkip(stackId, step.cloud.stacks, {
+        isNested: stackId !== rootStackId,
+        chosen: rollback.skip,
+      });
+      // A skip tells CloudFormation that the resource needs no rollback, which is true only while it is gone.
+      if (names.length > 0 && !expectsRestore) await proveAbsent(step, items.filter(staysDeleted));
+      return names;
+    },
+    ended: { rollback: { ...rollback, isContinued: true } },
+  });
+}
+
+/**
+ * A failed update of the operation's own rolls readers back to a deleted resource, which can fail too. This brings the
+ * stack to a status that takes a deploy, and then stops with the first failure.
+ */
+export async function recover(step: Step): Promise<StepResult> {
+  const { recovery } = step.operation;
+  if (!recovery) return 'done';
+  const { stackId, phase, deferral } = recovery;
+  const ended = { recovery: { ...recovery, isContinued: true } };
+  const skip = () => namesToSkip(stackId, step.cloud.stacks, { isNested: false });
+  const result = recovery.isContinued ? 'done' : await goOn(step, { stackId, namesToSkip: skip, ended });
+  if (result !== 'done') return result;
+  throw new Halt('stop', deferral).after({ recovery: undefined, resumeAt: phase });
+}
+
+async function goOn(step: Step, { stackId, namesToSkip, ended }: Continuation): Promise<StepResult> {
+  const update = await journalledUpdate(step, stackId);
   const outcome = await outcomeOf(step, update);
   if (outcome.state === 'running') return 'wait';
   if (outcome.state === 'ended') {
-    if (outcome.status !== 'UPDATE_ROLLBACK_COMPLETE') throw failedAgain(step);
-    await step.record({
-      update: undefined,
-      rollback: { ...rollback, isContinued: true },
-      expected: outcome.left ?? expected,
-    });
+    if (outcome.status !== 'UPDATE_ROLLBACK_COMPLETE') throw failedAgain(step, stackId);
+    await step.record({ ...ended, update: undefined, expected: outcome.left ?? step.operation.expected });
     return 'done';
   }
 
   try {
-    const { root } = await unchangedStack(step);
-    if (root.status !== ROLLBACK_FAILED) throw stackChanged(step);
+    const { stack, root } = await unchangedStack(step);
+    if ((stackId === root.id ? root : stack).status !== ROLLBACK_FAILED) throw stackChanged(step);
   } catch (error) {
     // An earlier attempt may have got through after all, and be what made the stack look changed.
     if (error instanceof Halt && update.sent && (await outcomeOf(step, update)).state !== 'not-seen') return 'wait';
     throw error;
   }
   await step.record({ update: { ...update, sent: true } });
-  // A skip tells CloudFormation that the resource needs no rollback, which is true only while it is gone.
-  if (rollback.skip.length > 0 && !expectsRestore) await proveAbsent(step, items.filter(isLeaving));
+  const skip = await namesToSkip();
   await step.fenceChange();
-  await step.cloud.writer.continueRollback(rootStackId, rollback.skip, update.token);
+  await step.cloud.writer.continueRollback(stackId, skip, update.token);
   return 'wait';
 }
 
-function failedAgain({ operation }: Step): Halt {
-  const root = { stackId: operation.rootStackId };
+function failedAgain({ operation }: Step, stackId: string): Halt {
   return halt(
     operation,
     'end',
     'rollback-failed-again',
     'The rollback failed again, on something that this ticket does not cover.',
     'Find what failed and mend it, then continue the rollback:',
-    cloudFormationCommand(root, 'describe-stack-events'),
-    cloudFormationCommand(root, 'continue-update-rollback'),
+    cloudFormationCommand({ stackId }, 'describe-stack-events'),
+    cloudFormationCommand({ stackId }, 'continue-update-rollback'),
     'If another resource was deleted, this offers its repair:',
   ).after({ update: undefined });
 }

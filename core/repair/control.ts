@@ -3,7 +3,10 @@ import type { Clock } from '../ports/clock.ts';
 import type { Store } from '../ports/store.ts';
 import { operationRecords, requireOperation } from '../records/operations.ts';
 import { enter, releaseIfClosed } from './journal.ts';
+import { itemsOnRoute } from './next-in-line.ts';
+import type { WorkingPhase } from './phases.ts';
 import { isClosed, isWorking } from './phases.ts';
+import { isUnprotected } from './protection.ts';
 
 // What a person can do to an open operation. Both need the store alone, and take the lease from whoever holds it:
 // that worker's next fence fails, so nobody has to wait for a dead one's lease to run out.
@@ -14,9 +17,17 @@ type Ports = { store: Store; clock: Clock };
 export function reopenOperation(id: string, by: string, ports: Ports): Promise<Operation> {
   return changeOpenOperation(id, ports, (operation) => {
     const { phase, resumeAt = 'capturing' } = operation;
-    if (phase !== 'flip-applied') return enter(operation, isWorking(phase) ? phase : resumeAt, ports.clock, { by });
+    const again = resumeAt === 'verifying' ? phaseThatMends(operation) : resumeAt;
+    if (phase !== 'flip-applied') return enter(operation, isWorking(phase) ? phase : again, ports.clock, { by });
     return enter({ ...operation, expected: undefined, expectsRestore: true }, 'flipping', ports.clock, { by });
   });
+}
+
+/** Checking again helps only once what the check found lacking has been set again. */
+function phaseThatMends({ items }: Operation): WorkingPhase {
+  if (itemsOnRoute(items, 'restore').length > 0) return 'restoring';
+  if (itemsOnRoute(items, 'by-name').length > 0) return 'recreating';
+  return items.some(isUnprotected) ? 'flipping' : 'verifying';
 }
 
 /** Closes an operation where it stands and frees its stack. It undoes nothing, and a Retain policy stays. */

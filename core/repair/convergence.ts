@@ -1,4 +1,4 @@
-import { idsOf, type Operation } from '../model/operation.ts';
+import { idsOf, isComingBack, type Operation } from '../model/operation.ts';
 import { isInProgress, isStable, lastChangedAt, type Stack } from '../model/stack.ts';
 import type { Deferral } from '../model/ticket.ts';
 import type { Cloud } from '../ports/cloud.ts';
@@ -16,7 +16,10 @@ const LET_GO = ['DELETE_COMPLETE', 'DELETE_SKIPPED'];
 /** What other people's deploys have made of an operation's forgotten resources. */
 export async function convergenceOf(operation: Operation, cloud: Cloud): Promise<Convergence> {
   const { stackId, expected } = operation;
-  const pending = operation.items.filter(({ progress }) => progress !== 'done');
+  const hasRested = operation.history.some(({ phase }) => phase === 'flip-applied');
+  const pending = operation.items.filter(
+    (item) => item.progress !== 'done' || (isComingBack(item) && !item.isVerified && !hasRested),
+  );
   const stack = await cloud.stacks.describeStack(stackId);
   if (!stack || stack.status === 'DELETE_COMPLETE') {
     if (pending.every(({ route }) => route === 'forget')) return { state: 'converged' };

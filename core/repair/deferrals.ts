@@ -1,16 +1,8 @@
 import type { Operation } from '../model/operation.ts';
 import { nameOfStack, placeOfStack } from '../model/place.ts';
-import type { Deferral, Verb } from '../model/ticket.ts';
+import type { Deferral } from '../model/ticket.ts';
+import type { Verb } from '../model/verbs.ts';
 import { shellCommand } from '../shell.ts';
-
-/** Reasons that say something went wrong, as opposed to a safe decision to wait or to leave it to a person. */
-const FAILURE_REASONS = [
-  'aws-error',
-  'timed-out',
-  'update-rolled-back',
-  'not-applied',
-  'rollback-failed-again',
-] as const;
 
 export const DEFERRAL_REASONS = [
   'operation-in-flight',
@@ -28,7 +20,10 @@ export const DEFERRAL_REASONS = [
   'unresolved-property',
   'unsupported-property',
   'conflicting-verbs',
+  'nothing-recommended',
   'live-dependants',
+  'would-replace-data',
+  'protection-at-risk',
   'imported-output',
   'unprotected-removal',
   'awaiting-approver',
@@ -58,12 +53,14 @@ export const DEFERRAL_REASONS = [
   'write-only-values',
   'revert-not-permitted',
   'damaged-record',
-  ...FAILURE_REASONS,
+  'aws-error',
+  'timed-out',
+  'update-rolled-back',
+  'not-applied',
+  'rollback-failed-again',
+  'not-verified',
 ] as const;
 export type DeferralReason = (typeof DEFERRAL_REASONS)[number];
-
-export const isFailure = (deferral: Deferral | undefined): boolean =>
-  FAILURE_REASONS.some((reason) => reason === deferral?.reason);
 
 export interface Subject {
   stackId: string;
@@ -109,16 +106,6 @@ export function removeInSource(subject: Subject, logicalIds: readonly string[]):
 /** Under its old name the new resource would collide with the old entry, or be deleted in that one's cleanup. */
 export const underNewId = (logicalId: string, where: string): string =>
   `In ${where}, give ${logicalId} a new logical id, and a new name if it declares one. Change every reference to match, and deploy.`;
-
-/** The two ways on when a deleted resource cannot be given a Retain policy. */
-export function twoCures(subject: Subject, logicalIds: readonly string[], afterRestore: string): string[] {
-  return [
-    `Either restore ${logicalIds.join(', ')} outside CloudFormation (for a key, cancel its deletion), and then:`,
-    afterRestore,
-    `Or remove ${logicalIds.join(', ')} and every reference, Outputs included, in one template update. Check it first:`,
-    preflightCommand(subject),
-  ];
-}
 
 export function operationInFlight(subject: Subject, holder: Operation): Deferral {
   const forgotten = holder.items.filter(({ route }) => route === 'forget').map(({ logicalId }) => logicalId);

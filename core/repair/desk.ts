@@ -18,6 +18,8 @@ export interface RepairRequest
   remediate: readonly NamedVerb[];
   /** If any is given, they must be exactly the digests of the tickets. */
   digests: readonly string[];
+  /** Digests, or their first characters, of the tickets whose recommended plan is consented to. */
+  approvals?: readonly string[];
   converge: Converge;
   /** The deployed template's true text, for one stack. */
   templateText?: string;
@@ -47,7 +49,7 @@ export function localDesk(request: RepairRequest, ports: RepairPorts): RepairDes
   // Whoever holds the credentials to repair is the approver.
   const consentPorts = { ...ports, isApprover: () => true };
   return {
-    scan: () => scan({ targets, stacks, include, properties, ignore, onProgress }, ports),
+    scan: () => scan({ targets, stacks, include, properties, ignore, onProgress, templateText }, ports),
     openOperation: (rootStackId) => lockHolder(rootStackId, ports.store),
     readTicket: (digest) => readTicket(digest, ports),
     consent: ({ digest }, remediate) =>

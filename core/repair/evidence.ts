@@ -2,7 +2,7 @@ import { idsOf, type Operation, type OperationItem } from '../model/operation.ts
 import { isInProgress, lastChangedAt, type Stack } from '../model/stack.ts';
 import type { Presence, ProbeTarget } from '../ports/prober.ts';
 import { rootOf } from '../tickets/situation.ts';
-import { defer, resumeCommand, twoCures } from './deferrals.ts';
+import { defer, resumeCommand } from './deferrals.ts';
 import { Halt, halt } from './halt.ts';
 import type { Step } from './step.ts';
 
@@ -77,11 +77,7 @@ export function whichAreBack(step: Step, items: readonly OperationItem[], answer
   const explanation = `It cannot be proved that ${unknown.join(', ')} is still gone: ${evidence}.`;
   throw new Halt(
     'retry',
-    defer(operation, 'absence-unproved', explanation, [
-      'Once the probe can answer:',
-      resumeCommand(operation),
-      ...twoCures(operation, unknown, resumeCommand(operation)),
-    ]),
+    defer(operation, 'absence-unproved', explanation, ['Once the probe can answer:', resumeCommand(operation)]),
   );
 }
 

@@ -1,9 +1,11 @@
 import type { Operation, OperationItem } from '../model/operation.ts';
 import { isStable, type Stack } from '../model/stack.ts';
-import type { ChangeSet } from '../ports/stack-writer.ts';
+import type { AffectedReader } from '../model/ticket.ts';
+import type { ChangeSet, ChangeSetRequest } from '../ports/stack-writer.ts';
 import { readOperation } from '../records/operations.ts';
 import { matchesDeployedText } from '../template/deployed-text.ts';
 import { parseTemplate } from '../template/parse.ts';
+import { ROLLBACK_FAILED } from '../tickets/status.ts';
 import { departures, type ExpectedChange } from './change-review.ts';
 import { cloudFormationCommand } from './deferrals.ts';
 import { loadForensic, unchangedStack } from './evidence.ts';
@@ -11,43 +13,67 @@ import { Halt, halt } from './halt.ts';
 import { isPreparing, unstage } from './leftovers.ts';
 import { movedParameters, resourcesWithMovedReferences } from './moved-values.ts';
 import { operationOfToken } from './names.ts';
+import { isWorking } from './phases.ts';
 import type { Step, StepResult } from './step.ts';
 import { bucketFor, currentText } from './templates.ts';
 import { journalledUpdate, outcomeOf, type UpdateOutcome } from './update-tracking.ts';
 
 /** One template edit. The gate is the only way by which Unwedge updates a stack. */
 export interface Edit {
-  /** The new text, from the deployed one, and exactly what it may change. */
-  draft(deployedText: string): Promise<{ text: string; expected: Map<string, ExpectedChange> }>;
+  /** Set to update the root stack with the template that it has, in place of the operation's own stack. */
+  rootStackId?: string;
+  /** Makes and reviews the change set, and then deletes it. */
+  isTrial?: boolean;
+  draft(deployedText: string): Promise<Draft>;
   /** Halts unless what the update relies on, such as absence, holds right now. */
   prove(): Promise<void>;
   /** The items once the update has succeeded. */
   applied(): OperationItem[];
 }
 
+/** The new text, and exactly what it may change. */
+interface Draft {
+  text: string;
+  expected: Map<string, ExpectedChange>;
+  readers: AffectedReader[];
+}
+
 const STARTED = ['EXECUTE_IN_PROGRESS', 'EXECUTE_COMPLETE'];
 
 /** Takes the edit one step on. Where it stands is read from AWS each time, so any step can be repeated. */
 export async function passGate(step: Step, edit: Edit): Promise<StepResult> {
-  const update = await journalledUpdate(step);
+  const { rootStackId } = edit;
+  const stackId = rootStackId ?? step.operation.stackId;
+  const update = await journalledUpdate(step, stackId);
   const outcome = await outcomeOf(step, update);
   if (outcome.state === 'running') return 'wait';
   if (outcome.state === 'ended') return judge(step, edit, update.token, outcome);
 
-  const changeSet = await step.cloud.writer.describeChangeSet(step.operation.stackId, update.token);
+  const changeSet = await step.cloud.writer.describeChangeSet(stackId, update.token);
   const hasStarted = update.sent && STARTED.includes(changeSet?.executionStatus ?? '');
   if (hasStarted || (changeSet && isPreparing(changeSet.status))) return 'wait';
   try {
-    const { stack } = await unchangedStack(step);
-    const draft = await edit.draft(await currentText(step));
+    const found = await unchangedStack(step);
+    const stack = rootStackId ? found.root : found.stack;
+    const deployedText = rootStackId ? step.cloud.stacks.getTemplate(stackId, 'Processed') : currentText(step);
+    const draft = await edit.draft(await deployedText);
     await requireExportsUnused(step, stack, draft.text);
-    if (!changeSet) return await create(step, stack, update.token, draft.text);
+    if (!changeSet) return await create(step, stack, update.token, rootStackId ? undefined : draft.text);
+    // An earlier version of Unwedge made its change set from another text.
+    if (!rootStackId && draft.text !== (await loadForensic(step, `${update.token}.template`))) {
+      await discardUpdate(step);
+      return 'again';
+    }
     await review(step, stack, changeSet, draft);
+    if (edit.isTrial) {
+      await discardUpdate(step);
+      return 'done';
+    }
     await step.record({ update: { ...update, sent: true } });
-    await clearTheWay(step, update.token);
+    await clearTheWay(step, stackId, update.token);
     await Promise.all([edit.prove(), unchangedStack(step)]);
     await step.fenceChange();
-    await step.cloud.writer.executeChangeSet(stack.id, update.token);
+    await step.cloud.writer.executeChangeSet(stackId, update.token);
     return 'wait';
   } catch (error) {
     if (!(error instanceof Halt)) throw error;
@@ -58,19 +84,26 @@ export async function passGate(step: Step, edit: Edit): Promise<StepResult> {
   }
 }
 
-async function create(step: Step, stack: Stack, name: string, text: string): Promise<StepResult> {
+/** With no text, the stack keeps the template that it has. */
+async function create(step: Step, stack: Stack, name: string, text: string | undefined): Promise<StepResult> {
   const { writer } = step.cloud;
-  await clearTheWay(step, name);
-  const bucket = await bucketFor(step, text);
-  await step.save(`${name}.template`, text);
-  if (bucket) await step.fence();
-  const template = bucket ? { url: await writer.stageTemplate(bucket, name, text) } : { body: text };
+  await clearTheWay(step, stack.id, name);
+  const template = text === undefined ? undefined : await handOver(step, name, text);
+  const includeNested = text === undefined || step.operation.hasNestedStacks === true;
   await step.fence();
-  await writer.createChangeSet({ stack, name, template, includeNested: step.operation.hasNestedStacks === true });
+  await writer.createChangeSet({ stack, name, template, includeNested });
   return 'wait';
 }
 
-async function review(step: Step, stack: Stack, changeSet: ChangeSet, draft: Awaited<ReturnType<Edit['draft']>>) {
+async function handOver(step: Step, name: string, text: string): Promise<ChangeSetRequest['template']> {
+  const bucket = await bucketFor(step, text);
+  await step.save(`${name}.template`, text);
+  if (!bucket) return { body: text };
+  await step.fence();
+  return { url: await step.cloud.writer.stageTemplate(bucket, name, text) };
+}
+
+async function review(step: Step, stack: Stack, changeSet: ChangeSet, draft: Draft) {
   const { operation, forensics } = step;
   const { name, status, statusReason, executionStatus, rows } = changeSet;
   await step.save(`${name}.json`, { status, statusReason, rows });
@@ -93,7 +126,8 @@ async function review(step: Step, stack: Stack, changeSet: ChangeSet, draft: Awa
       'Deploy the new value on purpose, or pin the old version in the template. Then:',
     );
   }
-  const found = departures(rows, draft.expected);
+  const stackPath = stack.id === operation.stackId ? operation.stackPath : stack.name;
+  const found = departures(rows, draft.expected, { stackPath, readers: draft.readers });
   if (found.length > 0) {
     const explanation = `The change set does more than was consented to: ${found.slice(0, 10).join('; ')}.`;
     throw halt(operation, 'end', 'unplanned-change', explanation, byDeploy);
@@ -115,9 +149,9 @@ async function requireExportsUnused(step: Step, stack: Stack, text: string): Pro
 }
 
 /** Executing a change set deletes all others. So this deletes the store's own leftovers, and halts for anyone else's. */
-async function clearTheWay(step: Step, ownName: string): Promise<void> {
+async function clearTheWay(step: Step, stackId: string, ownName: string): Promise<void> {
   const { operation, cloud } = step;
-  for (const { name, status, executionStatus } of await cloud.writer.listChangeSets(operation.stackId)) {
+  for (const { name, status, executionStatus } of await cloud.writer.listChangeSets(stackId)) {
     if (name === ownName || !(executionStatus === 'AVAILABLE' || isPreparing(status))) continue;
     if (!(await readOperation(operationOfToken(name) ?? '', step))) {
       throw halt(
@@ -126,19 +160,20 @@ async function clearTheWay(step: Step, ownName: string): Promise<void> {
         'change-set-waiting',
         `The change set ${name} is waiting, and executing another would delete it.`,
         'Have its owner execute it, or delete it:',
-        cloudFormationCommand(operation, 'delete-change-set', '--change-set-name', name),
+        cloudFormationCommand({ stackId }, 'delete-change-set', '--change-set-name', name),
         'Then:',
       );
     }
     await step.fence();
-    await cloud.writer.deleteChangeSet(operation.stackId, name);
+    await cloud.writer.deleteChangeSet(stackId, name);
   }
 }
 
 /** Leaves nothing behind that someone could execute later. The next attempt gets a new token. */
 async function discardUpdate(step: Step): Promise<void> {
-  const { update, stackId } = step.operation;
+  const { update } = step.operation;
   if (!update) return;
+  const stackId = update.stackId ?? step.operation.stackId;
   const changeSet = await step.cloud.writer.describeChangeSet(stackId, update.token);
   if (changeSet && !changeSet.executionStatus.startsWith('EXECUTE_')) {
     await step.fence();
@@ -160,7 +195,25 @@ async function judge(
   const cure = `Read the events in ${token}.events.json under ${forensics.locate(operation.id)}, and clear the cause. Then:`;
   if (status !== 'UPDATE_COMPLETE') {
     const explanation = `The update failed and ended in ${status}.`;
-    throw halt(operation, isStable(status) ? 'stop' : 'end', 'update-rolled-back', explanation, cure).after(ended);
+    const canRecover = status === ROLLBACK_FAILED && left !== undefined;
+    const failure = halt(
+      operation,
+      isStable(status) || canRecover ? 'stop' : 'end',
+      'update-rolled-back',
+      explanation,
+      cure,
+    );
+    if (!canRecover || !isWorking(operation.phase)) throw failure.after(ended);
+    const deferral = {
+      ...failure.deferral,
+      explanation: 'The update failed. The stack was rolled back, and takes a deploy.',
+    };
+    const recovery = { stackId: edit.rootStackId ?? operation.stackId, phase: operation.phase, deferral };
+    throw new Halt('recover', deferral).after({ ...ended, recovery });
+  }
+  if (edit.rootStackId) {
+    await step.record(ended);
+    return 'done';
   }
   const trustedTemplate = `${token}.template`;
   if (left) {

@@ -5,9 +5,10 @@ import { type DeferralReason, defer, repairCommand, resumeCommand } from './defe
 /**
  * Ends a step early, from however deep. `retry` becomes `stop` after a few tries; `stop` keeps the consent for a
  * resume; `end` and `supersede` close the operation, so that going on takes a new ticket and a new consent.
+ * `recover` stops once the operation's own failed rollback has been continued.
  */
 export class Halt extends Error {
-  readonly kind: 'retry' | 'stop' | 'end' | 'supersede';
+  readonly kind: 'retry' | 'stop' | 'recover' | 'end' | 'supersede';
   readonly deferral: Deferral;
   /** Journalled in the same write as the halt, so that no crash can part the two. */
   change: Partial<Operation> = {};

@@ -1,5 +1,4 @@
 import type { Operation } from '../model/operation.ts';
-import type { Deferral } from '../model/ticket.ts';
 import { type Clock, isoNow } from '../ports/clock.ts';
 import type { Store } from '../ports/store.ts';
 import { releaseLock } from '../records/locks.ts';
@@ -11,7 +10,7 @@ export function enter(
   operation: Operation,
   phase: Phase,
   clock: Clock,
-  { deferral, by }: { deferral?: Deferral; by?: string } = {},
+  { deferral, by, resumeAt }: Pick<Operation, 'deferral' | 'resumeAt'> & { by?: string } = {},
 ): Operation {
   const at = isoNow(clock);
   return {
@@ -19,7 +18,7 @@ export function enter(
     phase,
     history: [...operation.history, { phase, at, by }],
     deferral,
-    resumeAt: phase === 'stopped' && isWorking(operation.phase) ? operation.phase : undefined,
+    resumeAt: resumeAt ?? (phase === 'stopped' && isWorking(operation.phase) ? operation.phase : undefined),
     waitingSince: undefined,
     failures: 0,
     lease: undefined,
@@ -30,7 +29,8 @@ export function enter(
 /** What follows the journal entry that closes an operation. A crash before it is harmless, and a scan repeats it. */
 export async function releaseIfClosed(operation: Operation, store: Store): Promise<void> {
   if (!isClosed(operation.phase)) return;
-  const isSpent = operation.hasWritten || operation.deferral?.reason === 'stale-ticket';
+  const hasBegun = operation.history.some(({ phase }) => phase !== 'capturing' && isWorking(phase));
+  const isSpent = hasBegun || operation.deferral?.reason === 'stale-ticket';
   if (isSpent) await withdrawCurrentTicket(store, operation.stackId, operation.digest);
   await releaseLock(operation, store);
 }

@@ -30,7 +30,8 @@ export async function unstage(
  * the operation, which nobody can take up again.
  */
 export async function clearLeftovers(operation: Operation, ports: RepairPorts): Promise<Progress> {
-  const { phase, stackId, update, updatedAt } = operation;
+  const { phase, update, updatedAt } = operation;
+  const stackId = update?.stackId ?? operation.stackId;
   const { cloud, clock } = ports;
   const over: Progress = { phase, next: 'stop', waitSeconds: 0 };
   if (!update || !hasLeftovers(operation) || (await ports.repairsAreStopped?.())) return over;

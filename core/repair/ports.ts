@@ -7,10 +7,7 @@ import type { ResourceUpdater } from '../ports/resource-updater.ts';
 import type { StackWriter } from '../ports/stack-writer.ts';
 import type { Store } from '../ports/store.ts';
 
-export interface RepairOptions extends RepairRights {
-  /** For templates over 51,200 bytes, in the stack's account and region. */
-  templateBucket?: string;
-}
+export type RepairOptions = RepairRights;
 
 export interface RepairCloud extends Cloud {
   writer: StackWriter;

@@ -1,16 +1,18 @@
-import { checkConsentLimits, type NamedVerb } from '../consent/request.ts';
+import { checkApprovals, checkConsentLimits, type NamedVerb, recommendedConsent } from '../consent/request.ts';
 import { qualifiedName, reviewConsent, withDistinctNames } from '../consent/review.ts';
 import type { ConsentOutcome } from '../consent/submit.ts';
-import { isRepairable } from '../detect/offer.ts';
+import { nothingRecommended } from '../consent/submit.ts';
 import type { ScanReport } from '../detect/report.ts';
 import { UnwedgeError } from '../errors.ts';
 import type { Converge, Operation } from '../model/operation.ts';
-import type { Deferral, Ticket, TicketItem, Verb } from '../model/ticket.ts';
+import type { Deferral, Ticket, TicketItem } from '../model/ticket.ts';
+import type { Verb } from '../model/verbs.ts';
 import { ticketsToDecide, unticketedChanges } from '../modified/selection.ts';
 import { damagedRecordError } from '../records/collection.ts';
 import { parseTemplate } from '../template/parse.ts';
+import { isRepairable } from '../tickets/issue.ts';
 import { statusDeferral } from '../tickets/status.ts';
-import { defer, isFailure, repairCommand } from './deferrals.ts';
+import { defer, repairCommand } from './deferrals.ts';
 import { localDesk, type RepairDesk, type RepairRequest } from './desk.ts';
 import { planRepair } from './plan.ts';
 import type { RepairPorts } from './ports.ts';
@@ -24,37 +26,58 @@ export const repairStacks = (request: RepairRequest, ports: RepairPorts): Promis
 
 /** Scans afresh, and repairs if the consent covers every ticket exactly. Otherwise it changes nothing in AWS. */
 export async function repairThrough(request: Omit<RepairRequest, 'approver'>, desk: RepairDesk): Promise<RepairReport> {
+  const { approvals = [] } = request;
   checkConsentLimits(request.remediate, request);
+  checkApprovals(approvals, request.remediate);
   if (request.templateText !== undefined) parseTemplate(request.templateText);
   const scanned = await desk.scan();
   requireTickets(scanned);
-  const tickets = withDistinctNames(ticketsToDecide(scanned.tickets, request.remediate));
-  const open = await openOperations(scanned, request.remediate, desk);
+  const isApproved = ({ digest }: { digest: string }) => approvals.some((start) => digest.startsWith(start));
+  const approved = withDistinctNames(scanned.tickets.filter(isApproved));
+  const isApproval = approvals.length > 0 && approved.length > 0;
+  const tickets = isApproval ? approved : withDistinctNames(ticketsToDecide(scanned.tickets, request.remediate));
+  const isConsent = request.remediate.length + approvals.length > 0;
+  const holders = isConsent ? await openOperations(scanned, desk) : [];
+  const open = holders.filter((holder) => isApproved(holder) || isConsentedTo(holder, request.remediate));
   const unticketed = request.properties ? await unticketedChanges(scanned, request.remediate, desk.openOperation) : [];
-  const deferrals = [...scanned.deferrals, ...unticketed];
-  const deferred = deferredNames(deferrals, tickets);
-  const remediate = request.remediate.filter(({ name }) => !deferred.has(name));
+  const deferrals = [...scanned.deferrals, ...unticketed, ...unproved(scanned, request.remediate)];
+  const underWay = namesOf(
+    open.flatMap(({ stackName, items }) => items.map((item) => ({ ...item, stackName }))),
+    tickets,
+  );
+  const deferred = namesOf(deferrals, tickets);
+  const given = isApproval ? tickets.flatMap(recommendedConsent) : request.remediate;
+  const remediate = given.filter(({ name }) => !deferred.has(name) && !underWay.has(name));
+  const isUnused = ({ name, verb }: NamedVerb) =>
+    verb !== 'leave' && verb !== 'abort' && deferred.has(name) && !underWay.has(name);
   const { verdicts, isComplete, verbs } = reviewConsent(tickets, remediate, request);
   const report: Omit<RepairReport, 'result'> = {
     findings: scanned.findings,
     notChecked: scanned.notChecked,
     failures: scanned.failures,
     tickets,
-    consents: request.remediate.length > 0 ? verdicts : [],
-    staleDigests: staleDigests(request.digests, tickets, open),
+    consents: given.length > 0 ? verdicts : [],
+    staleDigests: [
+      ...staleDigests(request.digests, tickets, open),
+      ...approvals.filter((start) => ![...tickets, ...open].some(({ digest }) => digest.startsWith(start))),
+    ],
     declined: [],
     operations: open,
     deferrals: [...deferrals, ...wedgedStacks(scanned)],
-    failed: false,
+    failed: given.some(isUnused) || !open.every(isApplied),
   };
-  if (tickets.length === 0) {
-    return { ...report, result: report.deferrals.length > 0 ? 'drift-repair-deferred' : 'no-confirmed-deletions' };
+  // A digest cannot be matched while what its ticket listed is deferred, and then the deferral is the answer.
+  const isWrong = !isComplete || (report.staleDigests.length > 0 && !(tickets.length === 0 && report.failed));
+  if (tickets.length === 0 && !isWrong) {
+    const isIdle = report.deferrals.length + open.length === 0;
+    return { ...report, result: isIdle ? 'no-confirmed-deletions' : 'drift-repair-deferred' };
   }
   const refusals = [
     ...withheldVerbs(tickets, remediate),
     ...(isComplete ? conflicts(tickets, verbs, request.converge) : []),
+    ...(isApproval ? tickets.filter((ticket) => leavesAll(ticket, verbs)).map(nothingRecommended) : []),
   ];
-  if (!isComplete || refusals.length > 0 || report.staleDigests.length > 0) {
+  if (isWrong || refusals.length > 0) {
     return { ...report, deferrals: [...report.deferrals, ...refusals], result: 'destruction-consent-required' };
   }
   if (request.templateText !== undefined && tickets.length > 1) {
@@ -64,7 +87,8 @@ export async function repairThrough(request: Omit<RepairRequest, 'approver'>, de
   }
 
   const started: Operation[] = [];
-  for (const ticket of tickets) {
+  const wanted = tickets.filter((ticket) => !leavesAll(ticket, verbs));
+  for (const ticket of wanted) {
     const outcome = await consentTo(ticket, verbs, desk);
     if (outcome.kind === 'declined') report.declined.push(ticket.digest);
     else if (outcome.kind === 'accepted') started.push(await desk.drive(outcome.operation));
@@ -72,7 +96,26 @@ export async function repairThrough(request: Omit<RepairRequest, 'approver'>, de
   }
   report.operations.push(...started);
   report.deferrals.push(...started.flatMap(deferralsOf));
-  return { ...report, failed: report.deferrals.some(isFailure), result: resultOf(report, started) };
+  const failed = report.failed || started.filter(isApplied).length + report.declined.length < wanted.length;
+  return { ...report, failed, result: resultOf(report, started) };
+}
+
+const leavesAll = ({ items }: Ticket, verbs: Map<TicketItem, Verb>): boolean =>
+  items.every((item) => verbs.get(item) === 'leave');
+
+/** A consent that names a resource whose probe gave no answer is no wrong consent, and cannot be used either. */
+function unproved({ findings }: ScanReport, remediate: readonly NamedVerb[]): Deferral[] {
+  const names = new Set(remediate.map(({ name }) => name));
+  return findings
+    .filter(({ verdict }) => verdict === 'unconfirmed')
+    .filter(
+      ({ physicalId, stackName, logicalId }) => names.has(physicalId) || names.has(qualifiedName(stackName, logicalId)),
+    )
+    .map((finding) =>
+      defer(finding, 'absence-unproved', `The consent was not used. ${finding.evidence}`, [
+        finding.cure ?? 'Scan again.',
+      ]),
+    );
 }
 
 /** Without its ticket a confirmed deletion would pass for none. */
@@ -86,26 +129,28 @@ function requireTickets({ notChecked, damagedRecords }: ScanReport): void {
   });
 }
 
-/** The open operations that this same consent started earlier. */
-async function openOperations(scanned: ScanReport, remediate: readonly NamedVerb[], desk: RepairDesk) {
-  const repairable = scanned.findings.filter(isRepairable);
-  const roots = remediate.length > 0 ? [...new Set(repairable.map(({ rootStackId }) => rootStackId))] : [];
-  const holders = await Promise.all(roots.map((rootStackId) => desk.openOperation(rootStackId)));
+async function openOperations({ findings }: ScanReport, desk: RepairDesk): Promise<Operation[]> {
+  const underRepair = findings.filter((finding) => isRepairable(finding) || finding.verdict === 'unfinished');
+  const roots = [...new Set(underRepair.map(({ rootStackId }) => rootStackId))];
+  return (await Promise.all(roots.map(desk.openOperation))).filter((holder) => holder !== undefined);
+}
+
+/** Whether this same consent started the operation. */
+function isConsentedTo({ items, stackName }: Operation, remediate: readonly NamedVerb[]): boolean {
   const given = new Map(remediate.map(({ name, verb }) => [name, verb]));
-  return holders.filter((holder): holder is Operation =>
-    Boolean(
-      holder?.items.every(
-        ({ physicalId, logicalId, verb }) =>
-          (given.get(qualifiedName(holder.stackName, logicalId)) ?? given.get(physicalId)) === verb,
-      ),
-    ),
+  return items.every(
+    ({ physicalId, logicalId, verb }) =>
+      (given.get(qualifiedName(stackName, logicalId)) ?? given.get(physicalId) ?? 'leave') === verb,
   );
 }
 
-/** A consent for something that is deferred is answered by the deferral, and is not surplus. */
-function deferredNames(deferrals: readonly Deferral[], tickets: readonly Ticket[]): Set<string | undefined> {
+/** The names of those that are on no ticket. A consent for one is answered by its deferral or operation. */
+function namesOf(
+  named: readonly Pick<Deferral, 'stackName' | 'logicalId' | 'physicalId'>[],
+  tickets: readonly Ticket[],
+) {
   const names = new Set(
-    deferrals.flatMap(({ stackName, logicalId = '', physicalId }) => [physicalId, qualifiedName(stackName, logicalId)]),
+    named.flatMap(({ stackName, logicalId = '', physicalId }) => [physicalId, qualifiedName(stackName, logicalId)]),
   );
   for (const { physicalId, consentName } of tickets.flatMap(({ items }) => items)) {
     names.delete(physicalId);
@@ -178,6 +223,8 @@ function deferralsOfRefusal(ticket: Ticket, outcome: ConsentOutcome): Deferral[]
 function resultOf({ tickets, deferrals, declined }: Omit<RepairReport, 'result'>, started: Operation[]): RepairResult {
   if (started.length === 0 && declined.length > 0) return 'destruction-consent-required';
   if (!started.some((operation) => isApplied(operation) || isPartlyApplied(operation))) return 'drift-repair-deferred';
-  const isAll = started.filter(isApplied).length === tickets.length && !deferrals.some(({ physicalId }) => physicalId);
+  const isWhole = (operation: Operation) =>
+    isApplied(operation) && operation.items.every(({ verb }) => verb !== 'leave');
+  const isAll = started.filter(isWhole).length === tickets.length && !deferrals.some(({ physicalId }) => physicalId);
   return isAll ? 'drift-repair-applied' : 'drift-repair-partial';
 }

@@ -23,7 +23,7 @@ export interface RepairReport extends Pick<ScanReport, 'findings' | 'notChecked'
   /** Those that this run started, and open ones that the same consent started earlier. */
   operations: Operation[];
   deferrals: Deferral[];
-  /** An AWS call or a stack update failed, as opposed to a safe deferral. */
+  /** Something was consented to, and did not reach its planned end. */
   failed: boolean;
 }
 

@@ -4,7 +4,7 @@ import type { Deferral } from '../model/ticket.ts';
 import { requireOperation } from '../records/operations.ts';
 import { advance, requireSamePlace } from './advance.ts';
 import { abandonOperation, reopenOperation } from './control.ts';
-import { isFailure, operationInFlight } from './deferrals.ts';
+import { operationInFlight } from './deferrals.ts';
 import { clearLeftovers } from './leftovers.ts';
 import { isWorking } from './phases.ts';
 import type { RepairPorts } from './ports.ts';
@@ -37,7 +37,9 @@ export const isApplied = ({ phase }: Operation): boolean => phase === 'completed
 
 export const isPartlyApplied = ({ items, rollback }: Operation): boolean =>
   rollback?.isContinued === true ||
-  items.some(({ progress, protection }) => progress !== 'pending' || protection === 'flipped');
+  items.some(
+    ({ route, progress, protection }) => route !== 'leave' && (progress !== 'pending' || protection === 'flipped'),
+  );
 
 export function deferralsOf(operation: Operation): Deferral[] {
   if (isWorking(operation.phase)) return [operationInFlight(operation, operation)];
@@ -56,7 +58,7 @@ export function resumeReportOf(operation: Operation): ResumeReport {
     result: isApplied(operation) ? 'drift-resume-applied' : unfinished,
     operation,
     deferrals: deferralsOf(operation),
-    failed: isFailure(operation.deferral),
+    failed: !isApplied(operation),
   };
 }
 

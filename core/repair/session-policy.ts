@@ -9,6 +9,8 @@ import { isHarmlessRead } from '../resource-types/value-reads.ts';
 import type { OwnCall } from '../stacks/own-calls.ts';
 import { STAGING_PREFIX, TOKEN_PREFIX } from './names.ts';
 import { type BringBackRoute, byType, itemsOnRoute, nextInLine } from './next-in-line.ts';
+import type { WorkingPhase } from './phases.ts';
+import { isWorking } from './phases.ts';
 import type { RepairOptions } from './ports.ts';
 
 const MAX_SESSION_POLICY_CHARACTERS = 2048;
@@ -63,21 +65,34 @@ function guardedActions(place: Place): string[] {
 }
 
 function grantsForPhase(operation: Operation, place: Place, bucket: string | undefined): Grant[] {
-  const { phase, items, rootStackId, id } = operation;
+  const { phase, items, stackId, rootStackId, id, recovery } = operation;
   // Nested stacks are named after their root, and take part in its change sets.
   const family = [rootStackId, `${stackIdPrefix(place)}${nameOfStack(rootStackId)}-*`];
-  const stacks = operation.hasNestedStacks ? family : [rootStackId];
+  const isFamily = operation.hasNestedStacks || stackId !== rootStackId;
+  const stacks = isFamily ? [...new Set([stackId, ...family])] : [rootStackId];
   const staged = staging(place, bucket, TOKEN_PREFIX + id);
-  if (phase === 'continuing-rollback') return [allow([CONTINUE_ROLLBACK], [rootStackId])];
-  if (phase === 'flipping' || phase === 'removing' || phase === 'redeploying') {
-    return [allow(CHANGE_SET_WRITES, stacks), transforms(place), ...staged];
-  }
+  const nothing = () => [];
+  const updates = () => [allow(CHANGE_SET_WRITES, stacks), transforms(place), ...staged];
+  const byPhase: Record<WorkingPhase, () => Grant[]> = {
+    capturing: nothing,
+    restoring: () => grantsOf(itemsInSession(operation, 'restore')),
+    recreating: () => grantsOf(itemsInSession(operation, 'by-name')),
+    adopting: nothing,
+    'continuing-rollback': () => [allow([CONTINUE_ROLLBACK], [rootStackId])],
+    'checking-root': updates,
+    flipping: updates,
+    removing: updates,
+    redeploying: updates,
+    'updating-root': updates,
+    accepting: nothing,
+    reverting: () => grantsOf(itemsOnRoute(items, 'revert').slice(0, 1)),
+    verifying: nothing,
+    recovering: () => [allow([CONTINUE_ROLLBACK], [recovery?.stackId ?? rootStackId])],
+  };
   if (hasLeftovers(operation)) {
     return [allow([DELETE_CHANGE_SET], stacks), ...staged.map(({ Resource }) => allow(['s3:DeleteObject'], Resource))];
   }
-  if (phase === 'reverting') return grantsOf(itemsOnRoute(items, 'revert').slice(0, 1));
-  if (phase !== 'restoring' && phase !== 'recreating') return [];
-  return grantsOf(itemsInSession(operation, phase === 'restoring' ? 'restore' : 'by-name'));
+  return isWorking(phase) ? byPhase[phase]() : [];
 }
 
 const grantsOf = (items: OperationItem[]): Grant[] => items.flatMap(({ grants = [] }) => grants);

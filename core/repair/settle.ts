@@ -20,7 +20,9 @@ const SILENT_FOR_MS = 120_000;
 type Ports = { cloud: Cloud; store: Store; clock: Clock };
 
 export interface Settled {
+  /** Operations that a deploy has finished, and those whose consent it has voided. */
   closed: string[];
+  superseded: string[];
   /** Operations that have work left and no worker. */
   stranded: string[];
   damaged: DamagedRecord[];
@@ -30,7 +32,7 @@ export interface Settled {
 
 /** Closes the place's operations that deploys have finished or undone. It writes to the store alone. */
 export async function settleOperations(ports: Ports, rootStackIds?: ReadonlySet<string>): Promise<Settled> {
-  const settled: Settled = { closed: [], stranded: [], damaged: [], gaps: [] };
+  const settled: Settled = { closed: [], superseded: [], stranded: [], damaged: [], gaps: [] };
   for await (const lock of lockRecords(ports.store).all(stackIdPrefix(ports.cloud.place))) {
     if (rootStackIds && !rootStackIds.has(lock.id)) continue;
     if (lock.kind === 'damaged') settled.damaged.push(damagedRecordSchema.parse(lock));
@@ -54,7 +56,7 @@ async function settle(consented: Operation, settled: Settled, ports: Ports): Pro
   } else {
     const closed = await closure(entry.value, ports).catch(leaveOpen);
     if (!closed || !(await operationRecords(store).put(entry.id, closed, entry.revision))) return;
-    settled.closed.push(entry.id);
+    (closed.phase === 'completed' ? settled.closed : settled.superseded).push(entry.id);
     await releaseIfClosed(closed, store);
   }
 }

@@ -9,15 +9,15 @@ import type { Step } from './step.ts';
 type Update = NonNullable<Operation['update']>;
 
 /** The update under way. A new one is journalled, with its token, before anything is sent. */
-export async function journalledUpdate(step: Step): Promise<Update> {
-  const { id, phase, update, updatesBegun, rootStackId } = step.operation;
+export async function journalledUpdate(step: Step, stackId: string): Promise<Update> {
+  const { id, phase, update, updatesBegun } = step.operation;
   if (update) return update;
   let afterEventId: string | undefined;
-  for await (const event of step.cloud.stacks.events(rootStackId)) {
+  for await (const event of step.cloud.stacks.events(stackId)) {
     afterEventId = event.id;
     break;
   }
-  const begun = { token: updateToken(id, phase, updatesBegun + 1), afterEventId, sent: false };
+  const begun = { token: updateToken(id, phase, updatesBegun + 1), stackId, afterEventId, sent: false };
   await step.record({ update: begun, updatesBegun: updatesBegun + 1 });
   return begun;
 }
@@ -36,10 +36,11 @@ export async function outcomeOf(step: Step, update: Update): Promise<UpdateOutco
   if (!update.sent) return { state: 'not-seen' };
   const { stackId, rootStackId, expected } = step.operation;
   const { stacks } = step.cloud;
+  const updatedId = update.stackId ?? rootStackId;
   // Read before the events, so that it cannot show an update which they do not.
   const stack = await stacks.describeStack(stackId);
   const events: StackEvent[] = [];
-  for await (const event of stacks.events(rootStackId)) {
+  for await (const event of stacks.events(updatedId)) {
     if (event.id === update.afterEventId) break;
     events.push(event);
   }
@@ -52,8 +53,9 @@ export async function outcomeOf(step: Step, update: Update): Promise<UpdateOutco
   const isStale =
     left &&
     (isInProgress(left.status) ||
-      (stackId === rootStackId && left.status !== last.status) ||
-      (last.status === 'UPDATE_COMPLETE' && left.changedAt === expected?.changedAt));
+      (stackId === updatedId &&
+        (left.status !== last.status ||
+          (last.status === 'UPDATE_COMPLETE' && left.changedAt === expected?.changedAt))));
   if (isStale) return { state: 'running' };
   const own = events.filter(({ token }) => token === update.token);
   await step.save(`${update.token}.events.json`, own);

@@ -1,4 +1,5 @@
 import { anyOf } from '../compare/word-list.ts';
+import { isCustomResource } from '../model/stack.ts';
 import { identifierPartsOf } from './identifier-parts.ts';
 import { HANDLER_ASKS_FOR_VALUES, WITHOUT_USABLE_READ } from './read-handlers.generated.ts';
 
@@ -29,7 +30,7 @@ export const READ_RETURNS_SECRET = anyOf(`
 
 /** Why Cloud Control cannot stand in for a type that has no probe of its own. */
 export function whyUnprobeable(type: string): Unprobeable | undefined {
-  if (type.startsWith('Custom::') || type === 'AWS::CloudFormation::CustomResource') return 'custom';
+  if (isCustomResource(type)) return 'custom';
   if (NO_RESOURCE.test(type)) return 'no-resource';
   if (type.startsWith('AWS::Serverless::') || type.endsWith('::MODULE')) return 'unexpanded';
   if (!identifierPartsOf(type)) return 'unknown-type';

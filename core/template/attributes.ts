@@ -1,4 +1,5 @@
 import type { Place } from '../model/place.ts';
+import { listOf, own } from './values.ts';
 
 export interface AttributeSource extends Place {
   physicalId: string;
@@ -104,6 +105,18 @@ function ruleOnItsBus({ physicalId, property }: AttributeSource): string | undef
   const isOnDefaultBus = (property('EventBusName') ?? 'default') === 'default';
   return isOnDefaultBus && /^[\w.-]+$/.test(physicalId) ? physicalId : undefined;
 }
+
+/** What AWS issues anew each time that a resource is made, even under its old name. */
+const REISSUED: Record<string, string[]> = {
+  'AWS::DynamoDB::GlobalTable': ['StreamArn', 'TableId'],
+  'AWS::DynamoDB::Table': ['StreamArn'],
+  'AWS::IAM::Role': ['RoleId'],
+  'AWS::RDS::DBCluster': ['DBClusterResourceId', 'MasterUserSecret.SecretArn'],
+  'AWS::RDS::DBInstance': ['DbiResourceId', 'MasterUserSecret.SecretArn'],
+};
+
+export const isNewAttribute = (type: string, { attribute = '' }: { attribute?: string }): boolean =>
+  listOf(own(REISSUED, type)).includes(attribute);
 
 export function deriveAttribute(type: string, attribute: string, source: AttributeSource): string | undefined {
   const derivations = Object.hasOwn(DERIVATIONS, type) ? DERIVATIONS[type] : undefined;

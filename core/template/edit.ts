@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { hasCode } from '../errors.ts';
 import { readDocument, withoutBom } from './document.ts';
+import type { Expression, Path } from './expressions.ts';
 import { type Entry, entryOf, type Layout, layoutOf } from './layout.ts';
+import type { Marker } from './marker.ts';
 import { MARKER_KEY } from './marker.ts';
 import { templateOf } from './parse.ts';
 import { mentionsAny } from './references.ts';
@@ -21,7 +23,7 @@ export type EditResult = { text: string } | Refusal;
 /** `placeholder` is the logical id of the resource put in because a template cannot be without one. */
 export type RemovalResult = { text: string; placeholder?: string } | Refusal;
 
-const PLACEHOLDER_ID = 'UnwedgePlaceholder';
+export const PLACEHOLDER_ID = 'UnwedgePlaceholder';
 const PLACEHOLDER_TYPE = 'AWS::CloudFormation::WaitConditionHandle';
 
 interface Draft {
@@ -33,18 +35,54 @@ interface Draft {
   finish(intended: Fields): EditResult;
 }
 
-/** Sets `DeletionPolicy: Retain` on each resource, and names the operation in its Metadata. */
-export function retainWithMarker(text: string, logicalIds: readonly string[], operationId: string): EditResult {
-  const draft = openDraft(text, logicalIds);
+/** Sets `DeletionPolicy: Retain` on each resource, and nothing else: an edit of its Metadata can call its handler. */
+export function retain(text: string, logicalIds: readonly string[]): EditResult {
+  const Resources = Object.fromEntries(logicalIds.map((logicalId) => [logicalId, { DeletionPolicy: 'Retain' }]));
+  return applyPatch(openDraft(text, logicalIds), { Resources });
+}
+
+/** Adds a resource that exists only inside CloudFormation. */
+export function addPlaceholder(text: string): RemovalResult {
+  const draft = openDraft(text, []);
+  const placeholder = PLACEHOLDER_ID + ('resources' in draft && PLACEHOLDER_ID in draft.resources ? '2' : '');
+  const result = applyPatch(draft, { Resources: { [placeholder]: { Type: PLACEHOLDER_TYPE } } });
+  return 'text' in result ? { ...result, placeholder } : result;
+}
+
+/** With this marker in place of any that it has, or with none. */
+export function withMarker(text: string, marker: Marker | undefined): EditResult {
+  const draft = openDraft(text, []);
   if ('refused' in draft) return draft;
-  const patches = [...new Set(logicalIds)].map((logicalId) => [
-    logicalId,
-    { DeletionPolicy: 'Retain', Metadata: { [MARKER_KEY]: operationId } },
-  ]);
-  if (!logicalIds.every((logicalId) => takesMarker(own(draft.resources[logicalId], 'Metadata')))) {
-    return { refused: 'metadata-not-a-mapping' };
+  const { Metadata } = draft.document;
+  if (own(Metadata, MARKER_KEY) !== undefined) {
+    const unmarked = draft.finish(dropEntries(draft, 'Metadata', new Set([MARKER_KEY])));
+    return 'text' in unmarked ? withMarker(unmarked.text, marker) : unmarked;
   }
-  const patch = { Resources: Object.fromEntries(patches) };
+  if (!marker) return { text };
+  if (!takesMarker(Metadata)) return { refused: 'metadata-not-a-mapping' };
+  return applyPatch(draft, { Metadata: { [MARKER_KEY]: { ...marker } } });
+}
+
+/** Writes each value at its place. A list that holds one is written anew as a whole. */
+export function writeValues(text: string, values: readonly Expression[]): EditResult {
+  const draft = openDraft(text, []);
+  if ('refused' in draft) return draft;
+  const written = (current: unknown, [step, ...rest]: Path, value: unknown): unknown => {
+    if (step === undefined) return value;
+    if (typeof step === 'string') return { ...Object(current), [step]: written(own(current, step), rest, value) };
+    return listOf(current).map((item, index) => (index === step ? written(item, rest, value) : item));
+  };
+  const entries: Record<Expression['section'], Fields> = { Resources: {}, Outputs: {} };
+  for (const { section, name, path, value } of values) {
+    const current = own(entries[section], name) ?? own(draft.document[section], name);
+    if (current !== undefined) entries[section][name] = written(current, path, value);
+  }
+  const sections = Object.entries(entries).filter(([, changed]) => Object.keys(changed).length > 0);
+  return applyPatch(draft, Object.fromEntries(sections));
+}
+
+function applyPatch(draft: Draft | Refusal, patch: Fields): EditResult {
+  if ('refused' in draft) return draft;
   patchMap(draft.splicer, draft.root, draft.document, patch);
   return draft.finish(patched(draft.document, patch));
 }
@@ -80,22 +118,24 @@ export function removeResources(
   if (replaced) splicer.replaceEntry(section, replaced, resources);
   splicer.remove(section, entries);
 
-  const intended = { ...dropOutputs(draft, new Set(outputKeys)), Resources: resources };
+  const intended = { ...dropEntries(draft, 'Outputs', new Set(outputKeys)), Resources: resources };
   if (mentionsAny([resources, own(intended, 'Outputs'), document.Globals], doomed))
     return { refused: 'still-referenced' };
   const result = draft.finish(intended);
   return placeholder && 'text' in result ? { ...result, placeholder } : result;
 }
 
-function dropOutputs({ document, root, splicer }: Draft, keys: Set<string>): Fields {
-  const section = entryOf(root, 'Outputs')?.value;
-  if (keys.size === 0 || !section || !isFields(document.Outputs)) return document;
-  const outputs = without(document.Outputs, keys);
-  if (Object.keys(outputs).length > 0) {
+/** Takes entries out of a section, and the section with its last one. */
+function dropEntries({ document, root, splicer }: Draft, name: string, keys: Set<string>): Fields {
+  const section = entryOf(root, name)?.value;
+  const entries = document[name];
+  if (keys.size === 0 || !section || !isFields(entries)) return document;
+  const kept = without(entries, keys);
+  if (Object.keys(kept).length > 0) {
     splicer.remove(section, entriesNamed(section, keys));
-    return { ...document, Outputs: outputs };
+    return { ...document, [name]: kept };
   }
-  const emptied = new Set(['Outputs']);
+  const emptied = new Set([name]);
   splicer.remove(root, entriesNamed(root, emptied));
   return without(document, emptied);
 }
@@ -130,10 +170,24 @@ const entriesNamed = (map: Layout, keys: Set<string>): Entry[] =>
 const without = (fields: Fields, keys: Set<string>): Fields =>
   Object.fromEntries(Object.entries(fields).filter(([key]) => !keys.has(key)));
 
+/** A function call is replaced as a whole, and any other mapping key by key. */
+function isMerged(before: unknown, change: unknown): boolean {
+  const call = intrinsicOf(before);
+  // A mapping under the one key can be a resource named `Ref`, or an `Fn::Transform`, which may have neighbours.
+  return (
+    isFields(before) &&
+    isFields(change) &&
+    (!call || (isFields(call.argument) && ['Ref', 'Fn::Transform'].includes(call.name)))
+  );
+}
+
 /** The patch's own keys, each with its whole new value. */
 function changedFields(current: unknown, patch: Fields): Fields {
   return Object.fromEntries(
-    Object.entries(patch).map(([key, value]) => [key, isFields(value) ? patched(own(current, key), value) : value]),
+    Object.entries(patch).map(([key, value]) => [
+      key,
+      isMerged(own(current, key), value) ? patched(own(current, key), value as Fields) : value,
+    ]),
   );
 }
 
@@ -149,10 +203,10 @@ function patchMap(splicer: Splicer, map: Layout, current: unknown, patch: Fields
     const [before, change, entry] = [own(current, key), patch[key], entryOf(map, key)];
     if (isDeepStrictEqual(before, wanted)) continue;
     if (!entry) added.push([key, wanted]);
-    else if (!isFields(change) || !isFields(before)) splicer.replaceValue(map, entry, wanted);
+    else if (!isMerged(before, change)) splicer.replaceValue(map, entry, wanted);
     else if (entry.value.kind === 'alias' || entry.value.shared)
-      splicer.overlay(map, entry, changedFields(before, change));
-    else patchMap(splicer, entry.value, before, change);
+      splicer.overlay(map, entry, changedFields(before, change as Fields));
+    else patchMap(splicer, entry.value, before, change as Fields);
   }
   splicer.insert(map, Object.fromEntries(added));
 }

@@ -1,4 +1,5 @@
 import { digestOf, slowDigestOf } from '../digest.ts';
+import { idsOf } from '../model/operation.ts';
 import { lastChangedAt, type Stack } from '../model/stack.ts';
 import type { Ticket } from '../model/ticket.ts';
 
@@ -20,7 +21,7 @@ export function ticketDigest({ stackId, facts, items }: Pick<Ticket, 'stackId' |
   const itemFacts = items.map((item) => ({
     resource: [item.logicalId, item.resourceType, item.physicalId],
     verdict: item.verdict,
-    verbs: item.verbs,
+    verbs: [item.verbs, item.recommended],
     dependants: inAnyOrder(item.dependants),
     differences: inAnyOrder((item.differences ?? []).map(({ path, fingerprint }) => [path, fingerprint])),
     ...item.facts,
@@ -29,5 +30,6 @@ export function ticketDigest({ stackId, facts, items }: Pick<Ticket, 'stackId' |
     attachments: inAnyOrder(item.facts.attachments),
   }));
   const failedRollback = facts.failedRollback && inAnyOrder(facts.failedRollback);
-  return digestOf([stackId, facts.fingerprint, failedRollback, inAnyOrder(itemFacts)]);
+  const left = inAnyOrder(idsOf(facts.beyondRepair ?? []));
+  return digestOf([stackId, facts.fingerprint, facts.lastIncident, failedRollback, inAnyOrder(itemFacts), left]);
 }

@@ -5,7 +5,7 @@ import type { Store } from '../ports/store.ts';
 import { readOperation } from '../records/operations.ts';
 import { defer, removeInSource, repairCommand, resumeCommand } from '../repair/deferrals.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
-import { MARKER_KEY, markerOf } from '../template/marker.ts';
+import { MARKER_KEY, retainedBy } from '../template/marker.ts';
 
 /**
  * What the markers on a stack's deleted resources say of operations that this store does not know.
@@ -19,7 +19,7 @@ export async function markerDeferrals(
   const deferrals: Deferral[] = [];
   for (const finding of confirmed) {
     const { logicalId } = finding;
-    const id = markerOf(template.Resources[logicalId]);
+    const id = retainedBy(template, logicalId);
     if (id === undefined || (await readOperation(id, { store }))?.stackId === stack.id) continue;
     if (OPERATION_ID.test(id) && resolver.isRetained(logicalId)) {
       const explanation = `Operation ${id}, whose journal is not here, is forgetting ${logicalId}.`;
@@ -35,7 +35,7 @@ export async function markerDeferrals(
       const explanation = `${logicalId} carries an Unwedge marker that is malformed or has lost its Retain policy.`;
       deferrals.push(
         defer(finding, 'marker-not-adoptable', explanation, [
-          `Finish the operation that set it, or deploy the template without ${MARKER_KEY} in the Metadata of ${logicalId}. Then:`,
+          `Finish the operation that set it, or deploy the template without ${MARKER_KEY} in any Metadata. Then:`,
           repairCommand(finding),
         ]),
       );

@@ -4,11 +4,14 @@ import type { Deferral } from '../model/ticket.ts';
 import type { Cloud } from '../ports/cloud.ts';
 import type { Blueprint } from '../ports/remedies.ts';
 import { defer, repairCommand, underNewId } from '../repair/deferrals.ts';
+import { hasDoubtfulText } from '../repair/lost-text.ts';
+import { nonAsciiHalt } from '../repair/templates.ts';
 import { hangsOn, isAttachment, isRecreatableByName, unsupportedProperties } from '../resource-types/remedies.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
 import { isResolved } from '../template/unresolved.ts';
 import { backupDeferral } from './backups.ts';
-import { dependencyDeferral, editObstacle } from './edit-obstacle.ts';
+import { dependencyDeferral, updateObstacle } from './edit-obstacle.ts';
+import { missingOutside } from './outside-needs.ts';
 import { attachedElsewhere, isProtection, namesOf, rivalPolicies } from './protections.ts';
 import type { Situation } from './situation.ts';
 import { isDoomed } from './status.ts';
@@ -82,9 +85,9 @@ export async function recreationOf(finding: Finding, context: Context, cloud: Cl
   const subject = { ...finding, verb: 'recreate' as const };
   if (obstacles.length === 0) {
     const isHeldUpByPolicy = waiters.slice(1).some((id) => awaiting.has(id));
-    return isHeldUpByPolicy ? (editObstacle(situation, subject) ?? 'redeploy') : recreation;
+    return isHeldUpByPolicy ? (updateObstacle(situation, subject) ?? 'redeploy') : recreation;
   }
-  return defer(subject, 'live-dependants', `${finding.logicalId} could lose a protection. ${obstacles.join(' ')}`, [
+  return defer(subject, 'protection-at-risk', `${finding.logicalId} could lose a protection. ${obstacles.join(' ')}`, [
     `Create ${finding.physicalId} by hand, and give it its policies before anything uses it. Or clear the cause, and then:`,
     repairCommand(subject),
   ]);
@@ -108,7 +111,7 @@ async function ownRecreationOf(finding: Finding, context: Context, cloud: Cloud)
   const { situation, blueprints } = context;
   const { logicalId, resourceType } = finding;
   const subject = { ...finding, verb: 'recreate' as const };
-  const obstacle = editObstacle(situation, subject);
+  const obstacle = updateObstacle(situation, subject);
   if (finding.reversal) {
     return defer(subject, 'still-recoverable', `${logicalId} can still be restored, with its contents.`, [
       `Cancel its deletion with ${finding.reversal}, which is what the verb restore does.`,
@@ -119,10 +122,18 @@ async function ownRecreationOf(finding: Finding, context: Context, cloud: Cloud)
   if (dependency) return dependencyDeferral(subject, dependency);
   const backup = await backupDeferral(subject, situation.deployed, cloud);
   if (backup) return backup;
+  const outside = await missingOutside(subject, situation.deployed, cloud);
+  if (outside) return outside;
+  // A failed update can leave a resource in the stack that the template lacks.
+  if (!(logicalId in situation.deployed.template.Resources)) {
+    return defer(subject, 'template-not-editable', `The deployed template does not declare ${logicalId}.`, [
+      'Deploy your source.',
+    ]);
+  }
 
   if (context.hasDeletedHost) {
     // A subscription that is made by hand gets a new ARN, which the stack would never learn.
-    return resourceType === 'AWS::SNS::Subscription' && !obstacle ? 'redeploy' : 'with-host';
+    return resourceType === 'AWS::SNS::Subscription' ? (obstacle ?? 'redeploy') : 'with-host';
   }
   if (!isRecreatableByName(resourceType)) return obstacle ?? 'redeploy';
 
@@ -138,11 +149,14 @@ async function ownRecreationOf(finding: Finding, context: Context, cloud: Cloud)
     });
   const unresolved = pathsIn(({ properties }) => Object.keys(properties).filter((key) => !isResolved(properties[key])));
   if (unresolved.length > 0) {
+    if (!obstacle) return 'redeploy';
     const explanation = `Unwedge cannot know the value of ${unresolved.join(', ')}: it is secret, or set by AWS.`;
     return defer(subject, 'unresolved-property', explanation, byHand);
   }
   const unsupported = pathsIn(unsupportedProperties);
-  if (unsupported.length === 0) return 'by-name';
+  const doubtful = [logicalId, ...context.attachments].filter((id) => hasDoubtfulText(blueprints.get(id)));
+  const isVouchedFor = doubtful.length === 0 || situation.givenText !== undefined;
+  if (unsupported.length === 0) return isVouchedFor ? 'by-name' : nonAsciiHalt(subject, doubtful).deferral;
   if (!obstacle) return 'redeploy';
   return defer(subject, 'unsupported-property', `Unwedge cannot set ${unsupported.join(', ')}.`, byHand);
 }

@@ -4,7 +4,7 @@ import { idsOf } from '../model/operation.ts';
 import type { Stack } from '../model/stack.ts';
 import type { Cloud } from '../ports/cloud.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
-import { isStackOwnEvent } from '../stacks/history.ts';
+import { failedInRollback } from '../stacks/failed-rollback.ts';
 import { parseTemplate, type Template } from '../template/parse.ts';
 import { ownerOf } from './ownership.ts';
 import { ROLLBACK_FAILED } from './status.ts';
@@ -14,9 +14,14 @@ export interface Situation {
   deployed: DeployedStack;
   root: Stack;
   confirmed: Finding[];
+  namesakes: Finding[];
   missingDependencies: Finding[];
   /** The template before transforms: the one that an edit splices. */
   original: Template;
+  originalText: string;
+  /** The file that a person says is the deployed template. */
+  givenText?: string;
+  templateBucket?: string;
   /** Present when a repair can continue the failed rollback. */
   failedRollback?: string[];
 }
@@ -27,36 +32,41 @@ export async function rootOf(stack: Stack, { stacks }: Cloud): Promise<Stack> {
   throw new UnwedgeError('UnknownStack', `The root stack of ${stack.name} does not exist.`);
 }
 
-async function originalTemplateOf(deployed: DeployedStack, { stacks }: Cloud): Promise<Template> {
+async function originalTextOf({ templateText, stack }: DeployedStack, { stacks }: Cloud): Promise<string> {
   // What a transform has processed always comes back as JSON.
-  if (!deployed.templateText.trimStart().startsWith('{')) return deployed.template;
-  const text = await stacks.getTemplate(deployed.stack.id, 'Original');
-  return text === deployed.templateText ? deployed.template : parseTemplate(text);
+  return templateText.trimStart().startsWith('{') ? stacks.getTemplate(stack.id, 'Original') : templateText;
 }
 
-export async function readSituation(deployed: DeployedStack, findings: readonly Finding[], cloud: Cloud) {
-  const [root, original] = await Promise.all([rootOf(deployed.stack, cloud), originalTemplateOf(deployed, cloud)]);
+export async function readSituation(
+  deployed: DeployedStack,
+  findings: readonly Finding[],
+  cloud: Cloud,
+  givenText?: string,
+) {
+  const { stack, resources } = deployed;
+  const [root, originalText, rights] = await Promise.all([
+    rootOf(stack, cloud),
+    originalTextOf(deployed, cloud),
+    cloud.repairRights?.(),
+  ]);
   const situation: Situation = {
     deployed,
     root,
-    original,
+    original: originalText === deployed.templateText ? deployed.template : parseTemplate(originalText),
+    originalText,
+    givenText,
+    templateBucket: rights?.templateBucket,
     confirmed: findings.filter(({ verdict }) => verdict === 'confirmed'),
+    namesakes: findings.filter(isNamesake),
     missingDependencies: findings.filter(({ verdict }) => verdict === 'dependency-missing'),
   };
   if (root.status !== ROLLBACK_FAILED || ownerOf(root) || dependencyInTheWay(situation)) return situation;
-  // A nested stack's template is never edited, so nothing of it stays deleted and nothing needs skipping.
-  return { ...situation, failedRollback: deployed.stack.rootId ? [] : await failedInRollback(deployed, cloud) };
+  return { ...situation, failedRollback: idsOf(await failedInRollback(stack.id, resources, cloud.stacks)).sort() };
 }
 
-/** CloudFormation lets a rollback skip only what failed in that rollback, not what failed in the update before it. */
-async function failedInRollback({ stack, resources }: DeployedStack, cloud: Cloud): Promise<string[]> {
-  const failed = new Set<string>();
-  for await (const event of cloud.stacks.events(stack.id)) {
-    if (isStackOwnEvent(event) && event.status === 'UPDATE_ROLLBACK_IN_PROGRESS') break;
-    if (event.status === 'UPDATE_FAILED') failed.add(event.logicalId);
-  }
-  return idsOf(resources.filter(({ logicalId, status }) => status === 'UPDATE_FAILED' && failed.has(logicalId))).sort();
-}
+/** Something exists under the stack's name for it: a stranger's, or what a repair that has ended left half made. */
+export const isNamesake = ({ verdict, canBeAdopted }: Finding): boolean =>
+  verdict === 'replaced' || canBeAdopted === true;
 
 /** Something outside the stack without which an update, or the rest of its rollback, would fail. */
 export function dependencyInTheWay({ missingDependencies, confirmed, root }: Situation): Finding | undefined {

@@ -1,8 +1,13 @@
-import type { OperationItem } from '../model/operation.ts';
-import type { Verb } from '../model/ticket.ts';
+import { groupBy } from '../group-by.ts';
+import type { OperationItem, Route } from '../model/operation.ts';
+import { consequencesOf, isLeaving } from '../model/operation.ts';
+import { isCustomResource } from '../model/stack.ts';
+import type { AffectedReader, Effect } from '../model/ticket.ts';
+import type { Verb } from '../model/verbs.ts';
 import { type PlannedTicket, skipList } from '../repair/plan.ts';
-import { liveReadersOf, outputsUsing } from '../repair/protection.ts';
+import { outputsUsing, readersOf } from '../repair/protection.ts';
 import { factsOf } from '../resource-types/facts.ts';
+import { OWN_TYPES } from '../resource-types/own-types.generated.ts';
 
 export function whatIsLost({ resourceType, facts }: Pick<OperationItem, 'resourceType' | 'facts'>): string {
   if (facts.recoverable) return 'Nothing yet. Unless it is restored in time, all that it holds or encrypts.';
@@ -15,80 +20,110 @@ export function whatIsLost({ resourceType, facts }: Pick<OperationItem, 'resourc
     : 'No stored data: only settings that were made outside the template.';
 }
 
-interface Outlook {
+interface Setting {
   ticket: PlannedTicket;
-  /** The item as it is planned under this verb. */
-  item: OperationItem;
-  deleted: ReadonlySet<string>;
   isLastResource: boolean;
 }
 
-/** Those that depend on nothing in the stack. */
-export const PLAIN_STEPS = {
-  abort: ['Decline the whole ticket. Nothing changes.'],
-  accept: [
+const UNPROVEN = 'This rests on pinning references, which has not been seen on AWS.';
+
+const EFFECT_WORDS: Record<Effect, string> = {
+  updated: 'updates',
+  'may-be-replaced': 'may replace',
+  replaced: 'replaces',
+  'loses-provider': 'breaks',
+  imports: 'breaks the import of',
+  unknown: 'may change',
+};
+
+const ROUTE_STEPS: Record<Route, (item: OperationItem, setting: Setting) => string[]> = {
+  restore: (item, setting) => [
+    item.resourceType === 'AWS::KMS::Key'
+      ? 'Cancel the deletion, and enable the key unless the template disables it.'
+      : 'Cancel the deletion.',
+    ...rollbackStep(item, setting),
+  ],
+  'by-name': (item, setting) => [
+    `Create ${item.physicalId} again${emptyIfData(item)} as the deployed template declares it.`,
+    ...(item.facts.attachments.length > 0 ? [`Put back ${item.facts.attachments.join(', ')}, unless forgotten.`] : []),
+    ...rollbackStep(item, setting),
+    ...reconnectSteps(item, setting),
+  ],
+  'with-host': (item, setting) => [
+    'Put it back on the resource it hung on, which must be recreated too.',
+    ...rollbackStep(item, setting),
+  ],
+  redeploy: (item, setting) => [
+    ...rollbackStep(item, setting),
+    ...(item.protection === 'flip' ? [protectionStep(item)] : []),
+    `Remove ${removal(item, setting)}.`,
+    `Deploy the original template again, which creates ${item.logicalId} anew${emptyIfData(item).replace(/,$/, '')}. Its physical id may change.`,
+    ...readerSteps(item, setting),
+  ],
+  adopt: (item, setting) => [
+    "Record it as the stack's own, and report which declared settings it lacks. It is not changed.",
+    ...reconnectSteps(item, setting),
+  ],
+  forget: (item, setting) => [
+    ...rollbackStep(item, setting),
+    protectionStep(item),
+    `Your next deploy removes ${item.logicalId}, or with --converge now Unwedge removes ${removal(item, setting)}.`,
+    ...(readersOf(item).length > 0 && item.protection === 'flip' ? [UNPROVEN] : []),
+  ],
+  accept: () => [
     'Record the live values as an exception, with your name, a reason and an expiry. Nothing changes in AWS.',
     'A further change reopens the finding.',
   ],
-  revert: ['Check that the live values are still these, save them, and patch just these paths back.'],
+  revert: () => ['Check that the live values are still these, save them, and patch just these paths back.'],
+  leave: () => [LEAVE],
 };
 
-export function stepsOf(verb: Verb, outlook: Outlook): string[] {
-  const { ticket, item } = outlook;
-  const { logicalId, physicalId, facts } = item;
-  if (verb === 'abort') return PLAIN_STEPS.abort;
-  const skip = item.route === 'forget' || item.route === 'redeploy' ? skipList(ticket, [item]) : [];
-  const rollback = ticket.facts.failedRollback
-    ? [`Continue the failed rollback, skipping ${skip.length > 0 ? skip.join(', ') : 'nothing for this resource'}.`]
-    : [];
-  switch (item.route) {
-    case 'accept':
-    case 'revert':
-      return PLAIN_STEPS[item.route];
-    case 'restore':
-      return [
-        item.resourceType === 'AWS::KMS::Key' ? 'Cancel the deletion and enable the key.' : 'Cancel the deletion.',
-        ...rollback,
-      ];
-    case 'by-name':
-      return [
-        `Create ${physicalId} again, empty, as the deployed template declares it.`,
-        ...(facts.attachments.length > 0 ? [`Put back ${facts.attachments.join(', ')}, unless forgotten.`] : []),
-        ...rollback,
-      ];
-    case 'with-host':
-      return ['Put it back on the resource it hung on, which must be recreated too.', ...rollback];
-    case 'redeploy':
-      return [
-        ...rollback,
-        protectionStep(outlook),
-        `Remove ${removal(outlook)}.`,
-        `Deploy the original template again, which creates ${logicalId} anew and empty. Its physical id may change.`,
-      ];
-    case 'forget':
-      if (item.protection === 'blocked') return [protectionStep(outlook)];
-      return [
-        ...rollback,
-        protectionStep(outlook),
-        `Your next deploy removes ${logicalId}, or with --converge now Unwedge removes ${removal(outlook)}.`,
-      ];
-  }
+const LEAVE = 'Not now. It stays a finding, and the other items go ahead.';
+
+/** `planned` is the item in a plan that uses this verb. */
+export function stepsOf(verb: Verb, planned: OperationItem | undefined, setting: Setting): string[] {
+  if (verb === 'abort') return ['Decline the whole ticket. Nothing changes.'];
+  return planned ? ROUTE_STEPS[planned.route](planned, setting) : [LEAVE];
 }
 
-function protectionStep({ item, deleted }: Outlook): string {
-  switch (item.protection) {
-    case 'journal-only':
-      return 'It is retained already, so the policy needs no update.';
-    case 'flipless':
-      return 'References to deleted resources, or a deleted nested stack, may keep it from getting DeletionPolicy: Retain. Its absence is then proved again before it is removed.';
-    case 'blocked':
-      return `Stop before any change, because ${liveReadersOf(item, deleted).join(', ')} still uses it. Then restore it by hand and resume, or remove it with every reference in one deploy.`;
-    default:
-      return 'Set DeletionPolicy: Retain and a marker, by a change set that is proved to do nothing else.';
-  }
+const emptyIfData = ({ resourceType }: OperationItem): string =>
+  OWN_TYPES.get(resourceType)?.holdsData ? ', empty,' : '';
+
+function rollbackStep(item: OperationItem, { ticket }: Setting): string[] {
+  if (!ticket.facts.failedRollback) return [];
+  const skip = isLeaving(item) ? skipList(ticket, [item]) : [];
+  return [`Continue the failed rollback, skipping ${skip.length > 0 ? skip.join(', ') : 'nothing for this resource'}.`];
 }
 
-function removal({ item, isLastResource }: Outlook): string {
+function reconnectSteps(item: OperationItem, setting: Setting): string[] {
+  if (!item.readers) return [];
+  return [
+    'Update the stack twice, so that what reads its attributes gets the new ones.',
+    ...readerSteps(item, setting),
+  ];
+}
+
+function readerSteps(item: OperationItem, { ticket }: Setting): string[] {
+  const { readers = [], reachesParent } = consequencesOf(item) ?? {};
+  const label = ({ stackPath, logicalId }: AffectedReader) =>
+    stackPath === ticket.stackPath ? logicalId : `${stackPath}/${logicalId}`;
+  const wordsFor = ({ resourceType, effect }: AffectedReader) =>
+    isCustomResource(resourceType) ? 'invokes' : EFFECT_WORDS[effect];
+  const effects = [...groupBy(readers, wordsFor)].map(([words, group]) => `${words} ${group.map(label).join(', ')}`);
+  return [
+    ...(reachesParent ? ['Update the root stack with the template that it has.'] : []),
+    ...(effects.length > 0 ? [`That ${effects.join('; ')}.`, UNPROVEN] : []),
+  ];
+}
+
+function protectionStep(item: OperationItem): string {
+  if (item.protection === 'journal-only') return 'It is retained already, so the policy needs no update.';
+  if (item.protection !== 'flip') return 'Its removal can destroy no data, so it is given no Retain policy.';
+  const pins = readersOf(item).length > 0 ? ', and write its last values in place of references to it' : '';
+  return `Set DeletionPolicy: Retain${pins}, by a change set that is proved to do nothing else.`;
+}
+
+function removal(item: OperationItem, { isLastResource }: Setting): string {
   const outputs = outputsUsing([item]);
   const withOutputs = outputs.length > 0 ? ` with the Outputs ${outputs.join(', ')}` : '';
   return `it${withOutputs}${isLastResource ? ', leaving a placeholder since a stack cannot be empty' : ''}`;

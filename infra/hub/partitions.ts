@@ -1,6 +1,6 @@
 /** The table's partitions, grouped by the work that writes them. */
 export const PARTITIONS = {
-  detection: ['findings', 'inventory/*', 'tickets', 'current-tickets'],
+  detection: ['findings', 'inventory/*', 'tickets', 'current-tickets', 'incidents', 'type-schemas'],
   tickets: ['tickets', 'current-tickets'],
   journal: ['operations', 'locks', 'recreations'],
   scans: ['scans', 'scan-leases', 'scan-progress/*', 'scan-reports/*', 'coverage'],

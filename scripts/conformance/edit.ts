@@ -1,5 +1,5 @@
 import { hasCode } from '../../core/errors.ts';
-import { retainWithMarker } from '../../core/template/edit.ts';
+import { retain, withMarker } from '../../core/template/edit.ts';
 import { parseTemplate } from '../../core/template/parse.ts';
 import { referenceGraph } from '../../core/template/references.ts';
 import { templateFiles } from './template-files.ts';
@@ -26,7 +26,9 @@ function editsOf(text: string): object[] {
     const logicalIds = Object.keys(template.Resources);
     if (logicalIds.length === 0) return [{ logicalId: null, refused: 'resource-not-in-text' }];
     return [...new Set([...logicalIds.slice(0, 1), ...logicalIds.slice(-1)])].map((logicalId) => {
-      const result = retainWithMarker(text, [logicalId], OPERATION_ID);
+      const retained = retain(text, [logicalId]);
+      const result =
+        'text' in retained ? withMarker(retained.text, { Id: OPERATION_ID, Retained: [logicalId] }) : retained;
       if ('refused' in result) return { logicalId, ...result };
       const resources = graph.dependantsOf(logicalId).filter(({ section }) => section === 'Resources');
       return { logicalId, dependants: [...new Set(resources.map((use) => use.logicalId))], retained: result.text };

@@ -1,5 +1,5 @@
 import { scan } from '../../core/detect/scan.ts';
-import type { Verb } from '../../core/model/ticket.ts';
+import type { Verb } from '../../core/model/verbs.ts';
 import { repairStacks } from '../../core/repair/repair-stacks.ts';
 import type { LabStack, Template } from './lab.ts';
 import { poll } from './poll.ts';

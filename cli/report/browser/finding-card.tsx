@@ -10,6 +10,7 @@ const TONES: Record<Verdict, string> = {
   confirmed: 'bad',
   'dependency-missing': 'bad',
   'stack-missing': 'bad',
+  unfinished: 'bad',
   replaced: 'doubt',
   modified: 'doubt',
   unconfirmed: '',

@@ -1,0 +1,36 @@
+import pMap from 'p-map';
+import type { OperationItem } from '../model/operation.ts';
+import { isRecreatableByName, unsupportedProperties } from '../resource-types/remedies.ts';
+import { loadDeployed } from '../stacks/deployed.ts';
+import { isResolved } from '../template/unresolved.ts';
+import { blueprintsOf } from '../tickets/recreation.ts';
+import { unchangedStack } from './evidence.ts';
+import { itemsOnRoute } from './next-in-line.ts';
+import type { Step, StepResult } from './step.ts';
+
+/** Writes nothing to AWS: from now on the journal says that the namesake is the stack's own. */
+export async function adopt(step: Step): Promise<StepResult> {
+  const items = itemsOnRoute(step.operation.items, 'adopt');
+  const deployed = await loadDeployed((await unchangedStack(step)).stack, step.cloud);
+  const blueprints = blueprintsOf(deployed);
+
+  async function adopted(item: OperationItem): Promise<OperationItem> {
+    const blueprint = blueprints.get(item.logicalId);
+    const isComparable =
+      blueprint &&
+      isRecreatableByName(blueprint.type) &&
+      isResolved(blueprint.properties) &&
+      unsupportedProperties(blueprint).length === 0;
+    return {
+      ...item,
+      progress: 'done',
+      lacks: isComparable ? await step.cloud.remedies.unfinished(blueprint) : undefined,
+    };
+  }
+  await step.record({
+    items: await pMap(step.operation.items, (item) => (items.includes(item) ? adopted(item) : item), {
+      concurrency: 10,
+    }),
+  });
+  return 'done';
+}
