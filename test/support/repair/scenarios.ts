@@ -27,7 +27,7 @@ export const SCENARIOS = [
     template: t.templateOf({ Table: t.table() }),
     deleted: ['Table'],
     verbs: { Table: 'forget' },
-    phases: ['flipping', 'flip-applied'],
+    phases: ['flipping', 'verifying', 'flip-applied'],
     writes: { ExecuteChangeSet: 1 },
   },
   {
@@ -35,7 +35,7 @@ export const SCENARIOS = [
     template: t.templateOf({ Bucket: t.bucket({}, t.RETAIN) }),
     deleted: ['Bucket'],
     verbs: { Bucket: 'forget' },
-    phases: ['flip-applied'],
+    phases: ['verifying', 'flip-applied'],
     writes: {},
   },
   {
@@ -44,7 +44,7 @@ export const SCENARIOS = [
     pending: ['Key'],
     deleted: ['Alias'],
     verbs: { Key: 'forget', Alias: 'forget' },
-    phases: ['flipping', 'flip-applied'],
+    phases: ['flipping', 'verifying', 'flip-applied'],
     writes: {},
   },
   {
@@ -54,7 +54,7 @@ export const SCENARIOS = [
     deleted: ['Alias'],
     verbs: { Key: 'forget', Alias: 'forget' },
     converge: 'now',
-    phases: ['flipping', 'removing', 'completed'],
+    phases: ['flipping', 'removing', 'verifying', 'completed'],
     writes: { ExecuteChangeSet: 1 },
   },
   {
@@ -63,7 +63,7 @@ export const SCENARIOS = [
     deleted: ['Table'],
     verbs: { Table: 'forget' },
     converge: 'now',
-    phases: ['flipping', 'removing', 'completed'],
+    phases: ['flipping', 'removing', 'verifying', 'completed'],
     writes: { ExecuteChangeSet: 2 },
   },
   {
@@ -72,7 +72,7 @@ export const SCENARIOS = [
     deleted: ['Queue'],
     verbs: { Queue: 'forget' },
     converge: 'now',
-    phases: ['flipping', 'removing', 'completed'],
+    phases: ['flipping', 'removing', 'verifying', 'completed'],
     writes: { ExecuteChangeSet: 2 },
   },
   {
@@ -81,7 +81,7 @@ export const SCENARIOS = [
     pending: ['Key'],
     deleted: ['Alias'],
     verbs: { Key: 'restore', Alias: 'recreate' },
-    phases: ['restoring', 'recreating', 'completed'],
+    phases: ['restoring', 'recreating', 'verifying', 'completed'],
     writes: { CancelKeyDeletion: 1, EnableKey: 1, CreateAlias: 1 },
   },
   {
@@ -94,7 +94,7 @@ export const SCENARIOS = [
     }),
     deleted: ['Function', 'Role'],
     verbs: { Function: 'recreate', Role: 'recreate', Permission: 'recreate', Policy: 'recreate' },
-    phases: ['recreating', 'completed'],
+    phases: ['recreating', 'verifying', 'completed'],
     writes: { CreateRole: 1, PutRolePolicy: 1, UpdateAssumeRolePolicy: 1, CreateFunction: 1, AddPermission: 1 },
   },
   {
@@ -102,7 +102,7 @@ export const SCENARIOS = [
     template: t.templateOf({ Parameter: t.parameter(), Queue: t.queue(), Topic: t.topic() }),
     deleted: ['Parameter', 'Queue', 'Topic'],
     verbs: { Parameter: 'recreate', Queue: 'recreate', Topic: 'recreate' },
-    phases: ['recreating', 'completed'],
+    phases: ['recreating', 'verifying', 'completed'],
     writes: { PutParameter: 1, CreateQueue: 1, CreateTopic: 1 },
   },
   {
@@ -110,7 +110,7 @@ export const SCENARIOS = [
     template: t.templateOf({ Key: t.key() }, { Outputs: { KeyId: { Value: t.ref('Key') } } }),
     deleted: ['Key'],
     verbs: { Key: 'recreate' },
-    phases: ['flipping', 'removing', 'redeploying', 'completed'],
+    phases: ['flipping', 'removing', 'redeploying', 'verifying', 'completed'],
     writes: { ExecuteChangeSet: 3 },
   },
   {
@@ -119,21 +119,21 @@ export const SCENARIOS = [
     pending: ['Secret'],
     deleted: ['Queue', 'Table', 'Key'],
     verbs: { Secret: 'restore', Queue: 'recreate', Table: 'forget', Key: 'recreate' },
-    phases: ['restoring', 'recreating', 'flipping', 'removing', 'redeploying', 'flip-applied'],
+    phases: ['restoring', 'recreating', 'flipping', 'removing', 'redeploying', 'verifying', 'flip-applied'],
     writes: { RestoreSecret: 1, CreateQueue: 1, ExecuteChangeSet: 3 },
   },
   {
     name: 'recreate a function in a failed rollback',
     ...failedRollback,
     verbs: { Function: 'recreate' },
-    phases: ['recreating', 'continuing-rollback', 'completed'],
+    phases: ['recreating', 'continuing-rollback', 'verifying', 'completed'],
     writes: { CreateFunction: 1, ContinueUpdateRollback: 1 },
   },
   {
     name: 'forget a function in a failed rollback',
     ...failedRollback,
     verbs: { Function: 'forget' },
-    phases: ['continuing-rollback', 'flipping', 'flip-applied'],
+    phases: ['continuing-rollback', 'flipping', 'verifying', 'flip-applied'],
     writes: { ContinueUpdateRollback: 1, ExecuteChangeSet: 1 },
   },
   {
