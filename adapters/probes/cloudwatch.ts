@@ -8,11 +8,11 @@ import {
 } from '@aws-sdk/client-cloudwatch';
 import { parsedJson } from '../../core/model/parsed-json.ts';
 import { arnIn } from '../../core/model/place.ts';
+import { isAfter } from '../../core/stacks/written.ts';
 import { own } from '../../core/template/values.ts';
 import { allOf, firstOf } from '../aws/paging.ts';
 import { listOf, type Sighting } from './runner/bulk.ts';
 import { defineService, type Probe } from './runner/declaration.ts';
-import { isLater } from './runner/ownership.ts';
 import { ambiguous, answers, gone, goneOn, PRESENT, present, presentIf, secondCall } from './runner/reading.ts';
 
 type Kind = 'MetricAlarm' | 'CompositeAlarm';
@@ -56,7 +56,7 @@ function alarmOf(kind: Kind): Probe<CloudWatchClient> {
     goneOn: [],
     async read(aws, { id, written }) {
       const alarm = await firstOf(alarmPages(aws, [id]), (page) => alarmsIn(page).find(({ name }) => name === id));
-      if (!alarm || !isLater(alarm.changed, written?.at)) return presentIf(alarm);
+      if (!alarm || !isAfter(alarm.changed, written?.at)) return presentIf(alarm);
       // No edit changes an alarm's kind, so the other kind was made anew, and no later than its last change.
       const created = (await lastInHistory(aws, id, 'Create'))?.at ?? (alarm.kind === kind ? undefined : alarm.changed);
       return present({ created });

@@ -9,11 +9,12 @@ import {
   RDSClient,
   type Tag,
 } from '@aws-sdk/client-rds';
+import { isAfter } from '../../core/stacks/written.ts';
 import { isAwsError } from '../aws/errors.ts';
 import { allOf, firstOf } from '../aws/paging.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService, type Probe } from './runner/declaration.ts';
-import { isLater, isTaggedFor } from './runner/ownership.ts';
+import { isTaggedFor } from './runner/ownership.ts';
 import {
   ambiguous,
   answers,
@@ -60,8 +61,8 @@ function isTheSame({ uniqueId, tags, created }: Database, subject: Subject): boo
   if (uniqueId && subject.uniqueId) return uniqueId === subject.uniqueId;
   const { written } = subject;
   // A database that was imported is older than its stack.
-  const isTooOld = written?.wasCreation && isLater(written.stackCreatedAt, created);
-  return isTaggedFor(subject, tags) ?? (isTooOld || isLater(created, written?.at) ? false : undefined);
+  const isTooOld = written?.wasCreation && isAfter(written.stackCreatedAt, created);
+  return isTaggedFor(subject, tags) ?? (isTooOld || isAfter(created, written?.at) ? false : undefined);
 }
 
 /** A deletion under this name in the stack's lifetime rules out all that existed beside the deleted one. */

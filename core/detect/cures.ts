@@ -13,6 +13,7 @@ const FOR_DOUBT: Record<Doubt, string> = {
   'too-new': 'A new resource can read as missing. Scan again when it is two minutes old.',
   'never-read': 'Cloud Control has never read this identifier, so it may be malformed. Look the resource up by hand.',
   renamed: 'Give it back the name that the stack knows, or import it under the new one.',
+  'partly-gone': 'Put the missing part back by hand, or take it out of the template and deploy.',
   'half-applied':
     'An update or its rollback stopped part of the way, so the template may not say what this resource is called now. Finish the rollback or deploy again, then scan.',
   'absence-spike': `Most resources of this type read as missing at once, as in an AWS incident. Check AWS Health. A scan ${SPIKE_HOLD_MINUTES} minutes after the first confirms what is still missing.`,

@@ -39,6 +39,7 @@ export async function judge(check: Check, presence: Presence, reading: Reading, 
     case 'unknown':
       return unconfirmed(presence.cause, presence.evidence);
     case 'present':
+      if (presence.partlyGone) return unconfirmed('partly-gone', presence.partlyGone);
       if (presence.renamedTo) return unconfirmed('renamed', `It exists under the name ${presence.renamedTo} now.`);
       try {
         const evidence = await evidenceOfReplacement(check, resource, presence, reading);

@@ -49,8 +49,6 @@ async function ask(checks: Check[], survey: Survey, singly = false): Promise<Map
 
 async function answer(check: Check, presence: Presence | undefined, reading: Reading, run: ScanRun): Promise<Answer> {
   if (typeof check.target === 'string') return { check, outcome: { kind: 'gap', cause: check.target } };
-  if (presence?.state === 'present' && presence.partlyGone)
-    return { check, outcome: unconfirmed('ambiguous', presence.partlyGone) };
   return { check, outcome: await judge(check, presence ?? NO_ANSWER, reading, run.clock) };
 }
 

@@ -6,17 +6,14 @@ import { isWorking } from '../repair/phases.ts';
 import { factsOf } from '../resource-types/facts.ts';
 import { isAttachment } from '../resource-types/remedies.ts';
 import { eventsSince, wasMadeSince } from '../stacks/history.ts';
+import { CLOCK_SKEW_MS, isAfter } from '../stacks/written.ts';
 import { type Check, standingFinding } from './checks.ts';
 import type { Reading } from './read-stack.ts';
 import { hasFailed } from './suspects.ts';
 
 type Present = Extract<Presence, { state: 'present' }>;
 
-// Services round their times to the second, and their clocks are not CloudFormation's.
-const CLOCK_SKEW_MS = 1_000;
-
 const shifted = (time: string, milliseconds: number): string => new Date(Date.parse(time) + milliseconds).toISOString();
-const isAfter = (time: string, other: string): boolean => Date.parse(time) > Date.parse(other) + CLOCK_SKEW_MS;
 
 /** Undefined where the two sightings have nothing to compare. */
 function isSameResource(seen: Sighting | undefined, { uniqueId, createdAt }: Present): boolean | undefined {

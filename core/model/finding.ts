@@ -12,6 +12,7 @@ export const DOUBTS = [
   'too-new',
   'never-read',
   'renamed',
+  'partly-gone',
   'half-applied',
   'absence-spike',
   'not-checked',

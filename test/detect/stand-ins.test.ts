@@ -130,7 +130,7 @@ describe('a security group that its stack knows by name', () => {
 describe('what is lost in part', () => {
   const both = [{ Ref: 'First' }, { Ref: 'Second' }];
   const PolicyDocument = r.allowing('sns:Publish', '*');
-  const partly = async () => (await aws.scan()).findings.filter(({ doubt }) => doubt === 'ambiguous');
+  const partly = async () => (await aws.scan()).findings.filter(({ doubt }) => doubt === 'partly-gone');
 
   it.each([
     ['role', r.role(), r.policy({ Roles: both, PolicyDocument })],

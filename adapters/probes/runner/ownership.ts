@@ -1,14 +1,6 @@
+import { isAfter } from '../../../core/stacks/written.ts';
 import { PRESENT, type Present, present, type Tags, tagValue } from './reading.ts';
 import type { Subject } from './subject.ts';
-
-// Services round their times to the second, and their clocks are not CloudFormation's.
-const CLOCK_SKEW_MS = 1_000;
-
-type Time = Date | string | undefined;
-
-/** False where either time is unknown. */
-export const isLater = (time: Time, other: Time): boolean =>
-  new Date(time ?? Number.NaN).getTime() > new Date(other ?? Number.NaN).getTime() + CLOCK_SKEW_MS;
 
 /** Whether CloudFormation's own tags name this resource of this stack. Undefined where there are none. */
 export function isTaggedFor({ owner }: Subject, tags: Tags): boolean | undefined {
@@ -28,7 +20,7 @@ export async function presentSince(
 ): Promise<Present> {
   const { written, singly } = subject;
   // A failed update refreshes CloudFormation's time, which can hide a namesake from before it.
-  const isInDoubt = isLater(changed, written?.at) || (singly && written?.wasCreation === false);
+  const isInDoubt = isAfter(changed, written?.at) || (singly && written?.wasCreation === false);
   if (!isInDoubt) return PRESENT;
   const tags = await readTags().catch(() => 'unread' as const);
   return tags !== 'unread' && isTaggedFor(subject, tags) ? PRESENT : present({ created: changed, tags });

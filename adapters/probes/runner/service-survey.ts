@@ -1,10 +1,10 @@
 import type { Presence, ProbeTarget } from '../../../core/ports/prober.ts';
 import { quotaOf } from '../../../core/quotas.ts';
+import { isAfter } from '../../../core/stacks/written.ts';
 import type { AwsSession } from '../../aws/session.ts';
 import { createBulkReader, type Group } from './bulk-reader.ts';
 import type { Probe, Service } from './declaration.ts';
 import type { Demand } from './demand.ts';
-import { isLater } from './ownership.ts';
 import type { Proofs } from './proofs.ts';
 import { goneOn, NotProbeable, type Present } from './reading.ts';
 import { createRoute } from './route.ts';
@@ -60,7 +60,7 @@ export function surveyService(service: Service<SdkClient>, session: AwsSession, 
       try {
         const subject = subjectOf(target, probe.id, session, share);
         const proof = target.singly ? undefined : await proveInBulk(probe, subject);
-        return proof && !isLater(proof.changedAt, target.written?.at) ? proof : await readSingly(probe, subject);
+        return proof && !isAfter(proof.changedAt, target.written?.at) ? proof : await readSingly(probe, subject);
       } catch (error) {
         return { state: 'not-read', cause: error instanceof NotProbeable ? error.reason : 'unresolved-identifier' };
       }
