@@ -12,7 +12,10 @@ export interface RepairBarrier {
 }
 
 /** Why the service would not repair anything in this place now. Ask before a consent locks a stack. */
-export async function repairBarrier(place: Omit<Place, 'partition'>, hub: Hub): Promise<RepairBarrier | undefined> {
+export async function repairBarrier(
+  place: Omit<Place, 'partition'> & { createdAt?: string },
+  hub: Hub,
+): Promise<RepairBarrier | undefined> {
   if (!hub.config.repair.enabled) {
     const cure = 'Set repair.enabled in the configuration and deploy the hub, or use `unwedge repair`.';
     return { code: 'RepairNotEnabled', detail: 'This hub repairs nothing.', cure };
@@ -27,8 +30,9 @@ export async function repairBarrier(place: Omit<Place, 'partition'>, hub: Hub): 
     return { code: 'RepairsStopped', detail: 'The kill switch is engaged.', cure: 'Have an approver release it.' };
   }
   if (inFleet && enrolment?.repair) {
-    // The enrolment itself is newer word than a scan that missed it.
-    if (!shutsOut(coverage?.gap) || coverage.gap.cause === 'not-enrolled' || coverage.reachedAt) return undefined;
+    // The enrolment is newer word than a scan that missed it, and so is a ticket that an event has led to since.
+    const isReachedSince = coverage && (coverage.reachedAt || (place.createdAt ?? '') > coverage.attemptedAt);
+    if (!shutsOut(coverage?.gap) || coverage.gap.cause === 'not-enrolled' || isReachedSince) return undefined;
     const detail = `The hub's last scan could not get into ${placeKey(place)} (${coverage.gap.cause}).`;
     return { code: 'PlaceUnreachable', detail, cure: `${coverage.gap.cure} Then scan it again.` };
   }
