@@ -8,10 +8,9 @@ import { discardingWrites } from '../ports/store.ts';
 import { preflight } from '../preflight/preflight.ts';
 import type { PreflightNote } from '../preflight/report.ts';
 import { ruleUnread } from '../preflight/unread.ts';
-import { TOKEN_PREFIX } from '../repair/names.ts';
+import { COMPONENT_TAG, TOKEN_PREFIX } from '../repair/names.ts';
 import { passesFilter } from '../stacks/select.ts';
 import { parseTemplate } from '../template/parse.ts';
-import { COMPONENT_TAG } from './names.ts';
 import type { Hub, Members } from './ports.ts';
 import { isWatched } from './roster.ts';
 

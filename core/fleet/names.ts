@@ -1,8 +1,5 @@
 import type { Place } from '../model/place.ts';
 
-/** On Unwedge's own stacks, with the value `hub` or `member`. */
-export const COMPONENT_TAG = 'unwedge:component';
-
 /** Members know the hub by its account and region alone, so what they address has a fixed name. */
 export const HUB_NAMES = {
   inboundBus: 'unwedge-inbound',

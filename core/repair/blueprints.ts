@@ -8,12 +8,13 @@ import { isResolved } from '../template/unresolved.ts';
 import { backupDeferral } from '../tickets/backups.ts';
 import { attachedElsewhere, isProtection } from '../tickets/protections.ts';
 import { type Blueprints, blueprintsOf } from '../tickets/recreation.ts';
+import { nonAsciiHalt } from '../tickets/template-obstacles.ts';
 import { idleStack, loadForensic, stackChanged, staleTicket } from './evidence.ts';
 import { Halt, halt } from './halt.ts';
 import { hasDoubtfulText } from './lost-text.ts';
 import { type BringBackRoute, itemsOnRoute } from './next-in-line.ts';
 import type { Step } from './step.ts';
-import { nonAsciiHalt, trustedText } from './templates.ts';
+import { trustedText } from './templates.ts';
 
 /** In forensics, since resolved properties can hold secrets. They stay true while the stack is as journalled. */
 const BLUEPRINTS_FILE = 'blueprints.json';

@@ -11,12 +11,13 @@ import { type DeployedStack, loadDeployed, probeTargetOf } from '../stacks/deplo
 import { parseTemplate } from '../template/parse.ts';
 import { stackFingerprint } from '../tickets/digest.ts';
 import { ROLLBACK_FAILED } from '../tickets/status.ts';
+import { mismatchHalt, undamaged } from '../tickets/template-obstacles.ts';
 import { saveBlueprints } from './blueprints.ts';
 import { idleStack, loadForensic, probeItems, staleTicket, TARGETS_FILE, whichAreBack } from './evidence.ts';
 import { halt } from './halt.ts';
 import { loadPins, savePins } from './pins.ts';
 import type { Step, StepResult } from './step.ts';
-import { BASE_TEMPLATE, bucketFor, mismatchHalt, trustedText, undamaged } from './templates.ts';
+import { BASE_TEMPLATE, bucketFor, trustedText } from './templates.ts';
 import { allTexts, itemsToFlip, needsRemoval } from './texts.ts';
 import { protectOrHalt } from './updates.ts';
 

@@ -1,9 +1,10 @@
 import { hasCode } from '../errors.ts';
 import { hasLeftovers, type Operation } from '../model/operation.ts';
+import { needsBucket } from '../tickets/template-obstacles.ts';
 import type { Progress } from './phases.ts';
 import type { RepairPorts } from './ports.ts';
 import type { Step } from './step.ts';
-import { needsBucket, usableBucket } from './templates.ts';
+import { usableBucket } from './templates.ts';
 
 const PATIENCE_MS = 5 * 60_000;
 const POLL_SECONDS = 2;

@@ -9,3 +9,6 @@ export const updateToken = (operationId: string, phase: string, attempt: number)
 
 export const operationOfToken = (token: string): string | undefined =>
   token.startsWith(TOKEN_PREFIX) ? token.split('-')[1] : undefined;
+
+/** On Unwedge's own stacks, with the value `hub` or `member`. */
+export const COMPONENT_TAG = 'unwedge:component';

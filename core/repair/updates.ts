@@ -4,6 +4,7 @@ import { someOf } from '../phrases.ts';
 import { loadDeployed } from '../stacks/deployed.ts';
 import { PLACEHOLDER_ID } from '../template/edit.ts';
 import { parseTemplate } from '../template/parse.ts';
+import { undamaged } from '../tickets/template-obstacles.ts';
 import type { ExpectedChange } from './change-review.ts';
 import { readersTouched } from './change-review.ts';
 import { convergenceOf } from './convergence.ts';
@@ -15,7 +16,7 @@ import { loadPins, savePins } from './pins.ts';
 import { isUnprotected, withProtection } from './protection.ts';
 import type { Step, StepResult } from './step.ts';
 import { withItems } from './step.ts';
-import { BASE_TEMPLATE, undamaged } from './templates.ts';
+import { BASE_TEMPLATE } from './templates.ts';
 import { editsProcessed, flipText, itemsToFlip, needsRemoval, redeployText, removalText } from './texts.ts';
 
 const expecting = (logicalIds: string[], change: ExpectedChange): [string, ExpectedChange][] =>

@@ -1,12 +1,12 @@
 import { idsOf, itemsToRemove, staysDeleted } from '../model/operation.ts';
 import type { Deferral } from '../model/ticket.ts';
 import { Halt } from '../repair/halt.ts';
-import { mismatchHalt, needsBucket, tooLargeHalt, undamaged } from '../repair/templates.ts';
 import { allTexts, editsProcessed, endsOnOriginal, itemsToFlip, needsRemoval } from '../repair/texts.ts';
 import { matchesDeployedText } from '../template/deployed-text.ts';
 import type { OfferedPlan } from './offer.ts';
 import type { Pin } from './pins.ts';
 import type { Situation } from './situation.ts';
+import { mismatchHalt, needsBucket, tooLargeHalt, undamaged } from './template-obstacles.ts';
 
 /** As long as an operation's id, since a marker counts towards a template's size. */
 const ANY_ID = '0'.repeat(16);

@@ -1,5 +1,5 @@
-import { COMPONENT_TAG } from '../fleet/names.ts';
 import type { Stack } from '../model/stack.ts';
+import { COMPONENT_TAG } from '../repair/names.ts';
 
 // CloudFormation has no field for a stack's owner. These are the names and tags that the owners give their stacks.
 const OWNERS: { owner: string; name?: RegExp; tag?: RegExp }[] = [

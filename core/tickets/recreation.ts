@@ -5,7 +5,6 @@ import type { Cloud } from '../ports/cloud.ts';
 import type { Blueprint } from '../ports/remedies.ts';
 import { defer, repairCommand, underNewId } from '../repair/deferrals.ts';
 import { hasDoubtfulText } from '../repair/lost-text.ts';
-import { nonAsciiHalt } from '../repair/templates.ts';
 import { hangsOn, isAttachment, isRecreatableByName, unsupportedProperties } from '../resource-types/remedies.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
 import { isResolved } from '../template/unresolved.ts';
@@ -15,6 +14,7 @@ import { missingOutside } from './outside-needs.ts';
 import { attachedElsewhere, isProtection, namesOf, rivalPolicies } from './protections.ts';
 import type { Situation } from './situation.ts';
 import { isDoomed } from './status.ts';
+import { nonAsciiHalt } from './template-obstacles.ts';
 
 export type Blueprints = Map<string, Blueprint>;
 
