@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Clock } from '../core/ports/clock.ts';
+import type { Clock } from '../core/model/ports/clock.ts';
 
 export const CALL_MS = 100;
 export const CLOUD_CONTROL_READ_MS = 300;

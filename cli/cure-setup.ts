@@ -1,5 +1,5 @@
-import type { DeferralReason } from '../core/repair/deferrals.ts';
-import { shellCommand } from '../core/shell.ts';
+import type { DeferralReason } from '../core/model/deferrals.ts';
+import { shellCommand } from '../core/model/shell.ts';
 import { asWords, type CommonOptions } from './options.ts';
 
 /** What the records around a cure say of it. */

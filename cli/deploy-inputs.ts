@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { AssemblyStack } from '../adapters/files/cloud-assembly.ts';
-import { UnwedgeError } from '../core/errors.ts';
+import { UnwedgeError } from '../core/model/errors.ts';
 import { NESTED_STACK_TYPE, type StackParameter } from '../core/model/stack.ts';
-import { parseTemplateOf } from '../core/preflight/preflight.ts';
+import { own } from '../core/model/values.ts';
+import { parseTemplateOf } from '../core/preview/preflight/preflight.ts';
 import { PATH_SEPARATOR } from '../core/stacks/tree.ts';
-import { own } from '../core/template/values.ts';
 import { readTemplateFile } from './selection.ts';
 
 /** A value can be a secret, so no error quotes one. */

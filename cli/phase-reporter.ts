@@ -1,4 +1,4 @@
-import { isWorking, PHASES } from '../core/repair/phases.ts';
+import { isWorking, PHASES } from '../core/model/phases.ts';
 import type { PhaseListener } from '../core/repair/report.ts';
 import type { Terminal } from './terminal.ts';
 

@@ -1,4 +1,4 @@
-import { UnwedgeError } from '../core/errors.ts';
+import { UnwedgeError } from '../core/model/errors.ts';
 import { guidanceFor } from './guidance.ts';
 import type { CommonOptions } from './options.ts';
 import type { Outcome } from './outcome.ts';

@@ -1,5 +1,5 @@
 import { Command, CommanderError, Option } from 'commander';
-import { UnwedgeError } from '../core/errors.ts';
+import { UnwedgeError } from '../core/model/errors.ts';
 import { VERDICTS } from '../core/model/verdict.ts';
 import manifest from '../package.json' with { type: 'json' };
 import type { CommonOptions, Invocation } from './options.ts';

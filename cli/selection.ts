@@ -1,8 +1,8 @@
 import { type AssemblyStack, isCloudAssembly, readCloudAssembly } from '../adapters/files/cloud-assembly.ts';
 import { readUserFile } from '../adapters/files/user-file.ts';
-import type { ScanRequest } from '../core/detect/request.ts';
-import { UnwedgeError } from '../core/errors.ts';
-import { someOf } from '../core/phrases.ts';
+import { UnwedgeError } from '../core/model/errors.ts';
+import { someOf } from '../core/model/phrases.ts';
+import type { ScanRequest } from '../core/stacks/scan-request.ts';
 import { type Backend, type BackendOptions, openBackend } from './backends/backend.ts';
 import type { Invocation } from './options.ts';
 
@@ -80,6 +80,6 @@ function onlyRegionOf(stacks: AssemblyStack[]): string | undefined {
 }
 
 export async function readIgnoreRules(path: string) {
-  const { MAX_CONFIG_BYTES, parseConfig } = await import('../core/config/parse.ts');
+  const { MAX_CONFIG_BYTES, parseConfig } = await import('../core/hub/config/parse.ts');
   return parseConfig(await readUserFile(path, MAX_CONFIG_BYTES), path).ignore;
 }

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { printable } from '../core/printable.ts';
+import { printable } from '../core/model/printable.ts';
 
 export type Tone = 'bold' | 'dim' | 'red' | 'yellow' | 'green' | 'cyan';
 

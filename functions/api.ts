@@ -1,5 +1,5 @@
 import { awsWorkflows } from '../adapters/stepfunctions/workflows.ts';
-import { queryHandlers } from '../core/api/queries.ts';
+import { queryHandlers } from '../core/hub/api/queries.ts';
 import { httpHandler } from './wiring/http.ts';
 import { openHub } from './wiring/hub.ts';
 

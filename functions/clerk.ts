@@ -1,4 +1,4 @@
-import { serveScanner } from '../core/fleet/clerk.ts';
+import { serveScanner } from '../core/hub/repairs/clerk.ts';
 import { openHub } from './wiring/hub.ts';
 import { taskHandler } from './wiring/task.ts';
 

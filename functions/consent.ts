@@ -1,4 +1,4 @@
-import { commandHandlers } from '../core/api/commands.ts';
+import { commandHandlers } from '../core/hub/api/commands.ts';
 import { httpHandler } from './wiring/http.ts';
 import { openHub } from './wiring/hub.ts';
 import { withOutputs } from './wiring/outputs.ts';

@@ -1,7 +1,7 @@
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
 import { sqsProbeQueue } from '../adapters/events/probe-queue.ts';
-import { probeRequestSchema, probeRootStack } from '../core/fleet/probe-requests.ts';
-import { groupBy } from '../core/group-by.ts';
+import { probeRequestSchema, probeRootStack } from '../core/hub/scans/probe-requests.ts';
+import { groupBy } from '../core/model/group-by.ts';
 import { environment } from './wiring/hub.ts';
 import { logSafely } from './wiring/logging.ts';
 import { withOutputs } from './wiring/outputs.ts';

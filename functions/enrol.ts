@@ -1,6 +1,6 @@
 import { eventBridgePublisher } from '../adapters/events/publisher.ts';
-import { handleEnrolment } from '../core/fleet/enrol.ts';
-import { HUB_NAMES } from '../core/fleet/names.ts';
+import { handleEnrolment } from '../core/hub/enrolment/enrol.ts';
+import { HUB_NAMES } from '../core/hub/names.ts';
 import { openReader } from './wiring/reader.ts';
 import { taskHandler } from './wiring/task.ts';
 

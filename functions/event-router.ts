@@ -1,6 +1,6 @@
 import { sqsProbeQueue } from '../adapters/events/probe-queue.ts';
-import { createDirectory } from '../core/detect/directory.ts';
-import { routeEvent } from '../core/fleet/route-event.ts';
+import { routeEvent } from '../core/hub/scans/route-event.ts';
+import { createDirectory } from '../core/scan/directory.ts';
 import { environment } from './wiring/hub.ts';
 import { openReader } from './wiring/reader.ts';
 import { taskHandler } from './wiring/task.ts';

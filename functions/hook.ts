@@ -1,5 +1,5 @@
 import { accountOf } from '../adapters/fleet/caller.ts';
-import { judgeDeploy } from '../core/fleet/hook.ts';
+import { judgeDeploy } from '../core/hub/hook.ts';
 import { openReader } from './wiring/reader.ts';
 import { taskHandler } from './wiring/task.ts';
 

@@ -1,4 +1,4 @@
-import { preflightHandlers } from '../core/api/preflight.ts';
+import { preflightHandlers } from '../core/hub/api/preflight.ts';
 import { httpHandler } from './wiring/http.ts';
 import { openScanner } from './wiring/scanner.ts';
 

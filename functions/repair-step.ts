@@ -2,7 +2,7 @@ import { createLimiter } from '../adapters/aws/limiter.ts';
 import { sqsProbeQueue } from '../adapters/events/probe-queue.ts';
 import { openMemberRepair } from '../adapters/fleet/member-repair.ts';
 import { s3Forensics } from '../adapters/store/s3-forensics.ts';
-import { driveRepair, type RepairTask } from '../core/fleet/drive-repair.ts';
+import { driveRepair, type RepairTask } from '../core/hub/repairs/drive-repair.ts';
 import { environment, openHub } from './wiring/hub.ts';
 import { withOutputs } from './wiring/outputs.ts';
 import { taskHandler } from './wiring/task.ts';

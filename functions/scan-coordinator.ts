@@ -2,18 +2,18 @@ import { Metrics } from '@aws-lambda-powertools/metrics';
 import { eventBridgePublisher } from '../adapters/events/publisher.ts';
 import { unreservedExecutions } from '../adapters/fleet/concurrency.ts';
 import { awsDirectory } from '../adapters/fleet/directory.ts';
-import { dropDeparted } from '../core/fleet/departures.ts';
-import { finishScan } from '../core/fleet/finish-scan.ts';
+import { dropDeparted } from '../core/hub/enrolment/departures.ts';
 import {
   METRIC_UNITS,
   METRICS_NAMESPACE,
   METRICS_SERVICE,
   type MetricName,
   measureHealth,
-} from '../core/fleet/health.ts';
-import { HUB_NAMES } from '../core/fleet/names.ts';
-import { planScan, workersWithin } from '../core/fleet/plan-scan.ts';
-import { isWholeFleet } from '../core/fleet/scans.ts';
+} from '../core/hub/health.ts';
+import { HUB_NAMES } from '../core/hub/names.ts';
+import { finishScan } from '../core/hub/scans/finish-scan.ts';
+import { planScan, workersWithin } from '../core/hub/scans/plan-scan.ts';
+import { isWholeFleet } from '../core/hub/scans/scans.ts';
 import { openHub } from './wiring/hub.ts';
 import { taskHandler } from './wiring/task.ts';
 

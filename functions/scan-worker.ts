@@ -1,4 +1,4 @@
-import { type AccountTask, scanAccount } from '../core/fleet/scan-account.ts';
+import { type AccountTask, scanAccount } from '../core/hub/scans/scan-account.ts';
 import { withOutputs } from './wiring/outputs.ts';
 import { openScanner } from './wiring/scanner.ts';
 import { taskHandler } from './wiring/task.ts';

@@ -1,10 +1,10 @@
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
 import { slackClient } from '../adapters/slack/client.ts';
 import { secretNamed } from '../adapters/slack/secrets.ts';
-import { toldStacksIn, untoldStacks } from '../core/chat/catch-up.ts';
-import { notify } from '../core/chat/notify.ts';
-import { hintSchema } from '../core/chat/tell-stack.ts';
-import type { Change } from '../core/fleet/changes.ts';
+import type { Change } from '../core/hub/changes.ts';
+import { toldStacksIn, untoldStacks } from '../core/hub/chat/catch-up.ts';
+import { notify } from '../core/hub/chat/notify.ts';
+import { hintSchema } from '../core/hub/chat/tell-stack.ts';
 import { openChatHub } from './wiring/chat-hub.ts';
 import { logSafely } from './wiring/logging.ts';
 import { taskHandler } from './wiring/task.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { App } from 'aws-cdk-lib';
-import { UnwedgeError } from '../core/errors.ts';
+import { UnwedgeError } from '../core/model/errors.ts';
 import { readConfigFile } from './config-file.ts';
 import { addStacks } from './stacks.ts';
 

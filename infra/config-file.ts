@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
-import { MAX_CONFIG_BYTES, parseConfig } from '../core/config/parse.ts';
-import type { Config } from '../core/config/schema.ts';
-import { UnwedgeError } from '../core/errors.ts';
+import { MAX_CONFIG_BYTES, parseConfig } from '../core/hub/config/parse.ts';
+import type { Config } from '../core/hub/config/schema.ts';
+import { UnwedgeError } from '../core/model/errors.ts';
 
 /** Reads a YAML or JSON configuration file. Constructs are built synchronously, so this is synchronous too. */
 export function readConfigFile(path: string): Config {

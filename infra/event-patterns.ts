@@ -1,5 +1,5 @@
 import type { EventPattern } from 'aws-cdk-lib/aws-events';
-import { DELETION_EVENTS } from '../core/resource-types/deletion-events.ts';
+import { DELETION_EVENTS } from '../core/catalog/deletion-events.ts';
 
 // EventBridge's default quota for one rule's pattern.
 const MAX_PATTERN_CHARACTERS = 2048;

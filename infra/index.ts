@@ -1,4 +1,4 @@
-export type { ConfigInput as UnwedgeConfig } from '../core/config/schema.ts';
+export type { ConfigInput as UnwedgeConfig } from '../core/hub/config/schema.ts';
 export { readConfigFile } from './config-file.ts';
 export { UnwedgeHub, type UnwedgeHubProps } from './hub/hub.ts';
 export { UnwedgeHubStack } from './hub/hub-stack.ts';

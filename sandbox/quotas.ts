@@ -9,7 +9,7 @@ interface Quota {
 /** Each operation's own budget, where AWS publishes none. */
 const UNPUBLISHED: Quota = { perSecond: 10 };
 
-/** By `service:Operation`; a bare `service` is one budget that its other operations share. `core/quotas.ts` marks the guesses. */
+/** By `service:Operation`; a bare `service` is one budget that its other operations share. `core/model/quotas.ts` marks the guesses. */
 const QUOTAS: Record<string, Quota> = {
   'kms:DescribeKey': { perSecond: 2000 },
   'kms:ListKeys': { perSecond: 500 },

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { cp, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { digestOf } from '../core/digest.ts';
+import { digestOf } from '../core/model/digest.ts';
 import { bundleCli, bundleFunctions, ROOT } from './bundle.ts';
 
 const CACHE = join(ROOT, '.cache/builds');

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { UnwedgeError } from '../core/errors.ts';
+import { UnwedgeError } from '../core/model/errors.ts';
 
 interface Mode {
   run(path: string): Iterable<object> | AsyncIterable<object>;

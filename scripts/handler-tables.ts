@@ -1,7 +1,7 @@
 // Run by hand, unlike the generators of `npm run generate`: the registry's schemas are not part of the repository.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { loadAwsServiceSpec } from '@aws-cdk/aws-service-spec';
-import { groupBy } from '../core/group-by.ts';
+import { groupBy } from '../core/model/group-by.ts';
 
 const HANDLERS = ['create', 'read', 'update', 'delete', 'list'] as const;
 /** Services that the handlers of many others call. */
@@ -77,7 +77,7 @@ const lines = types.map(({ type, prefix, lists }) => {
   return [type.replace('AWS::', ''), prefix, arnPattern(arns.get(type)), ...handlers].join(' ');
 });
 writeFileSync(
-  new URL('../core/resource-types/handler-calls.generated.ts', import.meta.url),
+  new URL('../core/catalog/handler-calls.generated.ts', import.meta.url),
   `// Written by scripts/handler-tables.ts from facts of AWS's registry schemas. Do not edit.
 export const HANDLER_CALLS: string = \`\n${lines.join('\n')}\n\`;\n`,
 );

@@ -3,7 +3,7 @@ import type { Function as Lambda } from 'aws-cdk-lib/aws-lambda';
 import { JitterType, type RetryProps, TaskInput, Timeout } from 'aws-cdk-lib/aws-stepfunctions';
 import { LambdaInvoke } from 'aws-cdk-lib/aws-stepfunctions-tasks';
 import type { Construct } from 'constructs';
-import type { ErrorCode } from '../core/errors.ts';
+import type { ErrorCode } from '../core/model/errors.ts';
 
 const WORTH_ANOTHER_TRY: ErrorCode[] = [
   'Throttled',

@@ -11,7 +11,7 @@ import {
   WaitTime,
 } from 'aws-cdk-lib/aws-stepfunctions';
 import type { Construct } from 'constructs';
-import { PHASES, type Progress, WORKING_PHASES } from '../core/repair/phases.ts';
+import { PHASES, type Progress, WORKING_PHASES } from '../core/model/phases.ts';
 import { lambdaTask } from './lambda-task.ts';
 
 // A step with every retry, a wait and both choices is 44 history events, and an execution dies at 25,000.

@@ -14,7 +14,7 @@ import {
   WaitTime,
 } from 'aws-cdk-lib/aws-stepfunctions';
 import type { Construct } from 'constructs';
-import type { AccountOutcome } from '../core/fleet/scan-account.ts';
+import type { AccountOutcome } from '../core/hub/scans/scan-account.ts';
 import { lambdaTask } from './lambda-task.ts';
 
 // A turn costs nine history events, so a child that waits out the scan's twelve hours has about 13,000 of 25,000.

@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import * as z from 'zod';
-import { ROUTES } from '../core/api/routes.ts';
-import { configSchema } from '../core/config/schema.ts';
+import { ROUTES } from '../core/hub/api/routes.ts';
+import { configSchema } from '../core/hub/config/schema.ts';
 
 const read = (path) => readFileSync(path, 'utf8');
 const proseOf = (page) => read(page).replaceAll(/^ *```.*?^ *```/gms, '');

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AwsV4Signer } from 'aws4fetch';
 import type * as z from 'zod';
-import { ApiProblem, type ProblemStatus, problemSchema } from '../../core/api/problem.ts';
-import { ROUTES, type Route, type RouteName } from '../../core/api/routes.ts';
-import { UnwedgeError } from '../../core/errors.ts';
+import { ApiProblem, type ProblemStatus, problemSchema } from '../../core/hub/api/problem.ts';
+import { ROUTES, type Route, type RouteName } from '../../core/hub/api/routes.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 import { callAws } from '../aws/errors.ts';
 import { resolveConnection } from '../aws/identity.ts';
 import type { Connection } from '../aws/session.ts';

@@ -1,7 +1,7 @@
 import { AssumeRoleCommand, type AssumeRoleRequest, STSClient } from '@aws-sdk/client-sts';
 import type { AwsCredentialIdentity } from '@smithy/types';
-import { UnwedgeError } from '../../core/errors.ts';
-import { once } from '../../core/once.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
+import { once } from '../../core/model/once.ts';
 import { callAws, isAwsError } from './errors.ts';
 import { type Connection, clientConfig } from './session.ts';
 

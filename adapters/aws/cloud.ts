@@ -1,4 +1,4 @@
-import type { Cloud } from '../../core/ports/cloud.ts';
+import type { Cloud } from '../../core/model/ports/cloud.ts';
 import { awsPropertyReader } from '../cloudcontrol/property-reader.ts';
 import { awsNativeDrift } from '../cloudformation/drift.ts';
 import { awsStackReader } from '../cloudformation/stack-reader.ts';

@@ -1,6 +1,6 @@
 import { isThrottlingError } from '@smithy/core/retry';
 import type { SdkError } from '@smithy/types';
-import { UnwedgeError } from '../../core/errors.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 
 export interface AwsFailure {
   kind: 'credentials' | 'denied' | 'throttled' | 'unreachable' | 'other';

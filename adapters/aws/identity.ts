@@ -1,6 +1,6 @@
 import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
 import type { AwsCredentialIdentityProvider } from '@smithy/types';
-import { UnwedgeError } from '../../core/errors.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 import { survivingStalls } from './credentials.ts';
 import { callAws } from './errors.ts';
 import type { Limiter } from './limiter.ts';

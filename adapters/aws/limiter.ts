@@ -1,6 +1,6 @@
 import type { Place } from '../../core/model/place.ts';
-import type { Clock } from '../../core/ports/clock.ts';
-import { DEFAULT_QUOTA_SHARE, type Quota, quotaOf } from '../../core/quotas.ts';
+import type { Clock } from '../../core/model/ports/clock.ts';
+import { DEFAULT_QUOTA_SHARE, type Quota, quotaOf } from '../../core/model/quotas.ts';
 
 export interface Limiter {
   /** Resolves when one more call fits within Unwedge's share of the quota. */

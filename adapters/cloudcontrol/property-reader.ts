@@ -1,7 +1,7 @@
 import { parsedJson } from '../../core/model/parsed-json.ts';
-import type { Presence, ProbeTarget } from '../../core/ports/prober.ts';
-import type { PropertyReader } from '../../core/ports/property-reader.ts';
-import { isFields } from '../../core/template/values.ts';
+import type { Presence, ProbeTarget } from '../../core/model/ports/prober.ts';
+import type { PropertyReader } from '../../core/model/ports/property-reader.ts';
+import { isFields } from '../../core/model/values.ts';
 import type { AwsSession } from '../aws/session.ts';
 import { describeTypeSchema } from '../cloudformation/type-schemas.ts';
 import { surveyCloudControl } from '../probes/cloud-control/survey.ts';

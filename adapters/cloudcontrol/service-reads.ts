@@ -1,4 +1,4 @@
-import type { ServiceReads } from '../../core/ports/property-reader.ts';
+import type { ServiceReads } from '../../core/model/ports/property-reader.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
 import type { AwsSession } from '../aws/session.ts';
 

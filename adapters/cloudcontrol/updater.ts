@@ -4,7 +4,7 @@ import {
   type ProgressEvent,
   UpdateResourceCommand,
 } from '@aws-sdk/client-cloudcontrol';
-import type { ResourceUpdater, UpdateProgress } from '../../core/ports/resource-updater.ts';
+import type { ResourceUpdater, UpdateProgress } from '../../core/model/ports/resource-updater.ts';
 import { classifyAwsError, isAwsError, toUnwedgeError, unlessError } from '../aws/errors.ts';
 import type { AwsSession } from '../aws/session.ts';
 

@@ -11,8 +11,8 @@ import {
   type StackResourceDrift,
 } from '@aws-sdk/client-cloudformation';
 import { parsedJson } from '../../core/model/parsed-json.ts';
-import type { NativeDrift, NativeRow, StackSetInstance } from '../../core/ports/native-drift.ts';
-import { type Fields, isFields } from '../../core/template/values.ts';
+import type { NativeDrift, NativeRow, StackSetInstance } from '../../core/model/ports/native-drift.ts';
+import { type Fields, isFields } from '../../core/model/values.ts';
 import { callAws, isAwsError } from '../aws/errors.ts';
 import { allOf } from '../aws/paging.ts';
 import type { AwsSession } from '../aws/session.ts';

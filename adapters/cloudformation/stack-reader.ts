@@ -10,7 +10,7 @@ import {
   paginateListStackResources,
   paginateListStacks,
 } from '@aws-sdk/client-cloudformation';
-import type { StackReader } from '../../core/ports/stack-reader.ts';
+import type { StackReader } from '../../core/model/ports/stack-reader.ts';
 import { callAws, isAwsError, toUnwedgeError } from '../aws/errors.ts';
 import { allOf } from '../aws/paging.ts';
 import type { AwsSession } from '../aws/session.ts';

@@ -11,7 +11,7 @@ import {
   paginateListChangeSets,
   type ResourceChange,
 } from '@aws-sdk/client-cloudformation';
-import type { ChangeRow, ChangeSet, ChangeSetSummary, StackWriter } from '../../core/ports/stack-writer.ts';
+import type { ChangeRow, ChangeSet, ChangeSetSummary, StackWriter } from '../../core/model/ports/stack-writer.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
 import { allOf } from '../aws/paging.ts';
 import type { AwsSession } from '../aws/session.ts';

@@ -1,7 +1,7 @@
 import type { LookupAttributeKey } from '@aws-sdk/client-cloudtrail';
-import { readDeletionRecord } from '../../core/detect/trail-record.ts';
-import type { Trail } from '../../core/ports/trail.ts';
-import { isNamedBy, recordedNamesOf } from '../../core/resource-types/deletion-events.ts';
+import { isNamedBy, recordedNamesOf } from '../../core/catalog/deletion-events.ts';
+import type { Trail } from '../../core/model/ports/trail.ts';
+import { readDeletionRecord } from '../../core/scan/trail-record.ts';
 import { callAws } from '../aws/errors.ts';
 import type { AwsSession } from '../aws/session.ts';
 

@@ -1,6 +1,6 @@
-import { digestOf } from '../../core/digest.ts';
-import { once } from '../../core/once.ts';
-import type { AccessSimulator } from '../../core/ports/access.ts';
+import { digestOf } from '../../core/model/digest.ts';
+import { once } from '../../core/model/once.ts';
+import type { AccessSimulator } from '../../core/model/ports/access.ts';
 import type { AwsSession } from '../aws/session.ts';
 
 /** For tickets, whose items ask much the same. Most commands ask nothing, and need not load IAM's client. */

@@ -1,7 +1,7 @@
 import { type EvaluationResult, GetRoleCommand, IAMClient, paginateSimulatePrincipalPolicy } from '@aws-sdk/client-iam';
 import { SIMULATE_ACTION } from '../../core/doctor/policies.ts';
-import { UnwedgeError } from '../../core/errors.ts';
-import type { AccessAnswer, AccessQuestion, AccessSimulator } from '../../core/ports/access.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
+import type { AccessAnswer, AccessQuestion, AccessSimulator } from '../../core/model/ports/access.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
 import type { AwsSession } from '../aws/session.ts';
 

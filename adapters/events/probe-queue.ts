@@ -1,6 +1,6 @@
 import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
-import { digestOf } from '../../core/digest.ts';
-import type { ProbeQueue } from '../../core/fleet/probe-requests.ts';
+import type { ProbeQueue } from '../../core/hub/scans/probe-requests.ts';
+import { digestOf } from '../../core/model/digest.ts';
 import { callAws } from '../aws/errors.ts';
 import { clientConfig } from '../aws/session.ts';
 

@@ -1,7 +1,7 @@
 import { EventBridgeClient, PutEventsCommand } from '@aws-sdk/client-eventbridge';
-import { UnwedgeError } from '../../core/errors.ts';
-import { CHANGE_SOURCE } from '../../core/fleet/changes.ts';
-import type { Publisher } from '../../core/fleet/ports.ts';
+import { CHANGE_SOURCE } from '../../core/hub/changes.ts';
+import type { Publisher } from '../../core/hub/ports.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 import { callAws } from '../aws/errors.ts';
 import { clientConfig } from '../aws/session.ts';
 

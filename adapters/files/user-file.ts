@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { realpath, stat, writeFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { UnwedgeError } from '../../core/errors.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 import { replaceFile } from './replace-file.ts';
 
 const REASONS: Record<string, string> = {

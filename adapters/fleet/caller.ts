@@ -1,5 +1,5 @@
 import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
-import type { AccountOf } from '../../core/fleet/hook.ts';
+import type { AccountOf } from '../../core/hub/hook.ts';
 import { callAws } from '../aws/errors.ts';
 import { clientConfig } from '../aws/session.ts';
 

@@ -1,6 +1,6 @@
 import { InvokeCommand, LambdaClient } from '@aws-sdk/client-lambda';
-import { UnwedgeError } from '../../core/errors.ts';
-import type { Clerk } from '../../core/fleet/clerk.ts';
+import type { Clerk } from '../../core/hub/repairs/clerk.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 import { callAws } from '../aws/errors.ts';
 import { clientConfig } from '../aws/session.ts';
 

@@ -3,7 +3,7 @@ import {
   paginateListAccountsForParent,
   paginateListOrganizationalUnitsForParent,
 } from '@aws-sdk/client-organizations';
-import type { Directory } from '../../core/fleet/ports.ts';
+import type { Directory } from '../../core/hub/ports.ts';
 import { assumeRoleLazily } from '../aws/assume-role.ts';
 import { callAws } from '../aws/errors.ts';
 import { allOf } from '../aws/paging.ts';

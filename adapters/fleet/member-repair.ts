@@ -1,4 +1,4 @@
-import { memberRoleArn } from '../../core/fleet/names.ts';
+import { memberRoleArn } from '../../core/hub/names.ts';
 import type { Operation } from '../../core/model/operation.ts';
 import { placeOfStack } from '../../core/model/place.ts';
 import type { RepairCloud, RepairOptions } from '../../core/repair/ports.ts';

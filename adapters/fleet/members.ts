@@ -1,5 +1,5 @@
-import { memberRoleArn } from '../../core/fleet/names.ts';
-import type { Members } from '../../core/fleet/ports.ts';
+import { memberRoleArn } from '../../core/hub/names.ts';
+import type { Members } from '../../core/hub/ports.ts';
 import { assumeRole } from '../aws/assume-role.ts';
 import { openCloud } from '../aws/cloud.ts';
 import type { Limiter } from '../aws/limiter.ts';

@@ -8,8 +8,8 @@ import {
 } from '@aws-sdk/client-cloudwatch';
 import { parsedJson } from '../../core/model/parsed-json.ts';
 import { arnIn } from '../../core/model/place.ts';
+import { own } from '../../core/model/values.ts';
 import { isAfter } from '../../core/stacks/written.ts';
-import { own } from '../../core/template/values.ts';
 import { allOf, firstOf } from '../aws/paging.ts';
 import { listOf, type Sighting } from './runner/bulk.ts';
 import { defineService, type Probe } from './runner/declaration.ts';

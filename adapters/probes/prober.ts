@@ -1,6 +1,6 @@
-import type { Presence, Prober, ProbeTarget, Survey, SurveyScope } from '../../core/ports/prober.ts';
-import { OWN_TYPES } from '../../core/resource-types/own-types.generated.ts';
-import { withSelfDeletion } from '../../core/resource-types/self-deleting.ts';
+import { OWN_TYPES } from '../../core/catalog/own-types.generated.ts';
+import { withSelfDeletion } from '../../core/catalog/self-deleting.ts';
+import type { Presence, Prober, ProbeTarget, Survey, SurveyScope } from '../../core/model/ports/prober.ts';
 import type { AwsSession } from '../aws/session.ts';
 import { surveyCloudControl } from './cloud-control/survey.ts';
 import { createDemand, type Demand } from './runner/demand.ts';

@@ -8,7 +8,7 @@ import {
   paginateListObjectsV2,
   S3Client,
 } from '@aws-sdk/client-s3';
-import { S3_OBJECT_TYPE } from '../../core/resource-types/facts.ts';
+import { S3_OBJECT_TYPE } from '../../core/catalog/facts.ts';
 import { isAwsError } from '../aws/errors.ts';
 import { firstOf, paged } from '../aws/paging.ts';
 import { listOf } from './runner/bulk.ts';

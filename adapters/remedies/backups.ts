@@ -1,5 +1,5 @@
-import type { Backup, Backups } from '../../core/ports/remedies.ts';
-import { BACKUP_SOURCES, type OwnList } from '../../core/remedies/backup-sources.ts';
+import { BACKUP_SOURCES, type OwnList } from '../../core/catalog/backup-sources.ts';
+import type { Backup, Backups } from '../../core/model/ports/remedies.ts';
 import type { AwsSession } from '../aws/session.ts';
 
 type Lister = (session: AwsSession, physicalId: string) => Promise<Backup[]>;

@@ -5,11 +5,11 @@ import {
   UpdateFunctionConfigurationCommand,
 } from '@aws-sdk/client-lambda';
 import jsonPatch from 'fast-json-patch';
-import { isEmpty } from '../../core/compare/absence.ts';
-import { FUNCTION_SETTINGS } from '../../core/modified/function-settings.ts';
-import type { PatchOperation, UpdateProgress, UpdateRequest } from '../../core/ports/resource-updater.ts';
-import { BLUEPRINTS } from '../../core/remedies/blueprints.ts';
-import { own } from '../../core/template/values.ts';
+import { BLUEPRINTS } from '../../core/catalog/blueprints.ts';
+import { FUNCTION_SETTINGS } from '../../core/catalog/function-settings.ts';
+import type { PatchOperation, UpdateProgress, UpdateRequest } from '../../core/model/ports/resource-updater.ts';
+import { own } from '../../core/model/values.ts';
+import { isEmpty } from '../../core/properties/compare/absence.ts';
 import { callAws, classifyAwsError, isAwsError, toUnwedgeError } from '../aws/errors.ts';
 import type { AwsSession } from '../aws/session.ts';
 

@@ -6,8 +6,8 @@ import {
   KMSClient,
   paginateListAliases,
 } from '@aws-sdk/client-kms';
-import type { Blueprint } from '../../core/ports/remedies.ts';
-import { flag } from '../../core/remedies/values.ts';
+import { flag } from '../../core/catalog/property-values.ts';
+import type { Blueprint } from '../../core/model/ports/remedies.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
 import { firstOf } from '../aws/paging.ts';
 import { NotYet, type Recreator, type Restorer, type Work } from './recreator.ts';

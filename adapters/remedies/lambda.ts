@@ -8,9 +8,9 @@ import {
   type Runtime,
 } from '@aws-sdk/client-lambda';
 import { strToU8, zipSync } from 'fflate';
-import { UnwedgeError } from '../../core/errors.ts';
-import { statementsOf } from '../../core/remedies/policy-effects.ts';
-import { own } from '../../core/template/values.ts';
+import { statementsOf } from '../../core/catalog/policy-effects.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
+import { own } from '../../core/model/values.ts';
 import { toUnwedgeError, unlessError } from '../aws/errors.ts';
 import { attached, NotYet, type Recreator, type Setting, type Work } from './recreator.ts';
 

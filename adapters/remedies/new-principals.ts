@@ -1,4 +1,4 @@
-import { UnwedgeError } from '../../core/errors.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 import { isAwsError } from '../aws/errors.ts';
 
 /** A role made seconds ago has not reached the other services, and only the message tells that from a bad setting. */

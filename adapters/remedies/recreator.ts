@@ -1,8 +1,8 @@
 import type * as z from 'zod';
-import { UnwedgeError } from '../../core/errors.ts';
-import type { Attachment, Blueprint, Fence } from '../../core/ports/remedies.ts';
-import { ATTACHMENTS, type AttachmentProperties, type AttachmentType } from '../../core/remedies/attachments.ts';
-import type { PropertiesOf, RecreatableType } from '../../core/remedies/blueprints.ts';
+import { ATTACHMENTS, type AttachmentProperties, type AttachmentType } from '../../core/catalog/attachments.ts';
+import type { PropertiesOf, RecreatableType } from '../../core/catalog/blueprints.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
+import type { Attachment, Blueprint, Fence } from '../../core/model/ports/remedies.ts';
 import { unlessError } from '../aws/errors.ts';
 import type { AwsSession } from '../aws/session.ts';
 import { asUnknownPrincipal } from './new-principals.ts';

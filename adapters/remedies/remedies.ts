@@ -1,8 +1,8 @@
-import type { Blueprint, Fence, Remedies } from '../../core/ports/remedies.ts';
-import { BLUEPRINTS, type PropertiesOf, type RecreatableType } from '../../core/remedies/blueprints.ts';
-import type { RestorableType } from '../../core/remedies/grants.ts';
-import { tags as tagsSchema } from '../../core/remedies/values.ts';
-import { isRecreatableByName, isRestorable, OPERATION_TAG } from '../../core/resource-types/remedies.ts';
+import { BLUEPRINTS, type PropertiesOf, type RecreatableType } from '../../core/catalog/blueprints.ts';
+import type { RestorableType } from '../../core/catalog/grants.ts';
+import { tags as tagsSchema } from '../../core/catalog/property-values.ts';
+import { isRecreatableByName, isRestorable, OPERATION_TAG } from '../../core/catalog/remedies.ts';
+import type { Blueprint, Fence, Remedies } from '../../core/model/ports/remedies.ts';
 import type { AwsSession } from '../aws/session.ts';
 import { fencedWrite, NotYet, parse, type Recreator, type Restorer, unsupported, type Work } from './recreator.ts';
 

@@ -1,6 +1,6 @@
 import { type BucketLocationConstraint, paginateListBuckets, S3 } from '@aws-sdk/client-s3';
-import { hasCode } from '../../core/errors.ts';
-import { mayDeny } from '../../core/remedies/policy-effects.ts';
+import { mayDeny } from '../../core/catalog/policy-effects.ts';
+import { hasCode } from '../../core/model/errors.ts';
 import { callAws, isAwsError, unlessError } from '../aws/errors.ts';
 import { firstOf } from '../aws/paging.ts';
 import type { AwsSession } from '../aws/session.ts';

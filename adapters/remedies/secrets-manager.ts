@@ -1,5 +1,5 @@
 import { DescribeSecretCommand, RestoreSecretCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
-import { listOf, own } from '../../core/template/values.ts';
+import { listOf, own } from '../../core/model/values.ts';
 import { unlessError } from '../aws/errors.ts';
 import { NotYet, type Restorer, type Work } from './recreator.ts';
 

@@ -7,9 +7,9 @@ import {
   SNSClient,
   SubscribeCommand,
 } from '@aws-sdk/client-sns';
-import type { AttachmentProperties } from '../../core/remedies/attachments.ts';
-import { statementsOf } from '../../core/remedies/policy-effects.ts';
-import { own } from '../../core/template/values.ts';
+import type { AttachmentProperties } from '../../core/catalog/attachments.ts';
+import { statementsOf } from '../../core/catalog/policy-effects.ts';
+import { own } from '../../core/model/values.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
 import { firstOf } from '../aws/paging.ts';
 import {

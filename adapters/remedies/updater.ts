@@ -1,5 +1,5 @@
-import { FUNCTION_TYPE } from '../../core/modified/function-settings.ts';
-import type { ResourceUpdater } from '../../core/ports/resource-updater.ts';
+import { FUNCTION_TYPE } from '../../core/catalog/function-settings.ts';
+import type { ResourceUpdater } from '../../core/model/ports/resource-updater.ts';
 import type { AwsSession } from '../aws/session.ts';
 import { cloudControlUpdater } from '../cloudcontrol/updater.ts';
 

@@ -1,7 +1,7 @@
 import type { KnownBlock, PlainTextElement, SectionBlock } from '@slack/types';
-import { slackUserOf } from '../../core/chat/people.ts';
-import type { Card, Part } from '../../core/chat/ports.ts';
-import { printable } from '../../core/printable.ts';
+import { slackUserOf } from '../../core/hub/chat/people.ts';
+import type { Card, Part } from '../../core/hub/chat/ports.ts';
+import { printable } from '../../core/model/printable.ts';
 
 const OPEN_ACTION = 'open';
 const MENU_ACTION = 'menu';

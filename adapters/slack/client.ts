@@ -1,6 +1,6 @@
 import type { ModalView } from '@slack/types';
 import { LogLevel, WebAPIPlatformError, WebAPIRateLimitedError, WebClient } from '@slack/web-api';
-import { type Chat, ChatError } from '../../core/chat/ports.ts';
+import { type Chat, ChatError } from '../../core/hub/chat/ports.ts';
 import { blocksOf, fallbackOf } from './blocks.ts';
 
 const TIMEOUT_MS = 10_000;

@@ -1,6 +1,6 @@
-import { type InteractionPorts, openTarget, searchGroup, submitPage } from '../../core/chat/interact.ts';
-import { slackApprover } from '../../core/chat/people.ts';
-import { servedRequests } from '../../core/chat/records.ts';
+import { type InteractionPorts, openTarget, searchGroup, submitPage } from '../../core/hub/chat/interact.ts';
+import { slackApprover } from '../../core/hub/chat/people.ts';
+import { servedRequests } from '../../core/hub/chat/records.ts';
 import { plain } from './blocks.ts';
 import type { SlackClient } from './client.ts';
 import { answersOf, type Payload, parsePayload } from './payload.ts';

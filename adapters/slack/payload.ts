@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Answers, draftSchema } from '../../core/chat/form.ts';
+import { type Answers, draftSchema } from '../../core/hub/chat/form.ts';
 import { ANSWER_ACTION, fieldId, REMOVAL_BLOCK } from './views.ts';
 
 const digest = z.hash('sha256');

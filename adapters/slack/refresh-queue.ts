@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
-import { SLACK_QUEUE_GROUP } from '../../core/chat/names.ts';
+import { SLACK_QUEUE_GROUP } from '../../core/hub/chat/names.ts';
 import { callAws } from '../aws/errors.ts';
 import { clientConfig } from '../aws/session.ts';
 

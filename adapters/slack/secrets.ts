@@ -1,6 +1,6 @@
 import { GetSecretValueCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
-import { UnwedgeError } from '../../core/errors.ts';
-import type { Clock } from '../../core/ports/clock.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
+import type { Clock } from '../../core/model/ports/clock.ts';
 import { callAws } from '../aws/errors.ts';
 import { clientConfig } from '../aws/session.ts';
 

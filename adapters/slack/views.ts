@@ -1,7 +1,7 @@
 import type { InputBlock, KnownBlock, ModalView } from '@slack/types';
-import type { Form, Mistake, Question } from '../../core/chat/form.ts';
-import type { Screen } from '../../core/chat/interact.ts';
-import { DEFAULT_ACCEPT_DAYS, MAX_REASON_LENGTH } from '../../core/consent/request.ts';
+import type { Form, Mistake, Question } from '../../core/hub/chat/form.ts';
+import type { Screen } from '../../core/hub/chat/interact.ts';
+import { DEFAULT_ACCEPT_DAYS, MAX_REASON_LENGTH } from '../../core/plans/consent/request.ts';
 import { blocksOf, plain, section } from './blocks.ts';
 
 export const ANSWER_ACTION = 'answer';

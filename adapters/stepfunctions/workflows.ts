@@ -1,7 +1,7 @@
 import { SFNClient, StartExecutionCommand } from '@aws-sdk/client-sfn';
-import { digestOf } from '../../core/digest.ts';
-import { HUB_NAMES } from '../../core/fleet/names.ts';
-import type { Workflows } from '../../core/fleet/ports.ts';
+import { HUB_NAMES } from '../../core/hub/names.ts';
+import type { Workflows } from '../../core/hub/ports.ts';
+import { digestOf } from '../../core/model/digest.ts';
 import { arnIn, type Place } from '../../core/model/place.ts';
 import { unlessError } from '../aws/errors.ts';
 import { clientConfig } from '../aws/session.ts';

@@ -1,6 +1,6 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { UnwedgeError } from '../../core/errors.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 import { replaceFile } from '../files/replace-file.ts';
 
 const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code;

@@ -9,10 +9,10 @@ import {
   QueryCommand,
 } from '@aws-sdk/client-dynamodb';
 import pMap from 'p-map';
-import { DAY_MS } from '../../core/durations.ts';
-import { UnwedgeError } from '../../core/errors.ts';
-import { overflowOf } from '../../core/fleet/names.ts';
-import type { Store, StoredItem } from '../../core/ports/store.ts';
+import { overflowOf } from '../../core/hub/names.ts';
+import { DAY_MS } from '../../core/model/durations.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
+import type { Store, StoredItem } from '../../core/model/ports/store.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
 import { type Connection, clientConfig } from '../aws/session.ts';
 

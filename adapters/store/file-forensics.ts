@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Forensics } from '../../core/ports/forensics.ts';
+import type { Forensics } from '../../core/model/ports/forensics.ts';
 import { onDisk, readIfPresent, writePrivateFile } from './disk.ts';
 
 export function fileForensics(home: string): Forensics {

@@ -3,7 +3,7 @@ import { readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pMap, { pMapSkip } from 'p-map';
 import { lock } from 'proper-lockfile';
-import type { Store, StoredItem } from '../../core/ports/store.ts';
+import type { Store, StoredItem } from '../../core/model/ports/store.ts';
 import { makePrivateFolder, onDisk, readIfPresent, unlessMissing, writePrivateFile } from './disk.ts';
 import { fileNameOf, idOfFileName } from './file-names.ts';
 

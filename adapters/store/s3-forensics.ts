@@ -1,5 +1,5 @@
 import { GetObjectCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
-import type { Forensics } from '../../core/ports/forensics.ts';
+import type { Forensics } from '../../core/model/ports/forensics.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
 import { type Connection, clientConfig } from '../aws/session.ts';
 

@@ -3,8 +3,8 @@ import { signIn } from '../../adapters/aws/identity.ts';
 import { createLimiter } from '../../adapters/aws/limiter.ts';
 import type { Connection } from '../../adapters/aws/session.ts';
 import { fileStore } from '../../adapters/store/file-store.ts';
-import { scan } from '../../core/detect/scan.ts';
-import type { Store } from '../../core/ports/store.ts';
+import type { Store } from '../../core/model/ports/store.ts';
+import { scan } from '../../core/scan/scan.ts';
 import { modelClock, OUR_SHARE, timed } from '../model.ts';
 
 export interface ScanOptions {

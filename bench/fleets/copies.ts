@@ -1,6 +1,6 @@
 import pMap from 'p-map';
-import { digestOf } from '../../core/digest.ts';
-import type { Store } from '../../core/ports/store.ts';
+import { digestOf } from '../../core/model/digest.ts';
+import type { Store } from '../../core/model/ports/store.ts';
 
 export const FIRST_STACK = 'stack-0';
 

@@ -1,4 +1,4 @@
-import { METRIC_UNITS } from '../../core/fleet/health.ts';
+import { METRIC_UNITS } from '../../core/hub/health.ts';
 import { mixTemplates } from '../fleets/mix.ts';
 import type { Settings } from '../model.ts';
 import { withAws } from '../stage.ts';

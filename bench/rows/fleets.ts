@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { configSchema } from '../../core/config/schema.ts';
+import { configSchema } from '../../core/hub/config/schema.ts';
 import type { Fleet } from '../aws/server.ts';
 import { listableTemplate } from '../fleets/listable.ts';
 import { type Settings, timed } from '../model.ts';

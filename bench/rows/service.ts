@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { type Call, openApi } from '../../adapters/api/client.ts';
-import { ROUTES, type RouteName } from '../../core/api/routes.ts';
+import { ROUTES, type RouteName } from '../../core/hub/api/routes.ts';
 import { FIRST_STACK } from '../fleets/copies.ts';
 import { listableTemplate, withQueuesChanged } from '../fleets/listable.ts';
 import { atEachSize, DELETED_ONE_IN, STORED_STACKS } from '../fleets/sizes.ts';

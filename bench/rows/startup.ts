@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { configSchema, DEPLOYED_CONFIG_FILE } from '../../core/config/schema.ts';
+import { configSchema, DEPLOYED_CONFIG_FILE } from '../../core/hub/config/schema.ts';
 import { DEFAULT_ACCOUNT } from '../../sandbox/world.ts';
 import { builtCli, builtFunctions } from '../../scripts/build-cache.ts';
 import { bundleAlone } from '../../scripts/bundle.ts';

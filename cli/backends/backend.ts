@@ -1,14 +1,14 @@
-import type { ScanReport } from '../../core/detect/report.ts';
-import type { ScanRequest } from '../../core/detect/request.ts';
-import type { DiffReport } from '../../core/diff/report.ts';
-import type { Coverage } from '../../core/fleet/coverage.ts';
-import type { FindingView } from '../../core/fleet/staleness.ts';
+import type { Coverage } from '../../core/hub/scans/coverage.ts';
+import type { FindingView } from '../../core/hub/scans/staleness.ts';
 import type { Operation } from '../../core/model/operation.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
-import type { PreflightRequest } from '../../core/preflight/preflight.ts';
-import type { PreflightReport } from '../../core/preflight/report.ts';
+import type { DiffReport } from '../../core/preview/diff/report.ts';
+import type { PreflightRequest } from '../../core/preview/preflight/preflight.ts';
+import type { PreflightReport } from '../../core/preview/preflight/report.ts';
 import type { RepairRequest } from '../../core/repair/repair-stacks.ts';
 import type { PhaseListener, RepairReport, ResumeReport } from '../../core/repair/report.ts';
+import type { ScanReport } from '../../core/scan/report.ts';
+import type { ScanRequest } from '../../core/stacks/scan-request.ts';
 import { withSetupInCures } from '../cure-setup.ts';
 import type { CommonOptions } from '../options.ts';
 

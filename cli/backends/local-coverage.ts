@@ -1,9 +1,9 @@
-import type { ScanReport } from '../../core/detect/report.ts';
-import { hasCode } from '../../core/errors.ts';
-import { type Coverage, coverageOf, coverageRecords, gapOfError, gapOfTally } from '../../core/fleet/coverage.ts';
-import { addToTally, EMPTY_TALLY } from '../../core/fleet/tally.ts';
+import { type Coverage, coverageOf, coverageRecords, gapOfError, gapOfTally } from '../../core/hub/scans/coverage.ts';
+import { addToTally, EMPTY_TALLY } from '../../core/hub/scans/tally.ts';
+import { hasCode } from '../../core/model/errors.ts';
 import { type Place, placeKey } from '../../core/model/place.ts';
-import type { Store } from '../../core/ports/store.ts';
+import type { Store } from '../../core/model/ports/store.ts';
+import type { ScanReport } from '../../core/scan/report.ts';
 
 /** Runs a scan of a whole region, and keeps what it counted, or why it failed, for `unwedge report`. */
 export async function recordingCoverage(

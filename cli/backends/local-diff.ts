@@ -1,6 +1,6 @@
-import { diff } from '../../core/diff/diff.ts';
-import type { NativeAccess } from '../../core/diff/native.ts';
-import type { DiffReport } from '../../core/diff/report.ts';
+import { diff } from '../../core/preview/diff/diff.ts';
+import type { NativeAccess } from '../../core/preview/diff/native.ts';
+import type { DiffReport } from '../../core/preview/diff/report.ts';
 import type { Backend } from './backend.ts';
 import type { LocalPorts } from './local-ports.ts';
 

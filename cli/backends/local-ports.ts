@@ -7,8 +7,8 @@ import { lazySimulator } from '../../adapters/doctor/lazy-simulator.ts';
 import { fileForensics } from '../../adapters/store/file-forensics.ts';
 import { fileStore } from '../../adapters/store/file-store.ts';
 import { systemClock } from '../../adapters/system-clock.ts';
-import { UnwedgeError } from '../../core/errors.ts';
-import { DEFAULT_QUOTA_SHARE } from '../../core/quotas.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
+import { DEFAULT_QUOTA_SHARE } from '../../core/model/quotas.ts';
 import type { BackendOptions } from './backend.ts';
 
 export const home = () => process.env.UNWEDGE_HOME || join(homedir(), '.unwedge');

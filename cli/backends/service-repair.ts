@@ -1,12 +1,12 @@
 import type { ApiClient } from '../../adapters/api/client.ts';
-import { ApiProblem } from '../../core/api/problem.ts';
-import type { NamedVerb } from '../../core/consent/request.ts';
-import type { ConsentOutcome } from '../../core/consent/submit.ts';
-import { UnwedgeError } from '../../core/errors.ts';
+import { ApiProblem } from '../../core/hub/api/problem.ts';
+import { operationInFlight } from '../../core/model/deferrals.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 import type { Operation } from '../../core/model/operation.ts';
+import { isClosed, isWorking } from '../../core/model/phases.ts';
 import type { Ticket } from '../../core/model/ticket.ts';
-import { operationInFlight } from '../../core/repair/deferrals.ts';
-import { isClosed, isWorking } from '../../core/repair/phases.ts';
+import type { NamedVerb } from '../../core/plans/consent/request.ts';
+import type { ConsentOutcome } from '../../core/plans/consent/submit.ts';
 import { type RepairRequest, repairThrough } from '../../core/repair/repair-stacks.ts';
 import type { PhaseListener, RepairReport, ResumeReport } from '../../core/repair/report.ts';
 import { resumeReportOf } from '../../core/repair/resume.ts';

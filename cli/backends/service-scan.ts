@@ -1,16 +1,16 @@
 import type { ApiClient } from '../../adapters/api/client.ts';
 import { systemClock } from '../../adapters/system-clock.ts';
-import { resultOf, type ScanReport, type ScanResult } from '../../core/detect/report.ts';
-import type { ScanRequest } from '../../core/detect/request.ts';
-import { UnwedgeError } from '../../core/errors.ts';
-import { wasUnreached } from '../../core/fleet/coverage.ts';
-import type { Scan, ScanScope } from '../../core/fleet/scans.ts';
-import type { FindingView } from '../../core/fleet/staleness.ts';
-import { groupBy } from '../../core/group-by.ts';
+import { wasUnreached } from '../../core/hub/scans/coverage.ts';
+import type { Scan, ScanScope } from '../../core/hub/scans/scans.ts';
+import type { FindingView } from '../../core/hub/scans/staleness.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 import { byUrgency, type Finding, identityOf } from '../../core/model/finding.ts';
+import { groupBy } from '../../core/model/group-by.ts';
 import { placeKey } from '../../core/model/place.ts';
+import { pollUntil } from '../../core/model/polling.ts';
 import { isDrift } from '../../core/model/verdict.ts';
-import { pollUntil } from '../../core/polling.ts';
+import { resultOf, type ScanReport, type ScanResult } from '../../core/scan/report.ts';
+import type { ScanRequest } from '../../core/stacks/scan-request.ts';
 import { gather } from './backend.ts';
 
 /** What is left out is the hub's own. */

@@ -1,10 +1,10 @@
 import { type ApiClient, openApi } from '../../adapters/api/client.ts';
-import { ApiProblem } from '../../core/api/problem.ts';
-import type { DiffRequest } from '../../core/diff/diff.ts';
-import { requireDeclared } from '../../core/diff/parameters.ts';
-import { UnwedgeError } from '../../core/errors.ts';
-import type { PreflightRequest } from '../../core/preflight/preflight.ts';
-import { emptyReport, PREFLIGHT_RESULTS, type PreflightReport } from '../../core/preflight/report.ts';
+import { ApiProblem } from '../../core/hub/api/problem.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
+import type { DiffRequest } from '../../core/preview/diff/diff.ts';
+import { requireDeclared } from '../../core/preview/diff/parameters.ts';
+import type { PreflightRequest } from '../../core/preview/preflight/preflight.ts';
+import { emptyReport, PREFLIGHT_RESULTS, type PreflightReport } from '../../core/preview/preflight/report.ts';
 import { PATH_SEPARATOR } from '../../core/stacks/tree.ts';
 import { parseTemplate } from '../../core/template/parse.ts';
 import { type Backend, type BackendOptions, gather } from './backend.ts';

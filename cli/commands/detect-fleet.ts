@@ -1,9 +1,9 @@
 import { openApi } from '../../adapters/api/client.ts';
-import type { ScanResult } from '../../core/detect/report.ts';
-import { groupBy } from '../../core/group-by.ts';
 import { byUrgency } from '../../core/model/finding.ts';
+import { groupBy } from '../../core/model/group-by.ts';
+import { counted } from '../../core/model/phrases.ts';
 import { placeKey } from '../../core/model/place.ts';
-import { counted } from '../../core/phrases.ts';
+import type { ScanResult } from '../../core/scan/report.ts';
 import { type FleetScan, joinLists, scanFleet } from '../backends/service-scan.ts';
 import { withSetupInCures } from '../cure-setup.ts';
 import type { CommonOptions } from '../options.ts';

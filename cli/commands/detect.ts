@@ -1,5 +1,5 @@
-import type { ScanResult } from '../../core/detect/report.ts';
-import { UnwedgeError } from '../../core/errors.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
+import type { ScanResult } from '../../core/scan/report.ts';
 import type { Invocation } from '../options.ts';
 import { EXIT, type Outcome } from '../outcome.ts';
 import { scanLines } from '../render/scan.ts';

@@ -1,4 +1,4 @@
-import { UnwedgeError } from '../../core/errors.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 import { openBackend } from '../backends/backend.ts';
 import { parametersOf } from '../deploy-inputs.ts';
 import type { Invocation } from '../options.ts';

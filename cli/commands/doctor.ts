@@ -1,11 +1,11 @@
 import { openApi } from '../../adapters/api/client.ts';
 import { awsSimulator } from '../../adapters/doctor/simulator.ts';
-import { ApiProblem } from '../../core/api/problem.ts';
 import { checkPermissions, type Intent } from '../../core/doctor/permissions.ts';
 import { type Check, failed, notTried, passed, reportOn } from '../../core/doctor/report.ts';
 import { checkEnrolment, checkKillSwitch } from '../../core/doctor/service.ts';
 import { checkStore } from '../../core/doctor/store.ts';
-import { hasCode, UnwedgeError } from '../../core/errors.ts';
+import { ApiProblem } from '../../core/hub/api/problem.ts';
+import { hasCode, UnwedgeError } from '../../core/model/errors.ts';
 import { gather } from '../backends/backend.ts';
 import { home, type LocalPorts, localStore, openLocalPorts } from '../backends/local-ports.ts';
 import type { CommonOptions, Invocation } from '../options.ts';

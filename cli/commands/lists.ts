@@ -1,5 +1,5 @@
-import { wasUnreached } from '../../core/fleet/coverage.ts';
-import { groupBy } from '../../core/group-by.ts';
+import { wasUnreached } from '../../core/hub/scans/coverage.ts';
+import { groupBy } from '../../core/model/group-by.ts';
 import { placeKey } from '../../core/model/place.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
 import { openBackend } from '../backends/backend.ts';

@@ -1,4 +1,4 @@
-import { UnwedgeError } from '../../core/errors.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 import { parametersOf, templatesOf } from '../deploy-inputs.ts';
 import type { Invocation } from '../options.ts';
 import { EXIT, type Outcome } from '../outcome.ts';

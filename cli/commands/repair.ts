@@ -1,6 +1,6 @@
-import { parseNamedVerb } from '../../core/consent/request.ts';
-import { UnwedgeError } from '../../core/errors.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 import type { Converge } from '../../core/model/operation.ts';
+import { parseNamedVerb } from '../../core/plans/consent/request.ts';
 import type { Invocation } from '../options.ts';
 import { EXIT, type Outcome } from '../outcome.ts';
 import { phaseReporter } from '../phase-reporter.ts';

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { writeUserFile } from '../../adapters/files/user-file.ts';
 import { byUrgency, type Finding } from '../../core/model/finding.ts';
+import { isClosed } from '../../core/model/phases.ts';
+import { counted } from '../../core/model/phrases.ts';
 import { VERDICTS } from '../../core/model/verdict.ts';
-import { counted } from '../../core/phrases.ts';
-import { isClosed } from '../../core/repair/phases.ts';
 import { openBackend } from '../backends/backend.ts';
 import type { Invocation } from '../options.ts';
 import type { Outcome } from '../outcome.ts';

@@ -1,4 +1,4 @@
-import type { PlaceGap } from '../../core/fleet/coverage.ts';
+import type { PlaceGap } from '../../core/hub/scans/coverage.ts';
 import { placeKey } from '../../core/model/place.ts';
 import { type Line, toned } from '../terminal.ts';
 

@@ -1,5 +1,5 @@
-import type { Action, Change, DiffReport, Drift, NativePreview, Row } from '../../core/diff/report.ts';
-import { counted } from '../../core/phrases.ts';
+import { counted } from '../../core/model/phrases.ts';
+import type { Action, Change, DiffReport, Drift, NativePreview, Row } from '../../core/preview/diff/report.ts';
 import { type Line, toned } from '../terminal.ts';
 import { paragraphs } from './phrases.ts';
 

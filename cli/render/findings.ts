@@ -1,9 +1,9 @@
-import type { FindingView } from '../../core/fleet/staleness.ts';
-import { groupBy } from '../../core/group-by.ts';
+import type { FindingView } from '../../core/hub/scans/staleness.ts';
 import type { Failure } from '../../core/model/failure.ts';
 import type { Gap } from '../../core/model/gap.ts';
+import { groupBy } from '../../core/model/group-by.ts';
+import { counted, dependantNames, someOf, staleWords } from '../../core/model/phrases.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
-import { counted, dependantNames, someOf, staleWords } from '../../core/phrases.ts';
 import { type Line, type Tone, toned } from '../terminal.ts';
 import { differenceLines, fields, paragraphs } from './phrases.ts';
 

@@ -1,5 +1,5 @@
-import { counted, someOf } from '../../core/phrases.ts';
-import type { PreflightNote, PreflightReport } from '../../core/preflight/report.ts';
+import { counted, someOf } from '../../core/model/phrases.ts';
+import type { PreflightNote, PreflightReport } from '../../core/preview/preflight/report.ts';
 import { type Line, type Tone, toned } from '../terminal.ts';
 import { gapLines } from './findings.ts';
 import { paragraphs } from './phrases.ts';

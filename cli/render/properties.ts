@@ -1,5 +1,5 @@
-import type { Ignored } from '../../core/ignore/schema.ts';
-import type { NativeDetection, StackSetDetection } from '../../core/native/report.ts';
+import type { Ignored } from '../../core/model/ignore-rules.ts';
+import type { NativeDetection, StackSetDetection } from '../../core/properties/native/report.ts';
 import { type Line, toned } from '../terminal.ts';
 
 const SET_TONES = { drifted: 'red', incomplete: 'yellow', 'in-sync': 'green' } as const;

@@ -1,10 +1,10 @@
-import type { NameVerdict } from '../../core/consent/review.ts';
+import { repairCommand } from '../../core/model/deferrals.ts';
 import type { Operation } from '../../core/model/operation.ts';
-import { someOf } from '../../core/phrases.ts';
-import { repairCommand } from '../../core/repair/deferrals.ts';
-import { isClosed, isWorking, PHASES } from '../../core/repair/phases.ts';
+import { isClosed, isWorking, PHASES } from '../../core/model/phases.ts';
+import { someOf } from '../../core/model/phrases.ts';
+import { shellCommand } from '../../core/model/shell.ts';
+import type { NameVerdict } from '../../core/plans/consent/review.ts';
 import type { RepairReport, ResumeReport } from '../../core/repair/report.ts';
-import { shellCommand } from '../../core/shell.ts';
 import { type Line, toned } from '../terminal.ts';
 import { findingLines, gapLines } from './findings.ts';
 import { deferralLines, fields, paragraphs } from './phrases.ts';

@@ -1,9 +1,9 @@
-import type { ScanReport, StackBlock } from '../../core/detect/report.ts';
-import { groupBy } from '../../core/group-by.ts';
+import { groupBy } from '../../core/model/group-by.ts';
+import { counted } from '../../core/model/phrases.ts';
+import { shellCommand } from '../../core/model/shell.ts';
 import { isDrift } from '../../core/model/verdict.ts';
-import { counted } from '../../core/phrases.ts';
 import { damagedRecordError } from '../../core/records/collection.ts';
-import { shellCommand } from '../../core/shell.ts';
+import type { ScanReport, StackBlock } from '../../core/scan/report.ts';
 import { type Line, toned } from '../terminal.ts';
 import { failureLines, findingLines, gapLines } from './findings.ts';
 import { deferralLines, paragraphs } from './phrases.ts';

@@ -1,12 +1,12 @@
-import { SHORT_DIGEST_LENGTH } from '../../core/consent/request.ts';
 import { CONVERGE_MODES } from '../../core/model/operation.ts';
+import { dependantNames } from '../../core/model/phrases.ts';
+import { shellCommand } from '../../core/model/shell.ts';
 import type { Ticket, TicketItem } from '../../core/model/ticket.ts';
 import { isPropertyTicket } from '../../core/model/ticket.ts';
 import type { Verb } from '../../core/model/verbs.ts';
 import { VERBS } from '../../core/model/verbs.ts';
-import { dependantNames } from '../../core/phrases.ts';
-import { shellCommand } from '../../core/shell.ts';
-import { planPreferring } from '../../core/tickets/offer.ts';
+import { SHORT_DIGEST_LENGTH } from '../../core/plans/consent/request.ts';
+import { planPreferring } from '../../core/plans/tickets/offer.ts';
 import { type Line, toned } from '../terminal.ts';
 import { differenceLines, fields } from './phrases.ts';
 import type { View } from './view.ts';

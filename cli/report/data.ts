@@ -1,5 +1,5 @@
-import type { Coverage } from '../../core/fleet/coverage.ts';
-import type { FindingView } from '../../core/fleet/staleness.ts';
+import type { Coverage } from '../../core/hub/scans/coverage.ts';
+import type { FindingView } from '../../core/hub/scans/staleness.ts';
 import type { Operation } from '../../core/model/operation.ts';
 
 export type PageFinding = Omit<FindingView, 'stackId' | 'stackName' | 'rootStackId'>;

@@ -1,4 +1,4 @@
-import type { AccessAnswer, AccessSimulator } from '../ports/access.ts';
+import type { AccessAnswer, AccessSimulator } from '../model/ports/access.ts';
 import type { OwnCall } from '../stacks/own-calls.ts';
 import { simulateAll, subjectOf } from './simulation.ts';
 

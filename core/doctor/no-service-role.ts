@@ -1,12 +1,12 @@
-import { UnwedgeError } from '../errors.ts';
+import { UnwedgeError } from '../model/errors.ts';
 import { allow } from '../model/grant.ts';
+import { counted, someOf } from '../model/phrases.ts';
+import type { AccessAnswer, AccessSimulator } from '../model/ports/access.ts';
+import type { Cloud } from '../model/ports/cloud.ts';
 import { lastChangedAt, type Stack } from '../model/stack.ts';
-import { counted, someOf } from '../phrases.ts';
-import type { AccessAnswer, AccessSimulator } from '../ports/access.ts';
-import type { Cloud } from '../ports/cloud.ts';
 import { type DeployedStack, isTracked, loadDeployed } from '../stacks/deployed.ts';
 import { actionsOfCalls, callsOfAnyUpdate, callsOfRollback, handlerCalls, type OwnCall } from '../stacks/own-calls.ts';
-import { ROLLBACK_FAILED } from '../tickets/status.ts';
+import { ROLLBACK_FAILED } from '../stacks/status.ts';
 import { answersOn, isDenied } from './call-answers.ts';
 import { type Check, passed } from './report.ts';
 

@@ -1,8 +1,8 @@
-import type { UnwedgeError } from '../errors.ts';
+import type { UnwedgeError } from '../model/errors.ts';
 import { allow, type Grant } from '../model/grant.ts';
 import type { Place } from '../model/place.ts';
-import type { AccessAnswer, AccessSimulator } from '../ports/access.ts';
-import type { Cloud } from '../ports/cloud.ts';
+import type { AccessAnswer, AccessSimulator } from '../model/ports/access.ts';
+import type { Cloud } from '../model/ports/cloud.ts';
 import { repairRoleStatements } from '../repair/session-policy.ts';
 import { checkStacksWithoutRole } from './no-service-role.ts';
 import { grantsAddedBy, probeGrants, stackReadGrants } from './policies.ts';

@@ -1,11 +1,11 @@
-import { SCAN_ACTIONS } from '../detect/permissions.ts';
-import { digestOf } from '../digest.ts';
+import { cloudControlPolicies, denialsBeside, probeStatements } from '../catalog/policies.ts';
+import { BACKUP_ACTIONS } from '../catalog/remedies.ts';
+import { digestOf } from '../model/digest.ts';
 import { allow, type Grant } from '../model/grant.ts';
 import type { Place } from '../model/place.ts';
 import type { RepairOptions } from '../repair/ports.ts';
 import { repairRoleStatements } from '../repair/session-policy.ts';
-import { cloudControlPolicies, denialsBeside, probeStatements } from '../resource-types/policies.ts';
-import { BACKUP_ACTIONS } from '../resource-types/remedies.ts';
+import { SCAN_ACTIONS } from '../scan/permissions.ts';
 
 const ANYWHERE: Place = { partition: '*', account: '*', region: '*' };
 export const SIMULATE_ACTION = 'iam:SimulatePrincipalPolicy';

@@ -1,6 +1,6 @@
 import type { Grant } from '../model/grant.ts';
 import type { Place } from '../model/place.ts';
-import type { AccessQuestion } from '../ports/access.ts';
+import type { AccessQuestion } from '../model/ports/access.ts';
 import { SAMPLE_NAME } from './trial-reads.ts';
 
 /** IAM's simulator takes no wildcard in an action, so one action that Unwedge calls is asked about in its place. */

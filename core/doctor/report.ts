@@ -1,4 +1,4 @@
-import { UnwedgeError } from '../errors.ts';
+import { UnwedgeError } from '../model/errors.ts';
 import type { Grant } from '../model/grant.ts';
 import { policyDocument } from '../model/grant.ts';
 

@@ -1,5 +1,5 @@
-import type { Coverage, PlaceGapCause } from '../fleet/coverage.ts';
-import type { KillSwitch } from '../fleet/kill-switch.ts';
+import type { KillSwitch } from '../hub/kill-switch.ts';
+import type { Coverage, PlaceGapCause } from '../hub/scans/coverage.ts';
 import { placeKey } from '../model/place.ts';
 import { type Check, passed } from './report.ts';
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Store } from '../ports/store.ts';
+import type { Store } from '../model/ports/store.ts';
 import { type Check, failed, passed } from './report.ts';
 
 const PARTITION = 'doctor';

@@ -1,6 +1,6 @@
-import { hasCode } from '../errors.ts';
-import type { AccessAnswer } from '../ports/access.ts';
-import type { Cloud } from '../ports/cloud.ts';
+import { hasCode } from '../model/errors.ts';
+import type { AccessAnswer } from '../model/ports/access.ts';
+import type { Cloud } from '../model/ports/cloud.ts';
 
 /** Stands for any stack or resource. */
 export const SAMPLE_NAME = 'unwedge-doctor';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { PHASE_NAMES, WORKING_PHASES } from '../repair/phases.ts';
 import { differenceSchema } from './finding.ts';
 import { grantSchema } from './grant.ts';
+import { PHASE_NAMES, WORKING_PHASES } from './phases.ts';
 import { stackLabelFields } from './stack-labels.ts';
 import type { Consequences } from './ticket.ts';
 import { deferralSchema, itemFactsSchema } from './ticket.ts';

@@ -1,6 +1,6 @@
-import { isFields, textOf } from '../template/values.ts';
 import { isHarmless } from './harmless-values.ts';
 import { parsedJson } from './parsed-json.ts';
+import { isFields, textOf } from './values.ts';
 
 const HIDDEN = '<hidden>';
 const MORE = '…';

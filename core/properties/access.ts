@@ -1,12 +1,12 @@
-import { compareProperties } from '../compare/compare.ts';
-import { type Comparison, isSame, merge, SAME, type Surroundings } from '../compare/comparison.ts';
-import { parsedLive } from '../compare/documents.ts';
-import { isPolicy } from '../compare/policy.ts';
 import { UNNAMED_ENTRY } from '../model/finding.ts';
 import { parsedJson } from '../model/parsed-json.ts';
+import { type Fields, listOf, own } from '../model/values.ts';
 import { unresolvedCause } from '../template/unresolved.ts';
-import { type Fields, listOf, own } from '../template/values.ts';
 import { POLICY_STATEMENTS } from './attachments.ts';
+import { compareProperties } from './compare/compare.ts';
+import { type Comparison, isSame, merge, SAME, type Surroundings } from './compare/comparison.ts';
+import { parsedLive } from './compare/documents.ts';
+import { isPolicy } from './compare/policy.ts';
 
 /** Lists whose entries grant access. Left out of a template, they mean "none", not "whatever the service likes". */
 const ACCESS_LISTS = new Map([

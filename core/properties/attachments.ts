@@ -1,5 +1,5 @@
-import { anyOf } from '../compare/word-list.ts';
-import { type Fields, listOf, own } from '../template/values.ts';
+import { type Fields, listOf, own } from '../model/values.ts';
+import { anyOf } from '../model/word-list.ts';
 
 export type Sibling = { physicalId: string; properties: Fields };
 

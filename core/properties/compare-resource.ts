@@ -1,13 +1,13 @@
-import { compareProperties } from '../compare/compare.ts';
-import { type Comparison, isSame, merge, type Surroundings, type ValueDifference } from '../compare/comparison.ts';
-import type { TypeSchema } from '../compare/schema.ts';
-import { readFormsOf } from '../compare/transforms.ts';
+import type { TypeSchema } from '../catalog/schema.ts';
+import { once } from '../model/once.ts';
 import { placeOfStack } from '../model/place.ts';
-import { once } from '../once.ts';
+import { childrenOf, type Fields } from '../model/values.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
-import { childrenOf, type Fields } from '../template/values.ts';
 import { compareStatements, undeclaredPolicies, watchingLists } from './access.ts';
 import { isFilledList, mayBeManaged } from './attachments.ts';
+import { compareProperties } from './compare/compare.ts';
+import { type Comparison, isSame, merge, type Surroundings, type ValueDifference } from './compare/comparison.ts';
+import { readFormsOf } from './compare/transforms.ts';
 import type { OtherStacks } from './other-stacks.ts';
 import { type Effects, effectsIn, effectsOn, keyAliasesIn } from './siblings.ts';
 

@@ -1,12 +1,12 @@
-import type { ValueDifference } from '../compare/comparison.ts';
-import { parsedLive } from '../compare/documents.ts';
-import { jsonTextOf } from '../compare/json-text.ts';
-import { isPolicy } from '../compare/policy.ts';
-import { digestOf, slowDigestOf } from '../digest.ts';
+import { digestOf, slowDigestOf } from '../model/digest.ts';
 import type { Difference } from '../model/finding.ts';
 import { shownPath } from '../model/shown-values.ts';
+import { isFields } from '../model/values.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
-import { isFields } from '../template/values.ts';
+import type { ValueDifference } from './compare/comparison.ts';
+import { parsedLive } from './compare/documents.ts';
+import { jsonTextOf } from './compare/json-text.ts';
+import { isPolicy } from './compare/policy.ts';
 import { shownValues } from './secrecy.ts';
 
 /** IAM, S3 and KMS can return the lists of one policy in another order at each read. */

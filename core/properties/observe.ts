@@ -1,10 +1,10 @@
+import { whyUnprobeable } from '../catalog/unprobeable.ts';
 import type { GapCause } from '../model/gap.ts';
-import type { NativeResult } from '../native/detect-stack.ts';
-import { disputedProperties } from '../native/models.ts';
-import type { ProbeTarget } from '../ports/prober.ts';
-import type { LiveRead } from '../ports/property-reader.ts';
-import { whyUnprobeable } from '../resource-types/unprobeable.ts';
-import type { Fields } from '../template/values.ts';
+import type { ProbeTarget } from '../model/ports/prober.ts';
+import type { LiveRead } from '../model/ports/property-reader.ts';
+import type { Fields } from '../model/values.ts';
+import type { NativeResult } from './native/detect-stack.ts';
+import { disputedProperties } from './native/models.ts';
 
 export type Unread = { cause: GapCause; detail?: string };
 export type Observed = { source: 'read' | 'native'; declared: Fields; live: Fields };

@@ -1,9 +1,9 @@
 import pMap from 'p-map';
-import type { ScanPorts } from '../detect/request.ts';
-import { safeTextOf } from '../errors.ts';
+import { safeTextOf } from '../model/errors.ts';
+import { once } from '../model/once.ts';
 import type { Stack } from '../model/stack.ts';
-import { once } from '../once.ts';
 import { loadDeployed } from '../stacks/deployed.ts';
+import type { ScanPorts } from '../stacks/scan-request.ts';
 import { affectsOthers } from './attachments.ts';
 import { type Effect, effectsIn } from './siblings.ts';
 

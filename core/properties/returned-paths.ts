@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { pathsIn } from '../compare/model-paths.ts';
-import type { ScanPorts } from '../detect/request.ts';
-import type { Store } from '../ports/store.ts';
+import type { Store } from '../model/ports/store.ts';
+import type { Fields } from '../model/values.ts';
 import { collection, readWhole } from '../records/collection.ts';
-import type { Fields } from '../template/values.ts';
+import type { ScanPorts } from '../stacks/scan-request.ts';
+import { pathsIn } from './compare/model-paths.ts';
 
 const MOST_PATHS = 2_000;
 

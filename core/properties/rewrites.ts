@@ -1,17 +1,17 @@
 import * as z from 'zod';
-import type { ValueDifference } from '../compare/comparison.ts';
-import type { TypeSchema } from '../compare/schema.ts';
-import { returnsWhatItIsGiven } from '../compare/service-habits.ts';
-import { isTagsProperty } from '../compare/tags.ts';
-import type { ScanPorts } from '../detect/request.ts';
-import { exceptionId } from '../ignore/exceptions.ts';
+import type { TypeSchema } from '../catalog/schema.ts';
 import { parsedJson } from '../model/parsed-json.ts';
+import type { Store } from '../model/ports/store.ts';
 import { lastChangedAt } from '../model/stack.ts';
-import type { Store } from '../ports/store.ts';
 import { collection, readWhole } from '../records/collection.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
+import type { ScanPorts } from '../stacks/scan-request.ts';
+import type { ValueDifference } from './compare/comparison.ts';
+import { returnsWhatItIsGiven } from './compare/service-habits.ts';
+import { isTagsProperty } from './compare/tags.ts';
 import type { Subject } from './compare-resource.ts';
 import type { Compared } from './compare-stack.ts';
+import { exceptionId } from './ignore/exceptions.ts';
 
 // Long enough for a pipeline's next step or a stack's event to start the read.
 const JUST_AFTER_MS = 2 * 60_000;

@@ -1,7 +1,7 @@
-import { isEmpty } from '../compare/absence.ts';
-import { safeTextOf } from '../errors.ts';
-import { type Fields, own } from '../template/values.ts';
+import { safeTextOf } from '../model/errors.ts';
+import { type Fields, own } from '../model/values.ts';
 import { POLICY_STATEMENTS } from './attachments.ts';
+import { isEmpty } from './compare/absence.ts';
 import type { Subject } from './compare-resource.ts';
 import type { Unread } from './observe.ts';
 import type { Sources } from './sources.ts';

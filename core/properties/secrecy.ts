@@ -1,13 +1,13 @@
-import type { ValueDifference } from '../compare/comparison.ts';
-import { jsonTextOf } from '../compare/json-text.ts';
+import { READ_RETURNS_SECRET, whyUnprobeable } from '../catalog/unprobeable.ts';
 import type { Difference } from '../model/finding.ts';
 import { screened } from '../model/shown-values.ts';
-import { READ_RETURNS_SECRET, whyUnprobeable } from '../resource-types/unprobeable.ts';
+import { intrinsicOf, own } from '../model/values.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
 import { referencesIn } from '../template/references.ts';
 import { UNRESOLVED, unknownFrom } from '../template/unresolved.ts';
-import { intrinsicOf, own } from '../template/values.ts';
 import { listFilledBy } from './attachments.ts';
+import type { ValueDifference } from './compare/comparison.ts';
+import { jsonTextOf } from './compare/json-text.ts';
 
 const SENSITIVE_WORD =
   /environment|variables|passw|passphrase|pwd|secret(?!smanager:)|token|credential|private.?key|api.?key|access.?key|shared.?key|authoriz|user.?data|connection|jdbc|header|endpoint|webhook|externalid|command|arg(s|uments)|script(?!ion)|buildspec|\binput\b|definition|content|zipfile|optionsettings/i;

@@ -1,12 +1,12 @@
-import type { Surroundings } from '../compare/comparison.ts';
-import { groupBy } from '../group-by.ts';
-import { whyUnprobeable } from '../resource-types/unprobeable.ts';
+import { whyUnprobeable } from '../catalog/unprobeable.ts';
+import { groupBy } from '../model/group-by.ts';
+import { type Fields, isFields, listOf, own } from '../model/values.ts';
 import { type DeployedStack, isTracked } from '../stacks/deployed.ts';
 import { valuesAt } from '../template/paths.ts';
 import { referencesIn } from '../template/references.ts';
 import { UNRESOLVED } from '../template/unresolved.ts';
-import { type Fields, isFields, listOf, own } from '../template/values.ts';
 import { ATTACHMENTS, affectsOthers, MANAGERS, POLICY_STATEMENTS } from './attachments.ts';
+import type { Surroundings } from './compare/comparison.ts';
 import { comesFromSecret } from './secrecy.ts';
 
 /** What one resource does to another: it adds an entry to a list of it, or has a service set a path. */

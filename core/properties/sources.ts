@@ -1,8 +1,8 @@
-import type { ScanPorts, ScanRequest } from '../detect/request.ts';
-import { detectStack, type NativeResult } from '../native/detect-stack.ts';
-import type { Presence, Prober, ProbeTarget } from '../ports/prober.ts';
-import type { LiveRead, ServiceReads } from '../ports/property-reader.ts';
-import { factsOf } from '../resource-types/facts.ts';
+import { factsOf } from '../catalog/facts.ts';
+import type { Presence, Prober, ProbeTarget } from '../model/ports/prober.ts';
+import type { LiveRead, ServiceReads } from '../model/ports/property-reader.ts';
+import type { ScanPorts, ScanRequest } from '../stacks/scan-request.ts';
+import { detectStack, type NativeResult } from './native/detect-stack.ts';
 import { type OtherStacks, otherStacks } from './other-stacks.ts';
 import { type ReturnedPaths, returnedPaths } from './returned-paths.ts';
 

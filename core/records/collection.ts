@@ -1,7 +1,7 @@
 import type * as z from 'zod';
-import { OVERTAKEN, untilNotOvertaken } from '../contention.ts';
-import { UnwedgeError } from '../errors.ts';
-import type { ListOptions, Page, Store, StoredItem } from '../ports/store.ts';
+import { OVERTAKEN, untilNotOvertaken } from '../model/contention.ts';
+import { UnwedgeError } from '../model/errors.ts';
+import type { ListOptions, Page, Store, StoredItem } from '../model/ports/store.ts';
 
 const FORMAT_VERSION = 1;
 

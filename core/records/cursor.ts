@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { UnwedgeError } from '../errors.ts';
+import { UnwedgeError } from '../model/errors.ts';
 
 const positionSchema = z.object({
   /** The record that was read last. */

@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { OVERTAKEN, untilNotOvertaken } from '../contention.ts';
+import { OVERTAKEN, untilNotOvertaken } from '../model/contention.ts';
 import { type Finding, findingSchema, subjectOf } from '../model/finding.ts';
 import { isInPlace, placeOfStack } from '../model/place.ts';
+import type { Store } from '../model/ports/store.ts';
 import { deferralSchema } from '../model/ticket.ts';
 import type { Verdict } from '../model/verdict.ts';
-import type { Store } from '../ports/store.ts';
 import { type Collection, collection, type Entry } from './collection.ts';
 import { cursorAt, type Position, positionOf } from './cursor.ts';
 

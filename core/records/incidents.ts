@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import type { Store } from '../model/ports/store.ts';
 import type { Stack } from '../model/stack.ts';
 import { lastChangedAt } from '../model/stack.ts';
-import type { Store } from '../ports/store.ts';
 import { collection } from './collection.ts';
 
 // A resource that is brought back by name and deleted again leaves its stack exactly as it was the first time. So

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { failureEventSchema } from '../model/failure.ts';
 import { missingSchema } from '../model/finding.ts';
 import type { Place } from '../model/place.ts';
-import type { Store } from '../ports/store.ts';
+import type { Store } from '../model/ports/store.ts';
 import { type Collection, collection } from './collection.ts';
 
 const identifiers = z.record(z.string(), z.unknown());

@@ -1,9 +1,9 @@
-import { OVERTAKEN, untilNotOvertaken } from '../contention.ts';
+import { OVERTAKEN, untilNotOvertaken } from '../model/contention.ts';
 import { type Operation, operationSchema } from '../model/operation.ts';
+import { isClosed } from '../model/phases.ts';
 import type { Place } from '../model/place.ts';
 import { stackIdPrefix } from '../model/place.ts';
-import type { Store } from '../ports/store.ts';
-import { isClosed } from '../repair/phases.ts';
+import type { Store } from '../model/ports/store.ts';
 import { collection } from './collection.ts';
 import { operationRecords, requireOperation } from './operations.ts';
 

@@ -1,6 +1,6 @@
-import { UnwedgeError } from '../errors.ts';
+import { UnwedgeError } from '../model/errors.ts';
 import { OPERATION_ID, type Operation, operationSchema } from '../model/operation.ts';
-import type { ListOptions, Page, Store } from '../ports/store.ts';
+import type { ListOptions, Page, Store } from '../model/ports/store.ts';
 import { collection } from './collection.ts';
 
 /** The journal, by operation id. It is the audit trail too, so nothing in it expires. */

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Operation } from '../model/operation.ts';
-import type { Store } from '../ports/store.ts';
+import type { Store } from '../model/ports/store.ts';
 import { collection, readWhole } from './collection.ts';
 import { operationRecords } from './operations.ts';
 

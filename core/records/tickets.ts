@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { OVERTAKEN, untilNotOvertaken } from '../contention.ts';
-import { DAY_MS } from '../durations.ts';
+import { OVERTAKEN, untilNotOvertaken } from '../model/contention.ts';
+import { DAY_MS } from '../model/durations.ts';
+import { type Clock, isoNow } from '../model/ports/clock.ts';
+import type { ListOptions, Page, Store } from '../model/ports/store.ts';
 import { type Ticket, ticketSchema } from '../model/ticket.ts';
-import { type Clock, isoNow } from '../ports/clock.ts';
-import type { ListOptions, Page, Store } from '../ports/store.ts';
 import { collection } from './collection.ts';
 
 // An old button or command is answered "superseded" or "expired" for this long, and "unknown" after that.

@@ -1,9 +1,9 @@
 import pMap from 'p-map';
+import { isRecreatableByName, unsupportedProperties } from '../catalog/remedies.ts';
 import type { OperationItem } from '../model/operation.ts';
-import { isRecreatableByName, unsupportedProperties } from '../resource-types/remedies.ts';
+import { blueprintsOf } from '../plans/tickets/recreation.ts';
 import { loadDeployed } from '../stacks/deployed.ts';
 import { isResolved } from '../template/unresolved.ts';
-import { blueprintsOf } from '../tickets/recreation.ts';
 import { unchangedStack } from './evidence.ts';
 import { itemsOnRoute } from './next-in-line.ts';
 import type { Step, StepResult } from './step.ts';

@@ -1,10 +1,10 @@
-import { type ErrorCode, hasCode, UnwedgeError } from '../errors.ts';
+import { type ErrorCode, hasCode, UnwedgeError } from '../model/errors.ts';
 import type { Operation } from '../model/operation.ts';
-import { isoNow } from '../ports/clock.ts';
+import { isWorking, PHASES, type Progress, type WorkingPhase } from '../model/phases.ts';
+import { isoNow } from '../model/ports/clock.ts';
+import { Halt, halt } from '../plans/halt.ts';
+import { enter, releaseIfClosed } from '../records/journal.ts';
 import { requireOperation } from '../records/operations.ts';
-import { Halt, halt } from './halt.ts';
-import { enter, releaseIfClosed } from './journal.ts';
-import { isWorking, PHASES, type Progress, type WorkingPhase } from './phases.ts';
 import type { RepairPorts } from './ports.ts';
 import { beginStep, checkKillSwitch, type Step } from './step.ts';
 import { phaseAfter, WORK } from './work.ts';

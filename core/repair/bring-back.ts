@@ -1,8 +1,8 @@
 import type { OperationItem } from '../model/operation.ts';
-import { isoNow } from '../ports/clock.ts';
+import { isoNow } from '../model/ports/clock.ts';
+import { Halt, halt } from '../plans/halt.ts';
 import { attachmentsToPutBack, blueprintIn, loadBlueprints } from './blueprints.ts';
 import { isAbsent, probeItems, unchangedStack } from './evidence.ts';
-import { Halt, halt } from './halt.ts';
 import { type BringBackRoute, byType, itemsOnRoute, nextInLine } from './next-in-line.ts';
 import { itemsInSession } from './session-policy.ts';
 import { type Step, type StepResult, withItems } from './step.ts';

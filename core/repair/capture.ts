@@ -1,24 +1,24 @@
+import { isIamType, remedyGrants } from '../catalog/remedies.ts';
 import type { Route } from '../model/operation.ts';
 import { idsOf, isComingBack, isOnProperties, type OperationItem } from '../model/operation.ts';
+import type { Presence } from '../model/ports/prober.ts';
 import { NESTED_STACK_TYPE, type Stack, type StackEvent } from '../model/stack.ts';
-import { rehearseModified } from '../modified/rehearse.ts';
-import type { Presence } from '../ports/prober.ts';
+import { halt } from '../plans/halt.ts';
+import { allTexts, itemsToFlip, needsRemoval } from '../plans/texts.ts';
+import { stackFingerprint } from '../plans/tickets/digest.ts';
+import { mismatchHalt, undamaged } from '../plans/tickets/template-obstacles.ts';
 import { endIncident, lastIncidentOf } from '../records/incidents.ts';
 import { noteRecreation } from '../records/recreations.ts';
 import { ticketRecords } from '../records/tickets.ts';
-import { isIamType, remedyGrants } from '../resource-types/remedies.ts';
 import { type DeployedStack, loadDeployed, probeTargetOf } from '../stacks/deployed.ts';
+import { ROLLBACK_FAILED } from '../stacks/status.ts';
 import { parseTemplate } from '../template/parse.ts';
-import { stackFingerprint } from '../tickets/digest.ts';
-import { ROLLBACK_FAILED } from '../tickets/status.ts';
-import { mismatchHalt, undamaged } from '../tickets/template-obstacles.ts';
 import { saveBlueprints } from './blueprints.ts';
 import { idleStack, loadForensic, probeItems, staleTicket, TARGETS_FILE, whichAreBack } from './evidence.ts';
-import { halt } from './halt.ts';
 import { loadPins, savePins } from './pins.ts';
+import { rehearseModified } from './properties/rehearse.ts';
 import type { Step, StepResult } from './step.ts';
 import { BASE_TEMPLATE, bucketFor, trustedText } from './templates.ts';
-import { allTexts, itemsToFlip, needsRemoval } from './texts.ts';
 import { protectOrHalt } from './updates.ts';
 
 /** Enough to hold the last few deploys of a large stack. */

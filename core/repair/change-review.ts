@@ -1,15 +1,15 @@
-import { groupBy } from '../group-by.ts';
+import { factsOf } from '../catalog/facts.ts';
+import { groupBy } from '../model/group-by.ts';
 import type { Operation } from '../model/operation.ts';
 import { consequencesOf } from '../model/operation.ts';
+import type { ChangeDetail, ChangeRow } from '../model/ports/stack-writer.ts';
 import { isCustomResource, NESTED_STACK_TYPE } from '../model/stack.ts';
 import type { AffectedReader } from '../model/ticket.ts';
-import type { ChangeDetail, ChangeRow } from '../ports/stack-writer.ts';
-import { factsOf } from '../resource-types/facts.ts';
+import { movesWithUpdates } from '../plans/tickets/new-id.ts';
+import type { Pin } from '../plans/tickets/pins.ts';
 import { PATH_SEPARATOR } from '../stacks/tree.ts';
 import { propertyAt } from '../template/expressions.ts';
 import { splitAttribute } from '../template/substitution.ts';
-import { movesWithUpdates } from '../tickets/new-id.ts';
-import type { Pin } from '../tickets/pins.ts';
 
 export type ExpectedChange = 'flip' | 'add' | 'remove' | 'remove-retained';
 

@@ -1,10 +1,10 @@
+import { cloudFormationCommand } from '../model/deferrals.ts';
 import type { Operation } from '../model/operation.ts';
 import { staysDeleted } from '../model/operation.ts';
+import { Halt, halt } from '../plans/halt.ts';
 import { namesToSkip } from '../stacks/failed-rollback.ts';
-import { ROLLBACK_FAILED } from '../tickets/status.ts';
-import { cloudFormationCommand } from './deferrals.ts';
+import { ROLLBACK_FAILED } from '../stacks/status.ts';
 import { proveAbsent, stackChanged, unchangedStack } from './evidence.ts';
-import { Halt, halt } from './halt.ts';
 import type { Step, StepResult } from './step.ts';
 import { journalledUpdate, outcomeOf } from './update-tracking.ts';
 

@@ -1,12 +1,12 @@
 import type { Operation } from '../model/operation.ts';
-import type { Clock } from '../ports/clock.ts';
-import type { Store } from '../ports/store.ts';
+import type { WorkingPhase } from '../model/phases.ts';
+import { isClosed, isWorking } from '../model/phases.ts';
+import type { Clock } from '../model/ports/clock.ts';
+import type { Store } from '../model/ports/store.ts';
+import { isUnprotected } from '../plans/protection.ts';
+import { enter, releaseIfClosed } from '../records/journal.ts';
 import { operationRecords, requireOperation } from '../records/operations.ts';
-import { enter, releaseIfClosed } from './journal.ts';
 import { itemsOnRoute } from './next-in-line.ts';
-import type { WorkingPhase } from './phases.ts';
-import { isClosed, isWorking } from './phases.ts';
-import { isUnprotected } from './protection.ts';
 
 // What a person can do to an open operation. Both need the store alone, and take the lease from whoever holds it:
 // that worker's next fence fails, so nobody has to wait for a dead one's lease to run out.

@@ -1,12 +1,12 @@
-import type { NamedVerb, Terms } from '../consent/request.ts';
-import { type ConsentOutcome, submitConsent } from '../consent/submit.ts';
-import type { ScanReport } from '../detect/report.ts';
-import type { ScanRequest } from '../detect/request.ts';
-import { scan } from '../detect/scan.ts';
 import type { Converge, Operation } from '../model/operation.ts';
 import type { Ticket } from '../model/ticket.ts';
+import type { NamedVerb, Terms } from '../plans/consent/request.ts';
+import { type ConsentOutcome, submitConsent } from '../plans/consent/submit.ts';
 import { lockHolder } from '../records/locks.ts';
 import { readTicket } from '../records/tickets.ts';
+import type { ScanReport } from '../scan/report.ts';
+import { scan } from '../scan/scan.ts';
+import type { ScanRequest } from '../stacks/scan-request.ts';
 import type { RepairPorts } from './ports.ts';
 import type { PhaseListener } from './report.ts';
 import { drive } from './resume.ts';

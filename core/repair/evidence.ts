@@ -1,9 +1,9 @@
+import { defer, resumeCommand } from '../model/deferrals.ts';
 import { idsOf, type Operation, type OperationItem } from '../model/operation.ts';
+import type { Presence, ProbeTarget } from '../model/ports/prober.ts';
 import { isInProgress, lastChangedAt, type Stack } from '../model/stack.ts';
-import type { Presence, ProbeTarget } from '../ports/prober.ts';
-import { rootOf } from '../tickets/situation.ts';
-import { defer, resumeCommand } from './deferrals.ts';
-import { Halt, halt } from './halt.ts';
+import { Halt, halt } from '../plans/halt.ts';
+import { rootOf } from '../plans/tickets/situation.ts';
 import type { Step } from './step.ts';
 
 /** Kept in forensics because a target can hold resolved properties, and is needed after its resource has left. */

@@ -1,8 +1,8 @@
+import type { ChangeDetail, ChangeRow, ChangeSet } from '../model/ports/stack-writer.ts';
 import { isStable, lastChangedAt, NESTED_STACK_TYPE, type Stack } from '../model/stack.ts';
-import type { ChangeDetail, ChangeRow, ChangeSet } from '../ports/stack-writer.ts';
+import { own } from '../model/values.ts';
 import { type DeployedStack, isTracked, loadDeployed } from '../stacks/deployed.ts';
 import { isResolved, mayHaveLostText } from '../template/unresolved.ts';
-import { own } from '../template/values.ts';
 import { movedParameters, resourcesWithMovedReferences } from './moved-values.ts';
 import type { RepairCloud } from './ports.ts';
 

@@ -1,7 +1,7 @@
-import { hasCode } from '../errors.ts';
+import { hasCode } from '../model/errors.ts';
 import { hasLeftovers, type Operation } from '../model/operation.ts';
-import { needsBucket } from '../tickets/template-obstacles.ts';
-import type { Progress } from './phases.ts';
+import type { Progress } from '../model/phases.ts';
+import { needsBucket } from '../plans/tickets/template-obstacles.ts';
 import type { RepairPorts } from './ports.ts';
 import type { Step } from './step.ts';
 import { usableBucket } from './templates.ts';

@@ -1,5 +1,5 @@
+import type { ChangeSet } from '../model/ports/stack-writer.ts';
 import { lastChangedAt, type Stack } from '../model/stack.ts';
-import type { ChangeSet } from '../ports/stack-writer.ts';
 import { loadDeployed } from '../stacks/deployed.ts';
 import { readDocument } from '../template/document.ts';
 import { parseTemplate } from '../template/parse.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../model/group-by.ts';
 import type { Operation, OperationItem } from '../model/operation.ts';
 
 /** Keeps a step short: resources of one type take their turns. */

@@ -1,11 +1,11 @@
 import type { OperationItem } from '../model/operation.ts';
 import { staysDeleted } from '../model/operation.ts';
-import { schemaCache } from '../properties/schemas.ts';
+import type { Pin } from '../plans/tickets/pins.ts';
+import { pinReferences, usesIn } from '../plans/tickets/pins.ts';
+import { schemaCache } from '../records/schemas.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
 import { isNewAttribute } from '../template/attributes.ts';
 import type { Reference } from '../template/references.ts';
-import type { Pin } from '../tickets/pins.ts';
-import { pinReferences, usesIn } from '../tickets/pins.ts';
 import type { Step } from './step.ts';
 
 /** In forensics, since a pin holds part of a property. */

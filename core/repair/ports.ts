@@ -1,11 +1,11 @@
-import type { RepairRights } from '../ports/access.ts';
-import type { Clock } from '../ports/clock.ts';
-import type { Cloud } from '../ports/cloud.ts';
-import type { Forensics } from '../ports/forensics.ts';
-import type { Remedies } from '../ports/remedies.ts';
-import type { ResourceUpdater } from '../ports/resource-updater.ts';
-import type { StackWriter } from '../ports/stack-writer.ts';
-import type { Store } from '../ports/store.ts';
+import type { RepairRights } from '../model/ports/access.ts';
+import type { Clock } from '../model/ports/clock.ts';
+import type { Cloud } from '../model/ports/cloud.ts';
+import type { Forensics } from '../model/ports/forensics.ts';
+import type { Remedies } from '../model/ports/remedies.ts';
+import type { ResourceUpdater } from '../model/ports/resource-updater.ts';
+import type { StackWriter } from '../model/ports/stack-writer.ts';
+import type { Store } from '../model/ports/store.ts';
 
 export type RepairOptions = RepairRights;
 

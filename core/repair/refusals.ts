@@ -1,5 +1,5 @@
-import { safeTextOf } from '../errors.ts';
-import type { ChangeRow, ChangeSet } from '../ports/stack-writer.ts';
+import { safeTextOf } from '../model/errors.ts';
+import type { ChangeRow, ChangeSet } from '../model/ports/stack-writer.ts';
 import type { Step } from './step.ts';
 
 // AWS's reason for refusing something can quote a secret. It goes to forensics, and a cure says only where it is.

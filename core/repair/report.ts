@@ -1,7 +1,7 @@
-import type { NameVerdict } from '../consent/review.ts';
-import type { ScanReport } from '../detect/report.ts';
 import type { Operation } from '../model/operation.ts';
 import type { Deferral, Ticket } from '../model/ticket.ts';
+import type { NameVerdict } from '../plans/consent/review.ts';
+import type { ScanReport } from '../scan/report.ts';
 
 export type RepairResult =
   | 'no-confirmed-deletions'

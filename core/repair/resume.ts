@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { operationInFlight } from '../model/deferrals.ts';
 import type { Operation } from '../model/operation.ts';
+import { isWorking } from '../model/phases.ts';
 import type { Deferral } from '../model/ticket.ts';
 import { requireOperation } from '../records/operations.ts';
 import { advance, requireSamePlace } from './advance.ts';
 import { abandonOperation, reopenOperation } from './control.ts';
-import { operationInFlight } from './deferrals.ts';
 import { clearLeftovers } from './leftovers.ts';
-import { isWorking } from './phases.ts';
 import type { RepairPorts } from './ports.ts';
 import type { PhaseListener, ResumeReport } from './report.ts';
 

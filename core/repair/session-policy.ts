@@ -1,16 +1,16 @@
-import { globMatcher } from '../glob.ts';
-import { groupBy } from '../group-by.ts';
+import { allRemedyGrants } from '../catalog/remedies.ts';
+import { allRevertGrants } from '../catalog/revert-grants.ts';
+import { isHarmlessRead } from '../catalog/value-reads.ts';
+import { globMatcher } from '../model/glob.ts';
 import { allow, type Grant, policyDocument } from '../model/grant.ts';
+import { groupBy } from '../model/group-by.ts';
 import { hasLeftovers, type Operation, type OperationItem } from '../model/operation.ts';
+import type { WorkingPhase } from '../model/phases.ts';
+import { isWorking } from '../model/phases.ts';
 import { arnIn, nameOfStack, type Place, placeOfStack, stackIdPrefix } from '../model/place.ts';
-import { allRevertGrants } from '../modified/grants.ts';
-import { allRemedyGrants } from '../resource-types/remedies.ts';
-import { isHarmlessRead } from '../resource-types/value-reads.ts';
+import { STAGING_PREFIX, TOKEN_PREFIX } from '../model/tokens.ts';
 import type { OwnCall } from '../stacks/own-calls.ts';
-import { STAGING_PREFIX, TOKEN_PREFIX } from './names.ts';
 import { type BringBackRoute, byType, itemsOnRoute, nextInLine } from './next-in-line.ts';
-import type { WorkingPhase } from './phases.ts';
-import { isWorking } from './phases.ts';
 import type { RepairOptions } from './ports.ts';
 
 const MAX_SESSION_POLICY_CHARACTERS = 2048;

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
-import { UnwedgeError } from '../errors.ts';
+import { UnwedgeError } from '../model/errors.ts';
 import type { Operation, OperationItem } from '../model/operation.ts';
-import { isoNow } from '../ports/clock.ts';
+import { isoNow } from '../model/ports/clock.ts';
+import { halt } from '../plans/halt.ts';
 import { lockRecords } from '../records/locks.ts';
 import { operationRecords, requireOperation } from '../records/operations.ts';
-import { halt } from './halt.ts';
 import type { RepairPorts } from './ports.ts';
 
 /** Safety rests on the fence, not on this time: it only keeps two drivers from taking the step from each other. */

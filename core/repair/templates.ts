@@ -1,5 +1,5 @@
+import { needsBucket, tooLargeHalt, undamaged } from '../plans/tickets/template-obstacles.ts';
 import { matchesDeployedText } from '../template/deployed-text.ts';
-import { needsBucket, tooLargeHalt, undamaged } from '../tickets/template-obstacles.ts';
 import { loadForensic, stackChanged } from './evidence.ts';
 import type { Step } from './step.ts';
 

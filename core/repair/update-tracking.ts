@@ -1,9 +1,9 @@
 import type { Operation } from '../model/operation.ts';
 import type { StackEvent } from '../model/stack.ts';
 import { isInProgress } from '../model/stack.ts';
+import { updateToken } from '../model/tokens.ts';
 import { isStackOwnEvent } from '../stacks/history.ts';
 import { stateOf } from './evidence.ts';
-import { updateToken } from './names.ts';
 import type { Step } from './step.ts';
 
 type Update = NonNullable<Operation['update']>;

@@ -1,23 +1,23 @@
+import { defer, preflightCommand, resumeCommand } from '../model/deferrals.ts';
 import type { Operation, OperationItem } from '../model/operation.ts';
 import { consequencesOf, idsOf, isLeaving, itemsToRemove, staysDeleted } from '../model/operation.ts';
-import { someOf } from '../phrases.ts';
+import { someOf } from '../model/phrases.ts';
+import { Halt } from '../plans/halt.ts';
+import { isUnprotected, withProtection } from '../plans/protection.ts';
+import { editsProcessed, flipText, itemsToFlip, needsRemoval, redeployText, removalText } from '../plans/texts.ts';
+import { undamaged } from '../plans/tickets/template-obstacles.ts';
+import { convergenceOf } from '../records/convergence.ts';
 import { loadDeployed } from '../stacks/deployed.ts';
 import { PLACEHOLDER_ID } from '../template/edit.ts';
 import { parseTemplate } from '../template/parse.ts';
-import { undamaged } from '../tickets/template-obstacles.ts';
 import type { ExpectedChange } from './change-review.ts';
 import { readersTouched } from './change-review.ts';
-import { convergenceOf } from './convergence.ts';
-import { defer, preflightCommand, resumeCommand } from './deferrals.ts';
 import { idleStack, loadForensic, probeItems, proveAbsent, resourceIsBack, stateOf, whichAreBack } from './evidence.ts';
 import { passGate } from './gate.ts';
-import { Halt } from './halt.ts';
 import { loadPins, savePins } from './pins.ts';
-import { isUnprotected, withProtection } from './protection.ts';
 import type { Step, StepResult } from './step.ts';
 import { withItems } from './step.ts';
 import { BASE_TEMPLATE } from './templates.ts';
-import { editsProcessed, flipText, itemsToFlip, needsRemoval, redeployText, removalText } from './texts.ts';
 
 const expecting = (logicalIds: string[], change: ExpectedChange): [string, ExpectedChange][] =>
   logicalIds.map((logicalId) => [logicalId, change]);

@@ -1,16 +1,16 @@
 import type { Operation, Route } from '../model/operation.ts';
 import { isLeaving, isOnProperties } from '../model/operation.ts';
-import { accept } from '../modified/accept.ts';
-import { revert } from '../modified/revert.ts';
+import type { Phase, WorkingPhase } from '../model/phases.ts';
+import { WORKING_PHASES } from '../model/phases.ts';
+import { needsRemoval } from '../plans/texts.ts';
 import { adopt } from './adopt.ts';
 import { recreate, restore } from './bring-back.ts';
 import { capture } from './capture.ts';
 import { continueRollback, recover } from './continue-rollback.ts';
 import { itemsOnRoute } from './next-in-line.ts';
-import type { Phase, WorkingPhase } from './phases.ts';
-import { WORKING_PHASES } from './phases.ts';
+import { accept } from './properties/accept.ts';
+import { revert } from './properties/revert.ts';
 import type { Step, StepResult } from './step.ts';
-import { needsRemoval } from './texts.ts';
 import { awaitsOriginal, flip, needsRootUpdate, redeploy, remove, updateRoot } from './updates.ts';
 import { verify } from './verify.ts';
 

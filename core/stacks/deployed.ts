@@ -1,12 +1,12 @@
+import { factsOf } from '../catalog/facts.ts';
+import { identifyingProperties } from '../catalog/identifying-properties.ts';
+import type { ProbeTarget } from '../model/ports/prober.ts';
+import type { StackReader } from '../model/ports/stack-reader.ts';
 import { NESTED_STACK_TYPE, type Stack, type StackResource } from '../model/stack.ts';
-import type { ProbeTarget } from '../ports/prober.ts';
-import type { StackReader } from '../ports/stack-reader.ts';
-import { factsOf } from '../resource-types/facts.ts';
-import { identifyingProperties } from '../resource-types/identifying-properties.ts';
+import type { Fields } from '../model/values.ts';
 import { parseTemplate, type Template } from '../template/parse.ts';
 import { type ReferenceGraph, referenceGraph } from '../template/references.ts';
 import { createResolver, type Resolver } from '../template/resolve.ts';
-import type { Fields } from '../template/values.ts';
 
 /** A stack as CloudFormation holds it. The template and what it resolves to can hold secrets: never store them. */ import { writtenOf } from './written.ts';
 

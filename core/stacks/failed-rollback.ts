@@ -1,7 +1,7 @@
 import { nameOfStack } from '../model/place.ts';
+import type { StackReader } from '../model/ports/stack-reader.ts';
 import type { StackResource } from '../model/stack.ts';
 import { NESTED_STACK_TYPE } from '../model/stack.ts';
-import type { StackReader } from '../ports/stack-reader.ts';
 import { isStackOwnEvent } from './history.ts';
 
 /** CloudFormation lets a rollback skip only what failed in that rollback, not what failed in the update before it. */

@@ -1,4 +1,4 @@
-import type { StackReader } from '../ports/stack-reader.ts';
+import type { StackReader } from '../model/ports/stack-reader.ts';
 import type { DeployedStack } from './deployed.ts';
 import { loadDeployed } from './deployed.ts';
 import { liveStack, PATH_SEPARATOR } from './tree.ts';

@@ -1,5 +1,5 @@
+import type { StackReader } from '../model/ports/stack-reader.ts';
 import type { StackEvent, StackResource } from '../model/stack.ts';
-import type { StackReader } from '../ports/stack-reader.ts';
 
 /** A stack's events, newest first. It can be read many times over, and fetches each page once. */
 export type History = AsyncIterable<StackEvent>;

@@ -1,8 +1,8 @@
+import { factsOf } from '../catalog/facts.ts';
+import { arnOfResource, type Handler, mainActionsOf } from '../catalog/handler-calls.ts';
 import { placeOfStack } from '../model/place.ts';
 import { NESTED_STACK_TYPE, type StackResource } from '../model/stack.ts';
-import { factsOf } from '../resource-types/facts.ts';
-import { arnOfResource, type Handler, mainActionsOf } from '../resource-types/handler-calls.ts';
-import { own, textOf } from '../template/values.ts';
+import { own, textOf } from '../model/values.ts';
 import { type DeployedStack, isTracked } from './deployed.ts';
 
 /** A call that CloudFormation makes under the stack's service role, or else with its caller's rights. */

@@ -1,14 +1,14 @@
 import { parsedJson } from '../model/parsed-json.ts';
 import type { StackResource } from '../model/stack.ts';
 import { isCustomResource } from '../model/stack.ts';
-import { hasDoubtfulText } from '../repair/lost-text.ts';
+import type { Fields } from '../model/values.ts';
+import { isFields, listOf, own, textOf } from '../model/values.ts';
 import type { Expression, Path } from '../template/expressions.ts';
+import { hasDoubtfulText } from '../template/lost-text.ts';
 import type { Template } from '../template/parse.ts';
 import { isNoEcho } from '../template/parse.ts';
 import type { Reference } from '../template/references.ts';
 import { referencesIn } from '../template/references.ts';
-import type { Fields } from '../template/values.ts';
-import { isFields, listOf, own, textOf } from '../template/values.ts';
 import type { DeployedStack } from './deployed.ts';
 import type { History } from './history.ts';
 

@@ -1,8 +1,8 @@
-import { UnwedgeError } from '../errors.ts';
-import { globMatcher, matcherOfAny } from '../glob.ts';
+import { UnwedgeError } from '../model/errors.ts';
+import { globMatcher, matcherOfAny } from '../model/glob.ts';
 import { nameOfStack } from '../model/place.ts';
+import type { StackReader } from '../model/ports/stack-reader.ts';
 import { rootIdOf, type Stack } from '../model/stack.ts';
-import type { StackReader } from '../ports/stack-reader.ts';
 import { followPath, PATH_SEPARATOR, type StackNode } from './tree.ts';
 
 /** With neither `targets` nor `stacks`, every stack of the place is selected. Nested stacks always are. */

@@ -1,5 +1,5 @@
+import type { StackReader } from '../model/ports/stack-reader.ts';
 import { NESTED_STACK_TYPE, type Stack, type StackResource } from '../model/stack.ts';
-import type { StackReader } from '../ports/stack-reader.ts';
 
 export const PATH_SEPARATOR = '~';
 

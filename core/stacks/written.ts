@@ -1,5 +1,5 @@
+import type { ProbeTarget } from '../model/ports/prober.ts';
 import type { Stack, StackResource } from '../model/stack.ts';
-import type { ProbeTarget } from '../ports/prober.ts';
 
 /** Undefined for a resource that was last written before its stack existed: its times prove nothing. */
 export function writtenOf({ status, updatedAt }: StackResource, { createdAt }: Stack): ProbeTarget['written'] {

@@ -1,5 +1,5 @@
 import type { Place } from '../model/place.ts';
-import { listOf, own } from './values.ts';
+import { listOf, own } from '../model/values.ts';
 
 export interface AttributeSource extends Place {
   physicalId: string;

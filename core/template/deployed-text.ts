@@ -1,6 +1,6 @@
-import { hasCode, UnwedgeError } from '../errors.ts';
+import { hasCode, UnwedgeError } from '../model/errors.ts';
+import { type Fields, isFields } from '../model/values.ts';
 import { readDocument, withoutBom } from './document.ts';
-import { type Fields, isFields } from './values.ts';
 
 const NON_ASCII = /\P{ASCII}/gu;
 

@@ -1,7 +1,7 @@
-import { hasCode, UnwedgeError } from '../errors.ts';
+import { hasCode, UnwedgeError } from '../model/errors.ts';
+import { type Fields, isFields } from '../model/values.ts';
 import { readJson } from './json.ts';
 import { enforceExpandedLimits, enforceLimit } from './limits.ts';
-import { type Fields, isFields } from './values.ts';
 import { yamlTree } from './yaml-tree.ts';
 import { yamlValue } from './yaml-value.ts';
 

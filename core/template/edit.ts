@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { hasCode } from '../errors.ts';
+import { hasCode } from '../model/errors.ts';
+import { type Fields, intrinsicOf, isFields, listOf, own, textOf } from '../model/values.ts';
 import { readDocument, withoutBom } from './document.ts';
 import type { Expression, Path } from './expressions.ts';
 import { type Entry, entryOf, type Layout, layoutOf } from './layout.ts';
@@ -8,7 +9,6 @@ import { MARKER_KEY } from './marker.ts';
 import { templateOf } from './parse.ts';
 import { mentionsAny } from './references.ts';
 import { Splicer } from './splicer.ts';
-import { type Fields, intrinsicOf, isFields, listOf, own, textOf } from './values.ts';
 
 type RefusalCause =
   | 'unreadable-template'

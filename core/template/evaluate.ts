@@ -1,10 +1,10 @@
+import { intrinsicOf, isFields, listOf, own, textOf } from '../model/values.ts';
 import { hasDynamicReference } from './dynamic-references.ts';
 import { TEMPLATE_LIMITS } from './limits.ts';
 import type { Template } from './parse.ts';
 import { applyPureFunction } from './pure-functions.ts';
 import { readSub, splitAttribute } from './substitution.ts';
 import { DYNAMIC_REFERENCE, UNRESOLVED, unknownFrom } from './unresolved.ts';
-import { intrinsicOf, isFields, listOf, own, textOf } from './values.ts';
 
 /** What the template cannot tell by itself. */
 export interface Scope {

@@ -1,7 +1,7 @@
+import { intrinsicOf, isFields, listOf, own } from '../model/values.ts';
 import type { Template } from './parse.ts';
 import type { Reference } from './references.ts';
 import { referencesIn } from './references.ts';
-import { intrinsicOf, isFields, listOf, own } from './values.ts';
 
 export type Path = (string | number)[];
 

@@ -1,7 +1,7 @@
 import { type Node, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
+import { numberAsWritten } from '../model/values.ts';
 import { enforceLimit } from './limits.ts';
 import { syntaxError } from './syntax-error.ts';
-import { numberAsWritten } from './values.ts';
 
 const LENIENT = { allowTrailingComma: true };
 

@@ -1,5 +1,5 @@
-import { UnwedgeError } from '../errors.ts';
-import { childrenOf, isFields } from './values.ts';
+import { UnwedgeError } from '../model/errors.ts';
+import { childrenOf, isFields } from '../model/values.ts';
 
 /** CloudFormation accepts 1 MB. The rest is room for what a transform makes of it. */
 export const TEMPLATE_LIMITS = {

@@ -1,5 +1,5 @@
+import { isFields, listOf, own, textOf } from '../model/values.ts';
 import type { Template } from './parse.ts';
-import { isFields, listOf, own, textOf } from './values.ts';
 
 /** The key that names an operation in a template's own Metadata. Version 0.1 put it in each resource's Metadata. */
 export const MARKER_KEY = 'UnwedgeOperation';

@@ -1,10 +1,10 @@
 import { placeOfStack } from '../model/place.ts';
 import type { Stack } from '../model/stack.ts';
+import { childrenOf, listOf, own, textOf } from '../model/values.ts';
 import { urlSuffixOf } from './attributes.ts';
 import { isNoEcho, type Template, type TemplateParameter } from './parse.ts';
 import { referencesIn } from './references.ts';
 import { NO_ECHO, UNRESOLVED } from './unresolved.ts';
-import { childrenOf, listOf, own, textOf } from './values.ts';
 
 export type StackValues = Pick<Stack, 'id' | 'name' | 'parameters' | 'notificationArns'>;
 

@@ -1,6 +1,6 @@
-import { UnwedgeError } from '../errors.ts';
+import { UnwedgeError } from '../model/errors.ts';
+import { type Fields, isFields, listOf, own, textOf } from '../model/values.ts';
 import { readDocument } from './document.ts';
-import { type Fields, isFields, listOf, own, textOf } from './values.ts';
 
 export interface TemplateResource {
   Type: string;

@@ -1,4 +1,4 @@
-import { own } from './values.ts';
+import { own } from '../model/values.ts';
 
 /** What a resolved value holds at a schema's path, where `*` is every entry of a list. An unknown part stands for it. */
 export function valuesAt(value: unknown, steps: readonly string[]): unknown[] {

@@ -1,6 +1,6 @@
 import { isIPv4 } from 'node:net';
+import { textOf } from '../model/values.ts';
 import { isResolved, unknownFrom } from './unresolved.ts';
-import { textOf } from './values.ts';
 
 type PureFunction = (argument: unknown) => unknown;
 

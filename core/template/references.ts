@@ -1,6 +1,6 @@
+import { childrenOf, intrinsicOf, listOf, own, textOf } from '../model/values.ts';
 import type { Template } from './parse.ts';
 import { readSub, splitAttribute } from './substitution.ts';
-import { childrenOf, intrinsicOf, listOf, own, textOf } from './values.ts';
 
 /** A use of a resource or parameter by name. A variable in `Fn::Sub` counts as the Ref or GetAtt it stands for. */
 export interface Reference {

@@ -1,12 +1,12 @@
 import { placeOfStack } from '../model/place.ts';
 import type { StackResource } from '../model/stack.ts';
+import { type Fields, intrinsicOf, isFields, own } from '../model/values.ts';
 import { deriveAttribute } from './attributes.ts';
 import { type DynamicReference, dynamicReferencesIn } from './dynamic-references.ts';
 import { evaluate, evaluateCondition, GAP, type Scope } from './evaluate.ts';
 import { parameterValues, type StackValues, usesParameter } from './parameters.ts';
 import type { Template } from './parse.ts';
 import { UNRESOLVED } from './unresolved.ts';
-import { type Fields, intrinsicOf, isFields, own } from './values.ts';
 
 export interface ResolverInput {
   stack: StackValues;

@@ -1,6 +1,6 @@
+import { type Fields, isFields } from '../model/values.ts';
 import type { Format } from './document.ts';
 import type { AliasUse, Entry, Layout, Span } from './layout.ts';
-import { type Fields, isFields } from './values.ts';
 
 /** How new entries are written beside existing ones. */
 interface Style {

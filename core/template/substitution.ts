@@ -1,4 +1,4 @@
-import { type Fields, isFields, listOf } from './values.ts';
+import { type Fields, isFields, listOf } from '../model/values.ts';
 
 export type SubPart = string | { variable: string };
 

@@ -1,4 +1,4 @@
-import { UnwedgeError } from '../errors.ts';
+import { UnwedgeError } from '../model/errors.ts';
 
 /** What pasting from a page leaves on a line, which a parser reports as some other fault. */
 const PASTED: [RegExp, string][] = [

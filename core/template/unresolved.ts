@@ -1,4 +1,4 @@
-import { childrenOf, isFields } from './values.ts';
+import { childrenOf, isFields } from '../model/values.ts';
 
 /** Each of these stands in the place of the smallest value that cannot be known. */
 export const UNRESOLVED = Symbol('unresolved');

@@ -1,8 +1,8 @@
 import { isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
+import { type Fields, isFields, listOf, numberAsWritten } from '../model/values.ts';
 import { enforceLimit } from './limits.ts';
 import { splitAttribute } from './substitution.ts';
 import { syntaxError } from './syntax-error.ts';
-import { type Fields, isFields, listOf, numberAsWritten } from './values.ts';
 
 export type AliasListener = (alias: ParsedNode, target: ParsedNode, value: unknown) => void;
 

@@ -1,4 +1,4 @@
-import type { ChatHub } from '../../core/chat/ports.ts';
+import type { ChatHub } from '../../core/hub/chat/ports.ts';
 import { openHub } from './hub.ts';
 
 export function openChatHub(): ChatHub {

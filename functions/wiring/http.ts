@@ -1,10 +1,10 @@
 import { gzipSync } from 'node:zlib';
 import middy from '@middy/core';
 import type { APIGatewayProxyEventV2WithIAMAuthorizer, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
-import { ApiProblem, PROBLEM_MEDIA_TYPE, problemFor } from '../../core/api/problem.ts';
-import { parseRequest } from '../../core/api/request.ts';
-import { ROUTES, type Route } from '../../core/api/routes.ts';
-import { UnwedgeError } from '../../core/errors.ts';
+import { ApiProblem, PROBLEM_MEDIA_TYPE, problemFor } from '../../core/hub/api/problem.ts';
+import { parseRequest } from '../../core/hub/api/request.ts';
+import { ROUTES, type Route } from '../../core/hub/api/routes.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 import { logger, logSafely } from './logging.ts';
 
 type Event = APIGatewayProxyEventV2WithIAMAuthorizer;

@@ -1,8 +1,8 @@
 import { readDeployedConfig } from '../../adapters/config/deployed-config.ts';
 import { dynamoStore } from '../../adapters/store/dynamo-store.ts';
 import { systemClock } from '../../adapters/system-clock.ts';
-import type { EnvironmentName } from '../../core/fleet/names.ts';
-import type { Hub } from '../../core/fleet/ports.ts';
+import type { EnvironmentName } from '../../core/hub/names.ts';
+import type { Hub } from '../../core/hub/ports.ts';
 
 export function environment(name: EnvironmentName | 'AWS_REGION' | 'LAMBDA_TASK_ROOT'): string {
   const value = process.env[name];

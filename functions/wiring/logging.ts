@@ -1,5 +1,5 @@
 import { Logger } from '@aws-lambda-powertools/logger';
-import { UnwedgeError } from '../../core/errors.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 
 export const logger = new Logger({ serviceName: 'unwedge' });
 

@@ -1,7 +1,7 @@
 import { createLimiter } from '../../adapters/aws/limiter.ts';
 import { awsMembers } from '../../adapters/fleet/members.ts';
-import type { Hub, Members } from '../../core/fleet/ports.ts';
-import { withRepairRights } from '../../core/fleet/repair-rights.ts';
+import type { Hub, Members } from '../../core/hub/ports.ts';
+import { withRepairRights } from '../../core/hub/repairs/repair-rights.ts';
 import { openHub } from './hub.ts';
 
 /** The hub, for a function that looks into member accounts. */

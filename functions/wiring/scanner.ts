@@ -1,4 +1,4 @@
-import { type Clerk, throughClerk } from '../../core/fleet/clerk.ts';
+import { type Clerk, throughClerk } from '../../core/hub/repairs/clerk.ts';
 import { environment } from './hub.ts';
 import { openReader } from './reader.ts';
 

@@ -9,7 +9,7 @@ import {
 } from 'aws-cdk-lib/aws-cloudwatch';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
-import { METRICS_NAMESPACE, METRICS_SERVICE, type MetricName } from '../../core/fleet/health.ts';
+import { METRICS_NAMESPACE, METRICS_SERVICE, type MetricName } from '../../core/hub/health.ts';
 
 export interface Watched {
   schedule: string;

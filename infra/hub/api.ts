@@ -4,7 +4,7 @@ import { HttpApi, HttpMethod, HttpStage, LogGroupLogDestination } from 'aws-cdk-
 import { HttpIamAuthorizer } from 'aws-cdk-lib/aws-apigatewayv2-authorizers';
 import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
 import { Construct } from 'constructs';
-import { type ApiFunction, ROUTES } from '../../core/api/routes.ts';
+import { type ApiFunction, ROUTES } from '../../core/hub/api/routes.ts';
 import { logGroupIn } from '../function-basics.ts';
 import type { Foundation } from './foundation.ts';
 import { HubFunction, type HubFunctionProps } from './hub-function.ts';

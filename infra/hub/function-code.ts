@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { Stage } from 'aws-cdk-lib';
 import { Code } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
-import { type Config, DEPLOYED_CONFIG_FILE } from '../../core/config/schema.ts';
+import { type Config, DEPLOYED_CONFIG_FILE } from '../../core/hub/config/schema.ts';
 
 /** `dist/functions`, which is as far from `infra/hub` as from `dist/infra`. */
 export const defaultBundles = (): string => fileURLToPath(new URL('../../dist/functions', import.meta.url));

@@ -10,7 +10,7 @@ import {
   type MemberRole,
   memberRoleArn,
   overflowOf,
-} from '../../core/fleet/names.ts';
+} from '../../core/hub/names.ts';
 import { acknowledge } from '../acknowledge.ts';
 import { functionBasics } from '../function-basics.ts';
 import type { Foundation } from './foundation.ts';

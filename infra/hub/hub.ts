@@ -1,10 +1,10 @@
 import { Duration, Stack } from 'aws-cdk-lib';
 import { OrganizationPrincipal } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
-import type { ConfigInput } from '../../core/config/schema.ts';
-import { validateConfig } from '../../core/config/validate.ts';
-import { HUB_NAMES } from '../../core/fleet/names.ts';
-import { COMPONENT_TAG } from '../../core/repair/names.ts';
+import type { ConfigInput } from '../../core/hub/config/schema.ts';
+import { validateConfig } from '../../core/hub/config/validate.ts';
+import { HUB_NAMES } from '../../core/hub/names.ts';
+import { COMPONENT_TAG } from '../../core/model/tokens.ts';
 import { UnwedgeMember } from '../member/member.ts';
 import { Api } from './api.ts';
 import { DeadLetterQueue } from './dead-letter-queue.ts';

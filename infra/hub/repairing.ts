@@ -2,7 +2,7 @@ import { Duration } from 'aws-cdk-lib';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
-import { HUB_NAMES } from '../../core/fleet/names.ts';
+import { HUB_NAMES } from '../../core/hub/names.ts';
 import { repairDefinition } from '../../statemachines/repair.ts';
 import { acknowledge } from '../acknowledge.ts';
 import type { Foundation } from './foundation.ts';

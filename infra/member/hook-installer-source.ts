@@ -1,4 +1,4 @@
-import { COMPONENT_TAG } from '../../core/repair/names.ts';
+import { COMPONENT_TAG } from '../../core/model/tokens.ts';
 import { providerSource } from './provider-source.ts';
 
 export const HOOK_STACK_PREFIX = 'unwedge-hook-';

@@ -1,10 +1,10 @@
 import { Stack } from 'aws-cdk-lib';
 import { AccountPrincipal, ManagedPolicy, PolicyStatement, Role } from 'aws-cdk-lib/aws-iam';
 import type { Construct } from 'constructs';
-import { SCAN_ACTIONS } from '../../core/detect/permissions.ts';
-import { HUB_ROLE_PATHS, type MemberRole, memberRoleName } from '../../core/fleet/names.ts';
-import { cloudControlPolicies, probeStatements, type ReadStatement } from '../../core/resource-types/policies.ts';
-import { BACKUP_ACTIONS } from '../../core/resource-types/remedies.ts';
+import { cloudControlPolicies, probeStatements, type ReadStatement } from '../../core/catalog/policies.ts';
+import { BACKUP_ACTIONS } from '../../core/catalog/remedies.ts';
+import { HUB_ROLE_PATHS, type MemberRole, memberRoleName } from '../../core/hub/names.ts';
+import { SCAN_ACTIONS } from '../../core/scan/permissions.ts';
 import { acknowledge } from '../acknowledge.ts';
 
 export function memberRole(scope: Construct, kind: MemberRole, hubAccount: string): Role {

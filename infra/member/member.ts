@@ -1,8 +1,8 @@
 import { CfnOutput, Stack } from 'aws-cdk-lib';
 import type { Role } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
-import { HUB_NAMES } from '../../core/fleet/names.ts';
-import { COMPONENT_TAG } from '../../core/repair/names.ts';
+import { HUB_NAMES } from '../../core/hub/names.ts';
+import { COMPONENT_TAG } from '../../core/model/tokens.ts';
 import { DeployHook } from './deploy-hook.ts';
 import { Enrolment } from './enrolment.ts';
 import { Forwarding } from './forwarding.ts';

@@ -1,9 +1,9 @@
 import { Duration, RemovalPolicy, Stack } from 'aws-cdk-lib';
 import { type IManagedPolicy, Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
+import { denialsBeside } from '../../core/catalog/policies.ts';
 import { grantsAddedBy } from '../../core/doctor/policies.ts';
 import { repairRoleStatements } from '../../core/repair/session-policy.ts';
-import { denialsBeside } from '../../core/resource-types/policies.ts';
 import { acknowledge } from '../acknowledge.ts';
 import { privateBucket } from '../private-bucket.ts';
 import { managedPolicy, memberRole } from './member-role.ts';

@@ -1,5 +1,5 @@
-import { compareProperties } from '../../core/compare/compare.ts';
-import { readFormsOf } from '../../core/compare/transforms.ts';
+import { compareProperties } from '../../core/properties/compare/compare.ts';
+import { readFormsOf } from '../../core/properties/compare/transforms.ts';
 import { compareAsRead } from '../../core/properties/compare-resource.ts';
 import { type LiveRead, readLiveReads } from './live-reads.ts';
 import { mutationsOf } from './mutations.ts';

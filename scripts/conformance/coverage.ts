@@ -1,6 +1,6 @@
-import { hasCode } from '../../core/errors.ts';
-import { factsOf } from '../../core/resource-types/facts.ts';
-import { UNPROBEABLE_REASONS, type Unprobeable } from '../../core/resource-types/unprobeable.ts';
+import { factsOf } from '../../core/catalog/facts.ts';
+import { UNPROBEABLE_REASONS, type Unprobeable } from '../../core/catalog/unprobeable.ts';
+import { hasCode } from '../../core/model/errors.ts';
 import { parseTemplate } from '../../core/template/parse.ts';
 import { templateFiles } from './template-files.ts';
 

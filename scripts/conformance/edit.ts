@@ -1,4 +1,4 @@
-import { hasCode } from '../../core/errors.ts';
+import { hasCode } from '../../core/model/errors.ts';
 import { retain, withMarker } from '../../core/template/edit.ts';
 import { parseTemplate } from '../../core/template/parse.ts';
 import { referenceGraph } from '../../core/template/references.ts';

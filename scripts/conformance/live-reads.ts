@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import * as z from 'zod';
-import type { Surroundings } from '../../core/compare/comparison.ts';
-import { UnwedgeError } from '../../core/errors.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
+import type { Fields } from '../../core/model/values.ts';
+import type { Surroundings } from '../../core/properties/compare/comparison.ts';
 import { DYNAMIC_REFERENCE, UNRESOLVED } from '../../core/template/unresolved.ts';
-import type { Fields } from '../../core/template/values.ts';
 
 const fields = z.record(z.string(), z.unknown());
 const paths = z.array(z.string()).default([]);

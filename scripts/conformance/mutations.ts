@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { parsedJson } from '../../core/model/parsed-json.ts';
-import { type Fields, isFields, listOf, own, textOf } from '../../core/template/values.ts';
+import { type Fields, isFields, listOf, own, textOf } from '../../core/model/values.ts';
 import type { LiveRead } from './live-reads.ts';
 
 type Steps = (string | number)[];

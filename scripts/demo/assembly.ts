@@ -1,4 +1,4 @@
-import { digestOf } from '../../core/digest.ts';
+import { digestOf } from '../../core/model/digest.ts';
 import type { UnwedgeConfig } from '../../infra/index.ts';
 import { builtFunctions, cachedBuild } from '../build-cache.ts';
 

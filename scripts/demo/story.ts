@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { type ApiClient, openApi } from '../../adapters/api/client.ts';
-import { ApiProblem } from '../../core/api/problem.ts';
+import { ApiProblem } from '../../core/hub/api/problem.ts';
 import type { Ticket } from '../../core/model/ticket.ts';
 import { adminOf } from '../../sandbox/iam/caller.ts';
 import { deployAssembly } from '../../sandbox/runtime/assembly.ts';

@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import type { Probe, Service } from '../../adapters/probes/runner/declaration.ts';
-import type { OwnType } from '../../core/resource-types/declared-facts.ts';
+import type { OwnType } from '../../core/catalog/declared-facts.ts';
 import { sourceFile } from './source-file.ts';
 
 const PROBES = new URL('../../adapters/probes/', import.meta.url);
@@ -30,7 +30,7 @@ export async function generateOwnTypes(): Promise<Record<string, string>> {
   const declarations = await readDeclarations();
   const services = [...new Set(declarations.map(({ service }) => service))].sort();
   return {
-    'core/resource-types/own-types.generated.ts': sourceFile('adapters/probes', [
+    'core/catalog/own-types.generated.ts': sourceFile('adapters/probes', [
       "import type { OwnType } from './declared-facts.ts';",
       '',
       'export const OWN_TYPES: ReadonlyMap<string, OwnType> = new Map<string, OwnType>([',

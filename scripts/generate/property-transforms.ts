@@ -2,7 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { sourceFile } from './source-file.ts';
 
-const TABLE = new URL('../../core/compare/property-transforms.generated.ts', import.meta.url);
+const TABLE = new URL('../../core/properties/compare/property-transforms.generated.ts', import.meta.url);
 
 const lineSchema = z.object({ type: z.string(), propertyTransform: z.record(z.string(), z.string()).optional() });
 

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import * as z from 'zod';
-import { groupBy } from '../../core/group-by.ts';
-import { asksForValues, isHarmlessRead } from '../../core/resource-types/value-reads.ts';
+import { asksForValues, isHarmlessRead } from '../../core/catalog/value-reads.ts';
+import { groupBy } from '../../core/model/group-by.ts';
 import { sourceFile } from './source-file.ts';
 
 /** A line for each type whose registry schema has a read handler: the type, then the IAM actions that the handler lists. */

@@ -22,12 +22,12 @@ export async function generateRegistryTypes(): Promise<Record<string, string>> {
   }
 
   return {
-    'core/resource-types/registry-types.generated.ts': sourceFile(SOURCE, [
+    'core/catalog/registry-types.generated.ts': sourceFile(SOURCE, [
       'export const REGISTRY_TYPES: ReadonlyMap<string, string> = new Map([',
       ...[...byService].map(([service, types]) => `  ['${service}', '${types.join(' ')}'],`),
       ']);',
     ]),
-    'core/resource-types/read-handlers.generated.ts': await deriveFromReadHandlers(
+    'core/catalog/read-handlers.generated.ts': await deriveFromReadHandlers(
       resources.map((resource) => resource.cloudFormationType),
     ),
   };

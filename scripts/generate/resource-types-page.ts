@@ -1,7 +1,7 @@
-import { S3_OBJECT_TYPE, topLevelNeeds } from '../../core/resource-types/facts.ts';
-import { cloudControlPolicies } from '../../core/resource-types/policies.ts';
-import { isAttachment, isRecreatableByName, isRestorable } from '../../core/resource-types/remedies.ts';
-import { UNPROBEABLE_REASONS } from '../../core/resource-types/unprobeable.ts';
+import { S3_OBJECT_TYPE, topLevelNeeds } from '../../core/catalog/facts.ts';
+import { cloudControlPolicies } from '../../core/catalog/policies.ts';
+import { isAttachment, isRecreatableByName, isRestorable } from '../../core/catalog/remedies.ts';
+import { UNPROBEABLE_REASONS } from '../../core/catalog/unprobeable.ts';
 import { type Declaration, readDeclarations } from './own-types.ts';
 
 const code = (words: (string | undefined)[]) => [...new Set(words)].flatMap((it) => (it ? `\`${it}\`` : [])).join(', ');
@@ -74,7 +74,7 @@ as a deletion, so that answer confirms only when the same identifier was read su
 hold data. Five failures in a row stop the reads of that type alone.
 
 The permissions are derived from the actions that each handler lists in AWS's registry, and fill ${cloudControlPolicies().length} managed policies. They
-allow the handlers' reads, and deny the actions in \`core/resource-types/value-reads.ts\`, which return secrets, credentials or
+allow the handlers' reads, and deny the actions in \`core/catalog/value-reads.ts\`, which return secrets, credentials or
 stored data. These resources are reported as not checked, and leave a scan complete:
 
 - A type whose handler lists such an action, apart from \`kms:Decrypt\`, is never read. \`AWS::Glue::Database\` is one.

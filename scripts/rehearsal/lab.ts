@@ -7,7 +7,7 @@ import {
   type StackEvent,
 } from '@aws-sdk/client-cloudformation';
 import type { AwsSession } from '../../adapters/aws/session.ts';
-import type { Clock } from '../../core/ports/clock.ts';
+import type { Clock } from '../../core/model/ports/clock.ts';
 import { deleteDirectly } from './deletions.ts';
 import { poll } from './poll.ts';
 import { Inconclusive } from './trial.ts';

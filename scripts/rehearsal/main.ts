@@ -5,8 +5,8 @@ import { createInterface } from 'node:readline';
 import { Command } from 'commander';
 import { createLimiter } from '../../adapters/aws/limiter.ts';
 import { systemClock } from '../../adapters/system-clock.ts';
-import { UnwedgeError } from '../../core/errors.ts';
-import { printable } from '../../core/printable.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
+import { printable } from '../../core/model/printable.ts';
 import { cleanUpAfter, rehearse, type Setting } from './rehearse.ts';
 import { rehearsalLines, remainsLines } from './report.ts';
 

@@ -1,5 +1,5 @@
-import { pollUntil } from '../../core/polling.ts';
-import type { Clock } from '../../core/ports/clock.ts';
+import { pollUntil } from '../../core/model/polling.ts';
+import type { Clock } from '../../core/model/ports/clock.ts';
 import { Inconclusive } from './trial.ts';
 
 const PATIENCE_MS = 20 * 60_000;

@@ -1,6 +1,6 @@
-import { scan } from '../../core/detect/scan.ts';
 import type { Verb } from '../../core/model/verbs.ts';
 import { repairStacks } from '../../core/repair/repair-stacks.ts';
+import { scan } from '../../core/scan/scan.ts';
 import type { LabStack, Template } from './lab.ts';
 import { poll } from './poll.ts';
 import { parameter } from './resources.ts';

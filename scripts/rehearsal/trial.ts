@@ -1,5 +1,5 @@
 import { classifyAwsError } from '../../adapters/aws/errors.ts';
-import { UnwedgeError } from '../../core/errors.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 import type { RepairPorts } from '../../core/repair/ports.ts';
 import type { Behaviour } from './behaviours.ts';
 import type { Lab } from './lab.ts';

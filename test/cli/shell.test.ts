@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { printable, UNPRINTABLE } from '../../core/printable.ts';
-import { shellCommand } from '../../core/shell.ts';
+import { printable, UNPRINTABLE } from '../../core/model/printable.ts';
+import { shellCommand } from '../../core/model/shell.ts';
 
 const tricky = fc.constantFrom(...`'"\\$\`!*?~#&|;<>(){}[] \t\n\r=-\u001b\u009b\u202e7é😀`);
 const words = fc.sample(fc.oneof(fc.string({ unit: tricky }), fc.string({ unit: 'grapheme' })), {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { compareProperties } from '../../core/compare/compare.ts';
-import { summariseSchema } from '../../core/compare/schema.ts';
+import { summariseSchema } from '../../core/catalog/schema.ts';
+import { compareProperties } from '../../core/properties/compare/compare.ts';
 import { DYNAMIC_REFERENCE, UNRESOLVED } from '../../core/template/unresolved.ts';
 
 const account = '111122223333';

@@ -1,9 +1,9 @@
 import { CloudFormationClient, DeleteStackCommand } from '@aws-sdk/client-cloudformation';
 import { afterAll, beforeAll, beforeEach } from 'vitest';
-import { scan } from '../../core/detect/scan.ts';
-import { isoNow } from '../../core/ports/clock.ts';
+import { isoNow } from '../../core/model/ports/clock.ts';
 import { listFindings } from '../../core/records/findings.ts';
 import { listTickets } from '../../core/records/tickets.ts';
+import { scan } from '../../core/scan/scan.ts';
 import { seedStack } from '../../sandbox/cloudformation/seed.ts';
 import { startSandbox } from '../../sandbox/start.ts';
 import { openProduct } from '../support/product.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
-import { stacksHitBy } from '../../core/detect/deletion-event.ts';
-import { createDirectory } from '../../core/detect/directory.ts';
+import { stacksHitBy } from '../../core/scan/deletion-event.ts';
+import { createDirectory } from '../../core/scan/directory.ts';
 import { trailOf } from '../../sandbox/trail.ts';
 import { openProduct } from '../support/product.ts';
 import { useAccount } from './account.ts';

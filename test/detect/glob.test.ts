@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import picomatch from 'picomatch';
 import { expect, it } from 'vitest';
-import { configSchema } from '../../core/config/schema.ts';
-import { globMatcher } from '../../core/glob.ts';
-import { coversPath } from '../../core/ignore/rules.ts';
+import { configSchema } from '../../core/hub/config/schema.ts';
+import { globMatcher } from '../../core/model/glob.ts';
+import { coversPath } from '../../core/properties/ignore/rules.ts';
 import { passesFilter } from '../../core/stacks/select.ts';
 
 it('matches as a glob library does', () => {

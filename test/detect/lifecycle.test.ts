@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { scanReportSchema } from '../../core/detect/report.ts';
-import { scan } from '../../core/detect/scan.ts';
+import { scanReportSchema } from '../../core/scan/report.ts';
+import { scan } from '../../core/scan/scan.ts';
 import { deploy } from '../support/stacks.ts';
 import { gapsOf, useAccount, verdictsOf } from './account.ts';
 import * as r from './resources.ts';

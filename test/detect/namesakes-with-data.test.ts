@@ -2,7 +2,7 @@ import { S3 } from '@aws-sdk/client-s3';
 import { SSM } from '@aws-sdk/client-ssm';
 import { expect, it } from 'vitest';
 import { createdIn } from '../../adapters/probes/cloud-control/created.ts';
-import { preflight } from '../../core/preflight/preflight.ts';
+import { preflight } from '../../core/preview/preflight/preflight.ts';
 import { useAccount, verdictsOf } from './account.ts';
 import * as r from './resources.ts';
 

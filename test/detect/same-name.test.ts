@@ -6,8 +6,8 @@ import {
 import { CreateTableCommand, DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { CreateRoleCommand, IAMClient } from '@aws-sdk/client-iam';
 import { describe, expect, it } from 'vitest';
+import { OPERATION_TAG } from '../../core/catalog/remedies.ts';
 import { repairStacks } from '../../core/repair/repair-stacks.ts';
-import { OPERATION_TAG } from '../../core/resource-types/remedies.ts';
 import { useAccount, verdictsOf } from './account.ts';
 import * as r from './resources.ts';
 import { sequelIn } from './sequel.ts';

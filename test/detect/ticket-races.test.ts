@@ -1,8 +1,8 @@
 import { KMS } from '@aws-sdk/client-kms';
 import { expect, it } from 'vitest';
-import { submitConsent } from '../../core/consent/submit.ts';
-import { scan } from '../../core/detect/scan.ts';
-import { once } from '../../core/once.ts';
+import { once } from '../../core/model/once.ts';
+import { submitConsent } from '../../core/plans/consent/submit.ts';
+import { scan } from '../../core/scan/scan.ts';
 import { useAccount } from './account.ts';
 import * as r from './resources.ts';
 

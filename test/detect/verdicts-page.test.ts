@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { SCAN_RESULTS } from '../../core/detect/report.ts';
 import { DOUBTS, missingSchema } from '../../core/model/finding.ts';
 import { GAP_CAUSES } from '../../core/model/gap.ts';
 import { VERDICTS } from '../../core/model/verdict.ts';
+import { SCAN_RESULTS } from '../../core/scan/report.ts';
 
 const read = (name) => readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), 'utf8');
 const page = read('verdicts');

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { diff } from '../../core/diff/diff.ts';
+import { diff } from '../../core/preview/diff/diff.ts';
 import { useAccount } from '../detect/account.ts';
 import * as r from '../detect/resources.ts';
 

@@ -1,4 +1,4 @@
-import { diff } from '../../core/diff/diff.ts';
+import { diff } from '../../core/preview/diff/diff.ts';
 import { STACK } from '../support/repair/scenarios.ts';
 
 /** Deploys and breaks a stack as a repair scenario would, and gives the means to preview a template on it. */

@@ -1,6 +1,6 @@
 import { Lambda } from '@aws-sdk/client-lambda';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { enrolmentOf } from '../../core/fleet/enrolments.ts';
+import { enrolmentOf } from '../../core/hub/enrolment/enrolments.ts';
 import { AwsError } from '../../sandbox/aws-error.ts';
 import { startSandbox } from '../../sandbox/start.ts';
 import { serve } from '../../sandbox/wire/http.ts';

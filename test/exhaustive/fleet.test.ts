@@ -1,6 +1,6 @@
 import { S3 } from '@aws-sdk/client-s3';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { changeSchema } from '../../core/fleet/changes.ts';
+import { changeSchema } from '../../core/hub/changes.ts';
 import { operationRecords } from '../../core/records/operations.ts';
 import { startSandbox } from '../../sandbox/start.ts';
 import { DEFAULT_ACCOUNT, DEFAULT_REGION } from '../../sandbox/world.ts';

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { configSchema, DEPLOYED_CONFIG_FILE } from '../../core/config/schema.ts';
+import { configSchema, DEPLOYED_CONFIG_FILE } from '../../core/hub/config/schema.ts';
 
 // What a deploy gives a function. Loading calls nothing, so the values need only be there.
 const CONFIG = configSchema.parse({ slack: { workspace: 'T0123456789', channel: 'C0123456789' } });

@@ -23,28 +23,28 @@ export const GUARDS = [
   {
     promise: 2,
     name: 'a failed probe confirms nothing',
-    file: 'core/detect/judge.ts',
+    file: 'core/scan/judge.ts',
     edit: ['unconfirmed(presence.cause, presence.evidence)', "{ kind: 'finding', verdict: 'confirmed', evidence: '' }"],
     suits: (plan) => plan.scanFault,
   },
   {
     promise: 3,
     name: 'a failed probe is reported',
-    file: 'core/detect/judge.ts',
+    file: 'core/scan/judge.ts',
     edit: ['unconfirmed(presence.cause, presence.evidence)', "{ kind: 'sound' }"],
     suits: (plan) => plan.scanFault,
   },
   {
     promise: 4,
     name: 'every name needs a verdict of accepted',
-    file: 'core/consent/review.ts',
+    file: 'core/plans/consent/review.ts',
     edit: ['isComplete: verdicts.every(', 'isComplete: verdicts.some('],
     suits: (plan) => plan.wrongConsent === 'surplus',
   },
   {
     promise: 4,
     name: 'only an approver consents',
-    file: 'core/consent/submit.ts',
+    file: 'core/plans/consent/submit.ts',
     edit: ['!ports.isApprover(consent.approver)', 'false'],
     suits: (plan) => plan.wrongConsent === 'stranger',
   },
@@ -87,7 +87,7 @@ export const GUARDS = [
   {
     promise: 6,
     name: 'a recoverable secret is removed only under Retain',
-    file: 'core/tickets/items.ts',
+    file: 'core/plans/tickets/items.ts',
     edit: ["'what-is-recoverable';", "'nothing';"],
     suits: (plan) =>
       plan.soft.includes('Secret') &&
@@ -97,7 +97,7 @@ export const GUARDS = [
   {
     promise: 6,
     name: 'the pre-flight blocks the removal of what has come back',
-    file: 'core/preflight/rules.ts',
+    file: 'core/preview/preflight/rules.ts',
     edit: ["isRetained || (fate === 'kept' && !facts.danger)", 'true'],
     suits: (plan) => plan.afterwards === 'come back' && plan.converge === 'deploy' && plan.template.Outputs,
   },
@@ -127,7 +127,7 @@ export const GUARDS = [
   {
     promise: 8,
     name: "another machine's marker defers the repair",
-    file: 'core/tickets/markers.ts',
+    file: 'core/plans/tickets/markers.ts',
     edit: ['return deferrals;', 'return [];'],
     suits: (plan) => plan.afterwards === 'another machine' && plan.converge === 'deploy',
   },

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { summariseSchema } from '../../core/compare/schema.ts';
-import { FUNCTION_TYPE } from '../../core/modified/function-settings.ts';
-import { revertObstacle } from '../../core/modified/obstacles.ts';
+import { FUNCTION_TYPE } from '../../core/catalog/function-settings.ts';
+import { summariseSchema } from '../../core/catalog/schema.ts';
+import { revertObstacle } from '../../core/plans/revert-obstacles.ts';
 import { reasonsOf, useRepairBench } from '../support/repair/bench.ts';
 import { modifyOutOfBand, STACK } from '../support/repair/scenarios.ts';
 import * as t from '../support/repair/templates.ts';

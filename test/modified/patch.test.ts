@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import jsonPatch from 'fast-json-patch';
 import { expect, it } from 'vitest';
-import { compareProperties } from '../../core/compare/compare.ts';
-import { summariseSchema } from '../../core/compare/schema.ts';
-import { mayLoseData } from '../../core/modified/data-safety.ts';
-import { patchFor } from '../../core/modified/patch.ts';
+import { summariseSchema } from '../../core/catalog/schema.ts';
+import { compareProperties } from '../../core/properties/compare/compare.ts';
+import { mayLoseData } from '../../core/properties/data-safety.ts';
+import { patchFor } from '../../core/repair/properties/patch.ts';
 
 const around = { type: 'AWS::A::B', physicalId: 'b', account: '1', region: 'r', schema: summariseSchema({}) };
 const keys = fc.constantFrom(...'abcdefghijklm', 'a/b', 'c~d');

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { submitConsent } from '../../core/consent/submit.ts';
-import { once } from '../../core/once.ts';
+import { once } from '../../core/model/once.ts';
+import { submitConsent } from '../../core/plans/consent/submit.ts';
 import { findingsRecords } from '../../core/records/findings.ts';
 import { readTicket } from '../../core/records/tickets.ts';
 import { advance } from '../../core/repair/advance.ts';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { OWN_TYPES } from '../../core/resource-types/own-types.generated.ts';
+import { OWN_TYPES } from '../../core/catalog/own-types.generated.ts';
 import { checkOne, FLEET, proberAt } from '../probes/stage.ts';
 import { API_CASES } from './cases-apis.ts';
 import { DATA_CASES } from './cases-data.ts';

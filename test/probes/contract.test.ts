@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { awsPropertyReader } from '../../adapters/cloudcontrol/property-reader.ts';
-import { factsOf, S3_OBJECT_TYPE } from '../../core/resource-types/facts.ts';
-import { whyUnprobeable } from '../../core/resource-types/unprobeable.ts';
+import { factsOf, S3_OBJECT_TYPE } from '../../core/catalog/facts.ts';
+import { whyUnprobeable } from '../../core/catalog/unprobeable.ts';
 import { AwsError } from '../../sandbox/aws-error.ts';
 import { hasReadHandler } from '../../sandbox/cloudformation/types/read.ts';
 import { canBeSoftDeleted } from '../../sandbox/services/deletion.ts';

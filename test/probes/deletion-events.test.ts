@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { awsTrail } from '../../adapters/cloudtrail/trail.ts';
-import { deletionsIn, isNamedBy, mayName } from '../../core/resource-types/deletion-events.ts';
-import { OWN_TYPES } from '../../core/resource-types/own-types.generated.ts';
+import { deletionsIn, isNamedBy, mayName } from '../../core/catalog/deletion-events.ts';
+import { OWN_TYPES } from '../../core/catalog/own-types.generated.ts';
 import { adminOf } from '../../sandbox/iam/caller.ts';
 import { startSandbox } from '../../sandbox/start.ts';
 import { recordApiCall, trailOf } from '../../sandbox/trail.ts';

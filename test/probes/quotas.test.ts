@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { groupBy } from '../../core/group-by.ts';
-import { quotaOf } from '../../core/quotas.ts';
+import { groupBy } from '../../core/model/group-by.ts';
+import { quotaOf } from '../../core/model/quotas.ts';
 import { quotaOf as enforcedOn } from '../../sandbox/quotas.ts';
 import { services } from '../../sandbox/services/registry.ts';
 

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { cloudControlIdentifier } from '../../adapters/probes/cloud-control/identifier.ts';
-import { factsOf } from '../../core/resource-types/facts.ts';
-import { identifyingProperties } from '../../core/resource-types/identifying-properties.ts';
-import { cloudControlPolicies, probeStatements } from '../../core/resource-types/policies.ts';
-import { REGISTRY_TYPES } from '../../core/resource-types/registry-types.generated.ts';
-import { READ_RETURNS_SECRET, whyUnprobeable } from '../../core/resource-types/unprobeable.ts';
+import { factsOf } from '../../core/catalog/facts.ts';
+import { identifyingProperties } from '../../core/catalog/identifying-properties.ts';
+import { cloudControlPolicies, probeStatements } from '../../core/catalog/policies.ts';
+import { REGISTRY_TYPES } from '../../core/catalog/registry-types.generated.ts';
+import { READ_RETURNS_SECRET, whyUnprobeable } from '../../core/catalog/unprobeable.ts';
 import { UNRESOLVED } from '../../core/template/unresolved.ts';
 import { generateAll } from '../../scripts/generate/generators.ts';
 import { readHandlers } from '../../scripts/generate/read-handlers.ts';

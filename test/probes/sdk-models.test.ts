@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { S3_OBJECT_TYPE } from '../../core/resource-types/facts.ts';
+import { S3_OBJECT_TYPE } from '../../core/catalog/facts.ts';
 import { readDeclarations } from '../../scripts/generate/own-types.ts';
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { createSession } from '../../adapters/aws/session.ts';
 import { awsProber } from '../../adapters/probes/prober.ts';
-import { identifyingProperties } from '../../core/resource-types/identifying-properties.ts';
+import { identifyingProperties } from '../../core/catalog/identifying-properties.ts';
 import { seedStack } from '../../sandbox/cloudformation/seed.ts';
 import { liveResource, uploadTemplate } from '../support/stacks.ts';
 import { CASES } from './cases.ts';

@@ -4,7 +4,7 @@ import { S3 } from '@aws-sdk/client-s3';
 import { SNSClient } from '@aws-sdk/client-sns';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { awsProber } from '../../adapters/probes/prober.ts';
-import { S3_OBJECT_TYPE } from '../../core/resource-types/facts.ts';
+import { S3_OBJECT_TYPE } from '../../core/catalog/facts.ts';
 import { AwsError } from '../../sandbox/aws-error.ts';
 import { kindOf } from '../../sandbox/services/model/kind.ts';
 import { startSandbox } from '../../sandbox/start.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { SCAN_ACTIONS } from '../../core/detect/permissions.ts';
+import { SCAN_ACTIONS } from '../../core/scan/permissions.ts';
 import { useAccount } from '../detect/account.ts';
 import * as r from '../detect/resources.ts';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { UnwedgeError } from '../../core/errors.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 import { gapsOf, useAccount, verdictsOf } from '../detect/account.ts';
 import * as r from '../detect/resources.ts';
 

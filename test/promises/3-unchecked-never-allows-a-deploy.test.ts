@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DynamoDB } from '@aws-sdk/client-dynamodb';
 import { describe, expect, it } from 'vitest';
-import { preflight } from '../../core/preflight/preflight.ts';
+import { preflight } from '../../core/preview/preflight/preflight.ts';
 import { useAccount } from '../detect/account.ts';
 import * as r from '../detect/resources.ts';
 import { runCli, scratchFolder } from '../support/product.ts';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { submitConsent } from '../../core/consent/submit.ts';
+import { submitConsent } from '../../core/plans/consent/submit.ts';
 import { reasonsOf, useRepairBench } from '../support/repair/bench.ts';
 import { APPROVER } from '../support/repair/driver.ts';
 import { modifyOutOfBand, STACK, scenarioNamed } from '../support/repair/scenarios.ts';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { submitConsent } from '../../core/consent/submit.ts';
+import { submitConsent } from '../../core/plans/consent/submit.ts';
 import { advance } from '../../core/repair/advance.ts';
 import { useRepairBench } from '../support/repair/bench.ts';
 import { surviveEveryMishap } from '../support/repair/crashes.ts';

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { scan } from '../../core/detect/scan.ts';
+import { scan } from '../../core/scan/scan.ts';
 import { operatorWith, POLICY_FOLDER } from '../doctor/roles.ts';
 import { openProduct } from '../support/product.ts';
 import { gapsOf, pathsOf, role, useChangingAccount, verdictsOf, worker } from './account.ts';

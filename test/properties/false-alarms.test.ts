@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { summariseSchema } from '../../core/compare/schema.ts';
+import { summariseSchema } from '../../core/catalog/schema.ts';
 import { compareAsRead } from '../../core/properties/compare-resource.ts';
 import { gapsOf, pathsOf, resource, useChangingAccount, verdictsOf } from './account.ts';
 

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { acceptDifferences, exceptionId } from '../../core/ignore/exceptions.ts';
-import { ignoreRuleSchema } from '../../core/ignore/schema.ts';
+import { ignoreRuleSchema } from '../../core/model/ignore-rules.ts';
+import { acceptDifferences, exceptionId } from '../../core/properties/ignore/exceptions.ts';
 import { runCli, scratchFolder } from '../support/product.ts';
 import { gapsOf, pathsOf, policy, queue, resource, role, rule, useChangingAccount, verdictsOf } from './account.ts';
 

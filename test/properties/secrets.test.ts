@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { digestOf } from '../../core/digest.ts';
-import { acceptDifferences } from '../../core/ignore/exceptions.ts';
+import { digestOf } from '../../core/model/digest.ts';
 import { screened, shownPath } from '../../core/model/shown-values.ts';
+import { acceptDifferences } from '../../core/properties/ignore/exceptions.ts';
 import { pathsOf, resource, role, useChangingAccount } from './account.ts';
 
 const aws = useChangingAccount();

@@ -1,10 +1,10 @@
 import { EC2 } from '@aws-sdk/client-ec2';
 import { RDS } from '@aws-sdk/client-rds';
 import { describe, expect, it } from 'vitest';
-import { restoreSteps } from '../../core/remedies/restore-commands.ts';
-import { BACKUP_ACTIONS } from '../../core/resource-types/remedies.ts';
+import { BACKUP_ACTIONS } from '../../core/catalog/remedies.ts';
+import { restoreSteps } from '../../core/catalog/restore-commands.ts';
+import { backupDeferral } from '../../core/plans/tickets/backups.ts';
 import { NO_ECHO } from '../../core/template/unresolved.ts';
-import { backupDeferral } from '../../core/tickets/backups.ts';
 import { recoveryPointsOf } from '../../sandbox/services/backup.ts';
 import { recycleBinOf } from '../../sandbox/services/ebs-backups.ts';
 import { useRepairBench } from '../support/repair/bench.ts';

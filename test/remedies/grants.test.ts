@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { RECREATE_GRANTS } from '../../core/remedies/grants.ts';
+import { RECREATE_GRANTS } from '../../core/catalog/grants.ts';
+import { denialsBeside } from '../../core/catalog/policies.ts';
 import { repairRoleStatements, sessionPolicyFor } from '../../core/repair/session-policy.ts';
-import { denialsBeside } from '../../core/resource-types/policies.ts';
 import { decide } from '../../sandbox/iam/policy.ts';
 
 const place = { partition: 'aws', account: '111111111111', region: 'eu-west-1' };

@@ -1,7 +1,7 @@
 import { DynamoDB } from '@aws-sdk/client-dynamodb';
 import { expect, it } from 'vitest';
-import { preflight } from '../../core/preflight/preflight.ts';
-import { preflightReportSchema } from '../../core/preflight/report.ts';
+import { preflight } from '../../core/preview/preflight/preflight.ts';
+import { preflightReportSchema } from '../../core/preview/preflight/report.ts';
 import { useRepairBench } from '../support/repair/bench.ts';
 import { STACK, scenarioNamed } from '../support/repair/scenarios.ts';
 import * as t from '../support/repair/templates.ts';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { checkConsentLimits, MAX_CONSENTS, parseNamedVerb } from '../../core/consent/request.ts';
-import { reviewConsent, withDistinctNames } from '../../core/consent/review.ts';
-import { doubtfulPlaces } from '../../core/repair/lost-text.ts';
-import { stackFingerprint, ticketDigest } from '../../core/tickets/digest.ts';
+import { checkConsentLimits, MAX_CONSENTS, parseNamedVerb } from '../../core/plans/consent/request.ts';
+import { reviewConsent, withDistinctNames } from '../../core/plans/consent/review.ts';
+import { stackFingerprint, ticketDigest } from '../../core/plans/tickets/digest.ts';
+import { doubtfulPlaces } from '../../core/template/lost-text.ts';
 
 const seeded = { seed: 4, numRuns: 150 };
 const name = fc.oneof(

@@ -1,7 +1,7 @@
 import { IAM } from '@aws-sdk/client-iam';
 import { STS } from '@aws-sdk/client-sts';
 import { expect, it } from 'vitest';
-import { submitConsent } from '../../core/consent/submit.ts';
+import { submitConsent } from '../../core/plans/consent/submit.ts';
 import { advance } from '../../core/repair/advance.ts';
 import { repairRoleStatements, sessionPolicyFor } from '../../core/repair/session-policy.ts';
 import { openProduct } from '../support/product.ts';

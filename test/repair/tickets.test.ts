@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { DEFERRAL_REASONS } from '../../core/model/deferrals.ts';
+import { PHASE_NAMES } from '../../core/model/phases.ts';
 import { listTickets, readTicket } from '../../core/records/tickets.ts';
-import { DEFERRAL_REASONS } from '../../core/repair/deferrals.ts';
-import { PHASE_NAMES } from '../../core/repair/phases.ts';
-import { statusDeferral } from '../../core/tickets/status.ts';
+import { statusDeferral } from '../../core/stacks/status.ts';
 import { reasonsOf, useRepairBench } from '../support/repair/bench.ts';
 import { inProcessDriver } from '../support/repair/driver.ts';
 import { STACK, scenarioNamed, writesOf } from '../support/repair/scenarios.ts';

@@ -1,7 +1,7 @@
 import { KMS } from '@aws-sdk/client-kms';
 import { beforeEach, expect, it } from 'vitest';
-import { announceStack } from '../../core/fleet/announce.ts';
-import { once } from '../../core/once.ts';
+import { announceStack } from '../../core/hub/announce.ts';
+import { once } from '../../core/model/once.ts';
 import { useAccount } from '../detect/account.ts';
 import * as r from '../detect/resources.ts';
 

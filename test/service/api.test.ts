@@ -1,7 +1,7 @@
 import { CloudFormation } from '@aws-sdk/client-cloudformation';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { problemSchema } from '../../core/api/problem.ts';
-import { ROUTES } from '../../core/api/routes.ts';
+import { problemSchema } from '../../core/hub/api/problem.ts';
+import { ROUTES } from '../../core/hub/api/routes.ts';
 import { startSandbox } from '../../sandbox/start.ts';
 import { DEFAULT_ACCOUNT } from '../../sandbox/world.ts';
 import { deployService, MEMBER_ACCOUNT } from '../support/service.ts';

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { MAX_CONFIG_BYTES, parseConfig } from '../../core/config/parse.ts';
-import { UnwedgeError } from '../../core/errors.ts';
-import { isApprover } from '../../core/fleet/approvers.ts';
+import { isApprover } from '../../core/hub/approvers.ts';
+import { MAX_CONFIG_BYTES, parseConfig } from '../../core/hub/config/parse.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
 import { readConfigFile } from '../../infra/config-file.ts';
 import { scratchFolder } from '../support/product.ts';
 

@@ -1,8 +1,8 @@
 import { DynamoDB } from '@aws-sdk/client-dynamodb';
 import { expect, it } from 'vitest';
-import { configSchema } from '../../core/config/schema.ts';
-import { enrolmentRecords } from '../../core/fleet/enrolments.ts';
-import { judgeDeploy } from '../../core/fleet/hook.ts';
+import { configSchema } from '../../core/hub/config/schema.ts';
+import { enrolmentRecords } from '../../core/hub/enrolment/enrolments.ts';
+import { judgeDeploy } from '../../core/hub/hook.ts';
 import { placeKey } from '../../core/model/place.ts';
 import { useAccount } from '../detect/account.ts';
 import * as r from '../detect/resources.ts';

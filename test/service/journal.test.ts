@@ -1,14 +1,14 @@
 import { beforeEach, describe, expect, it } from 'vitest';
-import { submitConsent } from '../../core/consent/submit.ts';
-import { scan } from '../../core/detect/scan.ts';
-import { UnwedgeError } from '../../core/errors.ts';
-import { announceStack } from '../../core/fleet/announce.ts';
-import { serveScanner, throughClerk } from '../../core/fleet/clerk.ts';
-import { once } from '../../core/once.ts';
+import { announceStack } from '../../core/hub/announce.ts';
+import { serveScanner, throughClerk } from '../../core/hub/repairs/clerk.ts';
+import { UnwedgeError } from '../../core/model/errors.ts';
+import { once } from '../../core/model/once.ts';
+import { submitConsent } from '../../core/plans/consent/submit.ts';
 import { lockRecords } from '../../core/records/locks.ts';
 import { operationRecords } from '../../core/records/operations.ts';
 import { advance } from '../../core/repair/advance.ts';
 import { abandonOperation } from '../../core/repair/control.ts';
+import { scan } from '../../core/scan/scan.ts';
 import { gapsOf, useAccount, verdictsOf } from '../detect/account.ts';
 import * as r from '../detect/resources.ts';
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { coverageRecords } from '../../core/fleet/coverage.ts';
-import { memberRoleArn } from '../../core/fleet/names.ts';
+import { memberRoleArn } from '../../core/hub/names.ts';
+import { coverageRecords } from '../../core/hub/scans/coverage.ts';
 import { inventoryRecords } from '../../core/records/inventory.ts';
 import { isAdmitted, isAllowed } from '../../sandbox/iam/authorize.ts';
 import { statementsOf } from '../../sandbox/iam/policy.ts';

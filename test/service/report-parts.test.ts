@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { splitReport } from '../../core/fleet/report-parts.ts';
+import { splitReport } from '../../core/hub/scans/report-parts.ts';
 
 const lists = [
   'stacks',

@@ -1,8 +1,8 @@
 import { SecretsManager } from '@aws-sdk/client-secrets-manager';
 import { describe, expect, it, vi } from 'vitest';
 import { secretNamed } from '../../adapters/slack/secrets.ts';
-import { SLACK_PATH } from '../../core/chat/names.ts';
-import { parseConfig } from '../../core/config/parse.ts';
+import { SLACK_PATH } from '../../core/hub/chat/names.ts';
+import { parseConfig } from '../../core/hub/config/parse.ts';
 import { listOperations } from '../../core/records/operations.ts';
 import { abandonOperation } from '../../core/repair/control.ts';
 import * as r from '../detect/resources.ts';

@@ -1,11 +1,11 @@
 import { afterEach, beforeEach } from 'vitest';
 import { slackClient } from '../../adapters/slack/client.ts';
 import { serveSlack } from '../../adapters/slack/endpoint.ts';
-import { notify } from '../../core/chat/notify.ts';
-import { hintSchema } from '../../core/chat/tell-stack.ts';
-import { configSchema } from '../../core/config/schema.ts';
-import { enrolmentRecords } from '../../core/fleet/enrolments.ts';
-import { followUp } from '../../core/fleet/follow-up.ts';
+import { notify } from '../../core/hub/chat/notify.ts';
+import { hintSchema } from '../../core/hub/chat/tell-stack.ts';
+import { configSchema } from '../../core/hub/config/schema.ts';
+import { enrolmentRecords } from '../../core/hub/enrolment/enrolments.ts';
+import { followUp } from '../../core/hub/scans/follow-up.ts';
 import { placeKey } from '../../core/model/place.ts';
 import { personIn } from '../../sandbox/slack/person.ts';
 import { useAccount } from '../detect/account.ts';

@@ -5,7 +5,7 @@ import { SecretsManager } from '@aws-sdk/client-secrets-manager';
 import { App } from 'aws-cdk-lib';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
-import { memberRoleArn } from '../../core/fleet/names.ts';
+import { memberRoleArn } from '../../core/hub/names.ts';
 import { addStacks } from '../../infra/stacks.ts';
 import { seedStack } from '../../sandbox/cloudformation/seed.ts';
 import { isAllowed } from '../../sandbox/iam/authorize.ts';

@@ -1,20 +1,20 @@
-import { choices, episodes, members, postings, servedRequests } from '../../core/chat/records.ts';
-import { announcedRecords } from '../../core/fleet/announce.ts';
-import { coverageRecords } from '../../core/fleet/coverage.ts';
-import { departedPlaces } from '../../core/fleet/departed-places.ts';
-import { enrolmentRecords } from '../../core/fleet/enrolments.ts';
-import { readKillSwitch } from '../../core/fleet/kill-switch.ts';
-import { claimLease } from '../../core/fleet/leases.ts';
-import { progressRecords, reportRecords, scanRecords } from '../../core/fleet/scans.ts';
-import { exceptionRecords } from '../../core/ignore/exceptions.ts';
+import { announcedRecords } from '../../core/hub/announce.ts';
+import { choices, episodes, members, postings, servedRequests } from '../../core/hub/chat/records.ts';
+import { departedPlaces } from '../../core/hub/enrolment/departed-places.ts';
+import { enrolmentRecords } from '../../core/hub/enrolment/enrolments.ts';
+import { readKillSwitch } from '../../core/hub/kill-switch.ts';
+import { coverageRecords } from '../../core/hub/scans/coverage.ts';
+import { claimLease } from '../../core/hub/scans/leases.ts';
+import { progressRecords, reportRecords, scanRecords } from '../../core/hub/scans/scans.ts';
+import { exceptionRecords } from '../../core/properties/ignore/exceptions.ts';
 import { returnedPathRecords } from '../../core/properties/returned-paths.ts';
 import { rewriteRecords } from '../../core/properties/rewrites.ts';
-import { schemaCache } from '../../core/properties/schemas.ts';
 import { findingsRecords } from '../../core/records/findings.ts';
 import { inventoryRecords } from '../../core/records/inventory.ts';
 import { lockRecords } from '../../core/records/locks.ts';
 import { operationRecords } from '../../core/records/operations.ts';
 import { recreationRecords } from '../../core/records/recreations.ts';
+import { schemaCache } from '../../core/records/schemas.ts';
 import { currentTickets, ticketRecords } from '../../core/records/tickets.ts';
 
 /** Before anything has expired. */

@@ -1,5 +1,5 @@
 import { parsedJson } from '../../../core/model/parsed-json.ts';
-import { isFields } from '../../../core/template/values.ts';
+import { isFields } from '../../../core/model/values.ts';
 
 const CREATION = /^Creat(ion|ed?)(At|Date|DateTime|Time|Timestamp)$/;
 // Handlers write times in many ways. One with no zone or no seconds cannot be held against CloudFormation's.

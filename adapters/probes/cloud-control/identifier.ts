@@ -1,6 +1,6 @@
+import { identifierPartsOf } from '../../../core/catalog/identifier-parts.ts';
 import type { Place } from '../../../core/model/place.ts';
-import type { ProbeTarget } from '../../../core/ports/prober.ts';
-import { identifierPartsOf } from '../../../core/resource-types/identifier-parts.ts';
+import type { ProbeTarget } from '../../../core/model/ports/prober.ts';
 
 type Resource = Pick<ProbeTarget, 'type' | 'physicalId' | 'properties'>;
 type Parts = (resource: Resource, place: Place) => unknown[];

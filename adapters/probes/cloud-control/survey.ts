@@ -1,7 +1,7 @@
-import type { Presence, ProbeTarget } from '../../../core/ports/prober.ts';
-import { storesData } from '../../../core/resource-types/stored-data.ts';
-import { type Unprobeable, whyUnprobeable } from '../../../core/resource-types/unprobeable.ts';
-import { isHarmlessRead } from '../../../core/resource-types/value-reads.ts';
+import { storesData } from '../../../core/catalog/stored-data.ts';
+import { type Unprobeable, whyUnprobeable } from '../../../core/catalog/unprobeable.ts';
+import { isHarmlessRead } from '../../../core/catalog/value-reads.ts';
+import type { Presence, ProbeTarget } from '../../../core/model/ports/prober.ts';
 import { classifyAwsError, isAwsError } from '../../aws/errors.ts';
 import type { AwsSession } from '../../aws/session.ts';
 import { NotProbeable, present } from '../runner/reading.ts';

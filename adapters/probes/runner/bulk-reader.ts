@@ -1,4 +1,4 @@
-import { quotaOf } from '../../../core/quotas.ts';
+import { quotaOf } from '../../../core/model/quotas.ts';
 import type { Batch, List } from './bulk.ts';
 import type { Probe } from './declaration.ts';
 import type { Demand } from './demand.ts';

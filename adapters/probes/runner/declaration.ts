@@ -1,4 +1,4 @@
-import type { DeclaredFacts } from '../../../core/resource-types/declared-facts.ts';
+import type { DeclaredFacts } from '../../../core/catalog/declared-facts.ts';
 import type { ClientClass } from '../../aws/session.ts';
 import type { Batch, List } from './bulk.ts';
 import type { Reading } from './reading.ts';

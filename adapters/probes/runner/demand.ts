@@ -1,4 +1,4 @@
-import type { SurveyScope } from '../../../core/ports/prober.ts';
+import type { SurveyScope } from '../../../core/model/ports/prober.ts';
 
 // A page may show nothing that is wanted. A survey smaller than this never takes that chance.
 const TARGETS_WORTH_A_LIST = 100;

@@ -1,5 +1,5 @@
-import type { Presence } from '../../../core/ports/prober.ts';
-import { OPERATION_TAG } from '../../../core/resource-types/remedies.ts';
+import { OPERATION_TAG } from '../../../core/catalog/remedies.ts';
+import type { Presence } from '../../../core/model/ports/prober.ts';
 import { isAwsError } from '../../aws/errors.ts';
 
 export type Present = Extract<Presence, { state: 'present' }>;

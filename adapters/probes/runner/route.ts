@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import type { Presence } from '../../../core/ports/prober.ts';
+import type { Presence } from '../../../core/model/ports/prober.ts';
 import { type AwsFailure, classifyAwsError } from '../../aws/errors.ts';
 import { NotProbeable, SecondCallFailed } from './reading.ts';
 

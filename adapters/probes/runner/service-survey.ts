@@ -1,5 +1,5 @@
-import type { Presence, ProbeTarget } from '../../../core/ports/prober.ts';
-import { quotaOf } from '../../../core/quotas.ts';
+import type { Presence, ProbeTarget } from '../../../core/model/ports/prober.ts';
+import { quotaOf } from '../../../core/model/quotas.ts';
 import { isAfter } from '../../../core/stacks/written.ts';
 import type { AwsSession } from '../../aws/session.ts';
 import { createBulkReader, type Group } from './bulk-reader.ts';

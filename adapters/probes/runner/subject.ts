@@ -1,5 +1,5 @@
 import type { Place } from '../../../core/model/place.ts';
-import type { ProbeTarget } from '../../../core/ports/prober.ts';
+import type { ProbeTarget } from '../../../core/model/ports/prober.ts';
 import type { AwsSession } from '../../aws/session.ts';
 import { awsTrail } from '../../cloudtrail/trail.ts';
 import { NotProbeable } from './reading.ts';

@@ -3,7 +3,7 @@ import {
   DescribeRecoveryPointCommand,
   paginateListRecoveryPointsByResource,
 } from '@aws-sdk/client-backup';
-import type { Backup } from '../../../core/ports/remedies.ts';
+import type { Backup } from '../../../core/model/ports/remedies.ts';
 import { callAws } from '../../aws/errors.ts';
 import { allOf } from '../../aws/paging.ts';
 import type { AwsSession } from '../../aws/session.ts';

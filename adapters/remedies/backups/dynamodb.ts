@@ -1,5 +1,5 @@
 import { DynamoDBClient, ListBackupsCommand } from '@aws-sdk/client-dynamodb';
-import type { Backup } from '../../../core/ports/remedies.ts';
+import type { Backup } from '../../../core/model/ports/remedies.ts';
 import { callAws } from '../../aws/errors.ts';
 import { allOf, paged } from '../../aws/paging.ts';
 import type { AwsSession } from '../../aws/session.ts';

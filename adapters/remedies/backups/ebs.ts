@@ -4,7 +4,7 @@ import {
   paginateDescribeSnapshots,
   paginateListSnapshotsInRecycleBin,
 } from '@aws-sdk/client-ec2';
-import type { Backup } from '../../../core/ports/remedies.ts';
+import type { Backup } from '../../../core/model/ports/remedies.ts';
 import { callAws } from '../../aws/errors.ts';
 import { allOf, pagedByNextToken } from '../../aws/paging.ts';
 import type { AwsSession } from '../../aws/session.ts';

@@ -7,8 +7,8 @@ import {
   paginateDescribeDBSnapshots,
   RDSClient,
 } from '@aws-sdk/client-rds';
-import { DAY_MS } from '../../../core/durations.ts';
-import type { Backup } from '../../../core/ports/remedies.ts';
+import { DAY_MS } from '../../../core/model/durations.ts';
+import type { Backup } from '../../../core/model/ports/remedies.ts';
 import { callAws, unlessError } from '../../aws/errors.ts';
 import { allOf } from '../../aws/paging.ts';
 import type { AwsSession } from '../../aws/session.ts';

@@ -1,4 +1,4 @@
-import type { Coverage } from '../../../core/fleet/coverage.ts';
+import type { Coverage } from '../../../core/hub/scans/coverage.ts';
 import { fromNow, moment, number, placeOf } from './format.ts';
 import { Name, Table } from './parts.tsx';
 

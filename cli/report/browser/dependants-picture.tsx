@@ -1,5 +1,5 @@
 import type { Dependant } from '../../../core/model/finding.ts';
-import { printable } from '../../../core/printable.ts';
+import { printable } from '../../../core/model/printable.ts';
 import type { PageFinding } from '../data.ts';
 import { number, shortType } from './format.ts';
 

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
+import { staleWords } from '../../../core/model/phrases.ts';
 import type { Verdict } from '../../../core/model/verdict.ts';
-import { staleWords } from '../../../core/phrases.ts';
 import type { PageFinding } from '../data.ts';
 import { DependantsPicture } from './dependants-picture.tsx';
 import { fromNow, moment, placeOf, shortType } from './format.ts';

@@ -1,5 +1,5 @@
+import { someOf } from '../../../core/model/phrases.ts';
 import { isDrift } from '../../../core/model/verdict.ts';
-import { someOf } from '../../../core/phrases.ts';
 import type { PageData, PageFinding, PageOperation } from '../data.ts';
 import { fromNow, moment, number, placeOf, shortType } from './format.ts';
 import { Name, Table } from './parts.tsx';

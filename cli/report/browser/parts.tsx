@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import { printable } from '../../../core/printable.ts';
+import { printable } from '../../../core/model/printable.ts';
 import { number } from './format.ts';
 
 /** Text from an account. Invisible characters are spelt out, so that one name cannot pass for another. */

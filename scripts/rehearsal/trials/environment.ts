@@ -2,7 +2,7 @@ import { CloudControl } from '@aws-sdk/client-cloudcontrol';
 import { AssumeRoleCommand, STSClient } from '@aws-sdk/client-sts';
 import { callAws } from '../../../adapters/aws/errors.ts';
 import { clientConfig } from '../../../adapters/aws/session.ts';
-import { hasCode } from '../../../core/errors.ts';
+import { hasCode } from '../../../core/model/errors.ts';
 import { poll } from '../poll.ts';
 import { functionResources } from '../resources.ts';
 import { Inconclusive, type Trial } from '../trial.ts';

@@ -1,7 +1,7 @@
 import { SetQueueAttributesCommand, SQSClient } from '@aws-sdk/client-sqs';
-import { scan } from '../../../core/detect/scan.ts';
-import { departedPlaces } from '../../../core/fleet/departed-places.ts';
-import { acceptDifferences } from '../../../core/ignore/exceptions.ts';
+import { departedPlaces } from '../../../core/hub/enrolment/departed-places.ts';
+import { acceptDifferences } from '../../../core/properties/ignore/exceptions.ts';
+import { scan } from '../../../core/scan/scan.ts';
 import * as r from '../../detect/resources.ts';
 import { ticketFor } from '../../service/user-stacks.ts';
 import { ANA, choosing } from '../../slack/workspace.ts';

@@ -1,8 +1,8 @@
-import { scan } from '../../../core/detect/scan.ts';
-import { preflight } from '../../../core/preflight/preflight.ts';
+import { preflight } from '../../../core/preview/preflight/preflight.ts';
 import { listOperations, readOperation } from '../../../core/records/operations.ts';
 import { repairStacks } from '../../../core/repair/repair-stacks.ts';
 import { abandon, resume } from '../../../core/repair/resume.ts';
+import { scan } from '../../../core/scan/scan.ts';
 import { openProduct } from '../product.ts';
 
 export const APPROVER = 'arn:aws:iam::111111111111:user/approver';

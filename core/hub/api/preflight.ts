@@ -1,0 +1,34 @@
+import { diff } from '../../preview/diff/diff.ts';
+import { preflight } from '../../preview/preflight/preflight.ts';
+import { enrolmentOf } from '../enrolment/enrolments.ts';
+import type { Hub, Members } from '../ports.ts';
+import type { ScanScope } from '../scans/scans.ts';
+import type { Handlers } from './handler.ts';
+import { ApiProblem } from './problem.ts';
+import { placeOf } from './scope.ts';
+
+// API Gateway gives up at 30 seconds, and Cloud Control answers a few reads a second.
+const READING_MS = 20_000;
+
+export function preflightHandlers(hub: Hub & { members: Members }): Handlers<'preflight'> {
+  async function portsFor(scope: ScanScope) {
+    const place = await placeOf(scope, hub);
+    if (await enrolmentOf(place, hub.store)) return { ...hub, cloud: await hub.members.open(place) };
+    throw new ApiProblem(422, 'NotEnrolled', `Account ${place.account} has no member stack in ${place.region}.`);
+  }
+
+  return {
+    async preflight({ body }) {
+      const { targets, stacks, include, template: templateText, nestedTemplates, parameters } = body;
+      const templates = nestedTemplates && new Map(Object.entries(nestedTemplates));
+      const request = { targets, stacks, include, templateText, templates, parameters };
+      return { status: 200, body: await preflight(request, await portsFor(body)) };
+    },
+
+    async diff({ body }) {
+      const { stack, template: templateText, parameters } = body;
+      const request = { stack, templateText, parameters, deadline: hub.clock.now() + READING_MS };
+      return { status: 200, body: await diff(request, await portsFor(body)) };
+    },
+  };
+}

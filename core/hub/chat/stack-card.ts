@@ -1,0 +1,118 @@
+import { byUrgency, type Finding } from '../../model/finding.ts';
+import type { Operation } from '../../model/operation.ts';
+import { isClosed, PHASES } from '../../model/phases.ts';
+import { counted, dependantNames, staleWords } from '../../model/phrases.ts';
+import { placeOfStack } from '../../model/place.ts';
+import { shellCommand } from '../../model/shell.ts';
+import type { Deferral, Ticket } from '../../model/ticket.ts';
+import type { FindingView } from '../scans/staleness.ts';
+import type { Card, Part } from './ports.ts';
+import type { Choice } from './records.ts';
+import type { Story } from './story.ts';
+
+export interface StackName {
+  stackId: string;
+  stackPath: string;
+}
+
+export const labelled = (rows: Record<string, string | undefined>): string[] =>
+  Object.entries(rows).flatMap(([label, value]) => (value ? [`${label}: ${value}`] : []));
+
+export function whereIs({ stackId, stackPath }: StackName): string {
+  const { account, region } = placeOfStack(stackId);
+  return `${stackPath} in ${account}/${region}`;
+}
+
+const VERDICT_WORDS: Partial<Record<Finding['verdict'], string>> = {
+  confirmed: 'deleted',
+  unfinished: 'not fully repaired',
+  'dependency-missing': 'lacking a dependency',
+  'stack-missing': 'stack deleted',
+};
+
+const stateOf = ({ verdict, reversal }: Finding): string =>
+  reversal ? 'pending deletion' : (VERDICT_WORDS[verdict] ?? verdict);
+
+/** How often each word occurs, as in `2 deleted, 1 modified`. */
+function tally(words: string[]): string {
+  const countOf = (word: string) => words.filter((other) => other === word).length;
+  return [...new Set(words)].map((word) => `${countOf(word)} ${word}`).join(', ');
+}
+
+export const gistOf = (findings: FindingView[]): string => withStaleness(tally(findings.map(stateOf)), findings);
+
+export const withStaleness = (gist: string, findings: FindingView[]): string =>
+  findings.some(({ stale }) => stale) ? `${gist} (stale)` : gist;
+
+const deferralLines = ({ explanation, cure }: Deferral): string[] => [explanation, ...cure];
+
+function findingPart(finding: FindingView, { ticket, deferrals }: Story, isUnderRepair: boolean): Part {
+  const { logicalId, resourceType, physicalId, missing } = finding;
+  const item = missing ? undefined : ticket?.items.find((one) => one.logicalId === logicalId);
+  const deferral = deferrals.find((one) => (one.logicalId ?? logicalId) === logicalId);
+  const facts = labelled({
+    Name: physicalId,
+    Stale: finding.stale && staleWords(finding.stale),
+    Missing: missing?.id,
+    'Recoverable until': finding.recoverableUntil,
+    'Deleted by': finding.deletedBy,
+    Differs: finding.differences?.map(({ path }) => path).join(', '),
+    'Used by': dependantNames(finding.dependants),
+  });
+  const cure = deferral ? ['Deferred:', ...deferralLines(deferral)] : labelled({ Cure: finding.cure });
+  const next = item ? [`Verbs: ${item.verbs.join(', ')}`] : cure;
+  return { lines: [`${logicalId} (${resourceType}): ${stateOf(finding)}`, ...facts, ...(isUnderRepair ? [] : next)] };
+}
+
+function choicePart({ approver, verbs, converge }: Choice): Part {
+  const chosen = tally(verbs.map(({ verb }) => verb)) + (converge === 'now' ? ', with removal now' : '');
+  return { people: [approver], text: `consented (${chosen}). A second approver must choose the same.` };
+}
+
+function ticketParts({ digest, items, declined }: Ticket, waiting: Choice[]): Part[] {
+  const lines = [`Ticket ${digest.slice(0, 12)} offers a repair for ${counted(items.length, 'resource')}.`];
+  const decline = declined && waiting.length === 0;
+  return [
+    { lines, button: { label: 'Review', target: { digest } } },
+    ...(decline ? [{ people: [declined.by], text: 'declined it. Nothing was changed.' }] : []),
+    ...waiting.slice(-5).map(choicePart),
+  ];
+}
+
+function operationParts({ id, phase, deferral, approvers, items }: Operation): Part[] {
+  return [
+    { lines: [`Operation ${id}: ${PHASES[phase].summary} (${phase}).`, ...(deferral ? deferralLines(deferral) : [])] },
+    { people: approvers, text: `consented (${tally(items.map(({ verb }) => verb))}).` },
+  ];
+}
+
+export function stackCard(stack: StackName, story: Story, operation?: Operation): Card {
+  const { findings, ticket, waiting } = story;
+  const isUnderRepair = operation !== undefined && !isClosed(operation.phase);
+  const isFinal = findings.length === 0 && !ticket && !isUnderRepair;
+  const state = isFinal ? 'resolved' : isUnderRepair ? 'under repair' : gistOf(findings) || 'needs a decision';
+  const { account, region } = placeOfStack(stack.stackId);
+  const [rootName = ''] = stack.stackPath.split('~');
+  return {
+    title: `${stack.stackPath}: ${state}`,
+    lead: [
+      { lines: [whereIs(stack), ...(isFinal ? ['Nothing that this message reported is still open.'] : [])] },
+      ...(operation ? operationParts(operation) : []),
+      ...(ticket && !isUnderRepair ? ticketParts(ticket, waiting) : []),
+    ],
+    details: findings.toSorted(byUrgency).map((finding) => findingPart(finding, story, isUnderRepair)),
+    elsewhere: `In account ${account}, run: ${shellCommand('unwedge', 'detect', '--stack', rootName, '--region', region)}`,
+    isFinal,
+  };
+}
+
+export const unwatchedCard = (stack: StackName): Card => ({
+  title: `${stack.stackPath}: no longer watched`,
+  lead: [{ lines: [whereIs(stack), 'Unwedge no longer scans this stack. What this message reported may still hold.'] }],
+  isFinal: true,
+});
+
+export const supersededCard = (stack: StackName): Card => ({
+  title: `${stack.stackPath}: superseded`,
+  lead: [{ lines: [whereIs(stack), 'More has been found in this stack. A newer message has all of it.'] }],
+});

@@ -1,0 +1,34 @@
+import { isWorking } from '../../model/phases.ts';
+import type { Ticket } from '../../model/ticket.ts';
+import { type Consent, type ConsentOutcome, type ConsentPorts, submitConsent } from '../../plans/consent/submit.ts';
+import { announceStack } from '../announce.ts';
+import type { Hub, Publisher, Workflows } from '../ports.ts';
+import { type RepairBarrier, repairBarrier } from './repair-barrier.ts';
+
+export type TakenConsent = ConsentOutcome | { kind: 'barred'; barrier: RepairBarrier };
+
+export interface ConsentDesk extends Hub {
+  workflows: Pick<Workflows, 'startRepair'>;
+  publisher: Publisher;
+}
+
+/** A consent that holds an abort, or that leaves everything, can only decline. */
+export const onlyDeclines = (remediate: readonly { verb: string }[]): boolean =>
+  remediate.some(({ verb }) => verb === 'abort') ||
+  (remediate.length > 0 && remediate.every(({ verb }) => verb === 'leave'));
+
+/** The one way from any of the service's front doors to a repair. */
+export async function takeConsent(
+  ticket: Ticket,
+  consent: Omit<Consent, 'digest'>,
+  ports: ConsentDesk & ConsentPorts,
+): Promise<TakenConsent> {
+  const barrier = onlyDeclines(consent.remediate) ? undefined : await repairBarrier(ticket, ports);
+  if (barrier) return { kind: 'barred', barrier };
+  const outcome = await submitConsent({ ...consent, digest: ticket.digest }, ports);
+  if (outcome.kind === 'declined') await announceStack(ticket.stackId, {}, ports);
+  if (outcome.kind === 'accepted' && isWorking(outcome.operation.phase)) {
+    await ports.workflows.startRepair(outcome.operation.id, 'consent');
+  }
+  return outcome;
+}

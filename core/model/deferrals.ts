@@ -1,0 +1,128 @@
+import type { Operation } from '../model/operation.ts';
+import { nameOfStack, placeOfStack } from '../model/place.ts';
+import type { Deferral } from '../model/ticket.ts';
+import type { Verb } from '../model/verbs.ts';
+import { shellCommand } from './shell.ts';
+
+export const DEFERRAL_REASONS = [
+  'operation-in-flight',
+  'foreign-operation',
+  'marker-not-adoptable',
+  'stack-busy',
+  'stack-status',
+  'nested-stack',
+  'generated-resource',
+  'owned-stack',
+  'dependency-missing',
+  'still-recoverable',
+  'backup-exists',
+  'backup-unknown',
+  'unresolved-property',
+  'unsupported-property',
+  'conflicting-verbs',
+  'nothing-recommended',
+  'live-dependants',
+  'would-replace-data',
+  'protection-at-risk',
+  'imported-output',
+  'unprotected-removal',
+  'awaiting-approver',
+  'stale-ticket',
+  'absence-unproved',
+  'resource-is-back',
+  'name-taken',
+  'no-longer-recoverable',
+  'iam-not-enabled',
+  'no-service-role',
+  'non-ascii-template',
+  'template-mismatch',
+  'template-not-editable',
+  'template-too-large',
+  'change-set-waiting',
+  'change-set-failed',
+  'unplanned-change',
+  'ssm-value-moved',
+  'stack-changed',
+  'retain-stripped',
+  'forensics-missing',
+  'repairs-stopped',
+  'deletions-first',
+  'not-compared',
+  'needs-replacement',
+  'could-lose-data',
+  'write-only-values',
+  'revert-not-permitted',
+  'damaged-record',
+  'aws-error',
+  'timed-out',
+  'update-rolled-back',
+  'not-applied',
+  'rollback-failed-again',
+  'not-verified',
+] as const;
+export type DeferralReason = (typeof DEFERRAL_REASONS)[number];
+
+export interface Subject {
+  stackId: string;
+  logicalId?: string;
+  physicalId?: string;
+  verb?: Verb;
+}
+
+export function defer(subject: Subject, reason: DeferralReason, explanation: string, cure: string[]): Deferral {
+  const { stackId, logicalId, physicalId, verb } = subject;
+  return { stackName: nameOfStack(stackId), logicalId, physicalId, verb, reason, explanation, cure };
+}
+
+/** A step of a cure that is a command, in the stack's region. */
+export function command({ stackId }: Subject, ...words: string[]): string {
+  return `$ ${shellCommand(...words, '--region', placeOfStack(stackId).region)}`;
+}
+
+/** By the stack's id, so that under another account's credentials it reaches no namesake. `deploy` takes only a name. */
+export function cloudFormationCommand(subject: Subject, action: string, ...words: string[]): string {
+  const stack = action === 'deploy' ? nameOfStack(subject.stackId) : subject.stackId;
+  return command(subject, 'aws', 'cloudformation', action, '--stack-name', stack, ...words);
+}
+
+export const repairCommand = (subject: Subject, ...words: string[]): string =>
+  command(subject, 'unwedge', 'repair', '--stack', nameOfStack(subject.stackId), ...words);
+
+export const preflightCommand = (subject: Subject): string =>
+  command(subject, 'unwedge', 'preflight', '--stack', nameOfStack(subject.stackId), '--template', 'FILE');
+
+export const resumeCommand = (operation: Subject & { id: string }): string =>
+  command(operation, 'unwedge', 'resume', operation.id);
+
+export const abandonCommand = (operation: Operation): string => command(operation, 'unwedge', 'abandon', operation.id);
+
+export function removeInSource(subject: Subject, logicalIds: readonly string[]): string[] {
+  return [
+    `Remove ${logicalIds.join(', ')} and every reference, Outputs included, from the template in one update. Check it first:`,
+    preflightCommand(subject),
+  ];
+}
+
+/** Under its old name the new resource would collide with the old entry, or be deleted in that one's cleanup. */
+export const underNewId = (logicalId: string, where: string): string =>
+  `In ${where}, give ${logicalId} a new logical id, and a new name if it declares one. Change every reference to match, and deploy.`;
+
+export function operationInFlight(subject: Subject, holder: Operation): Deferral {
+  const forgotten = holder.items.filter(({ route }) => route === 'forget').map(({ logicalId }) => logicalId);
+  const finish =
+    holder.phase === 'flip-applied'
+      ? removeInSource(holder, forgotten)
+      : (holder.deferral?.cure ?? ['If nothing is running it, finish it:', resumeCommand(holder)]);
+  return defer(
+    subject,
+    'operation-in-flight',
+    `Operation ${holder.id} on ${holder.stackPath} is open (${holder.phase}), and a root stack takes one at a time.`,
+    [
+      ...finish,
+      'Or give it up, which changes nothing in AWS:',
+      abandonCommand(holder),
+      'Then:',
+      repairCommand(subject),
+    ],
+  );
+}

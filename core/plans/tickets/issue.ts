@@ -1,0 +1,165 @@
+import pMap from 'p-map';
+import { operationInFlight } from '../../model/deferrals.ts';
+import { HOUR_MS } from '../../model/durations.ts';
+import type { Finding } from '../../model/finding.ts';
+import { idsOf } from '../../model/operation.ts';
+import { type Clock, isoNow } from '../../model/ports/clock.ts';
+import type { Cloud } from '../../model/ports/cloud.ts';
+import type { Store } from '../../model/ports/store.ts';
+import { isInProgress, lastChangedAt } from '../../model/stack.ts';
+import { stackLabelsOf } from '../../model/stack-labels.ts';
+import type { Deferral, Ticket } from '../../model/ticket.ts';
+import { lastIncidentOf } from '../../records/incidents.ts';
+import { lockHolder } from '../../records/locks.ts';
+import { schemaCache } from '../../records/schemas.ts';
+import { withdrawCurrentTicket } from '../../records/tickets.ts';
+import type { DeployedStack } from '../../stacks/deployed.ts';
+import { familyOf } from '../../stacks/family.ts';
+import { statusDeferral } from '../../stacks/status.ts';
+import { isNewAttribute } from '../../template/attributes.ts';
+import type { Reference } from '../../template/references.ts';
+import { withDistinctNames } from '../consent/review.ts';
+import { stackFingerprint, ticketDigest } from './digest.ts';
+import { updateObstacle } from './edit-obstacle.ts';
+import { deletedItems, namesakeItems } from './items.ts';
+import { markerDeferrals } from './markers.ts';
+import { modifiedItems } from './modified-items.ts';
+import { newIdTracer } from './new-id.ts';
+import { candidatePlans, hasVerbs, offerWhatCanRun } from './offer.ts';
+import { obstacleOnPaper } from './on-paper.ts';
+import { pinReferences } from './pins.ts';
+import { withOtherStacks } from './protections.ts';
+import { isNamesake, readSituation, type Situation } from './situation.ts';
+import { storeTicket } from './store-ticket.ts';
+
+/** Long enough for a weekend. A scan renews an expired ticket whose facts still hold. */
+const TICKET_LIFETIME_MS = 72 * HOUR_MS;
+
+type Ports = { cloud: Cloud; store: Store; clock: Clock };
+
+interface Issued {
+  ticket?: Ticket;
+  deferrals: Deferral[];
+}
+
+/**
+ * Stores the ticket for a stack's findings in place of its last one. With nothing to offer, it withdraws that one.
+ * `givenText` is the file that a person says is the deployed template.
+ */
+export async function issueTicket(
+  deployed: DeployedStack,
+  findings: readonly Finding[],
+  ports: Ports,
+  givenText?: string,
+): Promise<Issued> {
+  const { ticket, deferrals } = await draftTicket(deployed, findings, ports, givenText);
+  if (ticket) return { ticket: await storeTicket(ticket, ports), deferrals };
+  await withdrawCurrentTicket(ports.store, deployed.stack.id);
+  return { deferrals };
+}
+
+export const isRepairable = (finding: Finding): boolean => ticketable([finding]).length > 0;
+
+/** What a ticket would list. Deletions come first and alone, so that their digest and consent rest on nothing else. */
+export function ticketable(findings: readonly Finding[]): Finding[] {
+  const namesakes = findings.filter(isNamesake);
+  const modified = findings.filter(({ verdict }) => verdict === 'modified');
+  // A namesake's differences can be reverted once it is the stack's own.
+  const isOfNamesakes = modified.every(({ logicalId }) => idsOf(namesakes).includes(logicalId));
+  const confirmed = findings.filter(({ verdict }) => verdict === 'confirmed');
+  if (confirmed.length > 0) return confirmed;
+  return isOfNamesakes ? namesakes : modified;
+}
+
+async function draftTicket(
+  deployed: DeployedStack,
+  findings: readonly Finding[],
+  ports: Ports,
+  givenText?: string,
+): Promise<Issued> {
+  const { cloud, store, clock } = ports;
+  const [first] = ticketable(findings);
+  if (!first) return { deferrals: [] };
+  const situation = await readSituation(deployed, findings, cloud, givenText);
+  const obstacles = await stackObstacles(situation, store);
+  if (obstacles) return { deferrals: obstacles };
+
+  const { stack, template } = deployed;
+  const { stackId, stackPath } = first;
+  const { candidates, pins } = await candidatesFor(first, findings, situation, ports);
+  const known: Ticket['facts'] = {
+    fingerprint: await stackFingerprint(stack, deployed.templateText),
+    changedAt: lastChangedAt(stack),
+    failedRollback: first.verdict === 'confirmed' ? situation.failedRollback : undefined,
+    lastIncident: await lastIncidentOf(stack, store),
+  };
+  const noUpdate =
+    updateObstacle(situation, { stackId, logicalId: first.logicalId }) ??
+    obstacleOnPaper(situation, candidatePlans({ stackId, stackPath, facts: known }, candidates), pins);
+  const planned = { stackId, stackPath, facts: { ...known, noUpdate } };
+  const offered = offerWhatCanRun(planned, candidates, Object.keys(template.Resources).length);
+  const hopeless = offered.filter((item) => !hasVerbs(item));
+  const deferrals = hopeless.flatMap(({ withheld }) => withheld);
+  const items = await pMap(offered.filter(hasVerbs), (item) => withOtherStacks(item, deployed, cloud));
+  if (items.length === 0) return { deferrals };
+
+  const beyondRepair = hopeless.map(({ logicalId, resourceType, physicalId, facts }) => ({
+    logicalId,
+    resourceType,
+    physicalId,
+    facts,
+  }));
+  const facts = { ...planned.facts, beyondRepair };
+  const [ticket] = withDistinctNames([
+    {
+      digest: ticketDigest({ stackId, facts, items }),
+      ...stackLabelsOf(first),
+      stackStatus: stack.status,
+      items: items.sort((a, b) => Number(b.facts.recoverable) - Number(a.facts.recoverable)),
+      facts,
+      createdAt: isoNow(clock),
+      expiresAt: new Date(clock.now() + TICKET_LIFETIME_MS).toISOString(),
+    },
+  ]);
+  return { ticket, deferrals };
+}
+
+/** The items of the kind that `first` is of, before they are held against each other. */
+async function candidatesFor(first: Finding, findings: readonly Finding[], situation: Situation, ports: Ports) {
+  const { deployed, confirmed, namesakes } = situation;
+  const { stacks } = ports.cloud;
+  const schemaOf = schemaCache(ports);
+  if (first.verdict === 'modified') return { candidates: await modifiedItems(deployed, findings, schemaOf), pins: [] };
+
+  const isOnDeletions = first.verdict === 'confirmed';
+  const types = new Map((isOnDeletions ? confirmed : namesakes).map((one) => [one.logicalId, one.resourceType]));
+  const isDead = (reference: Reference) => {
+    const type = types.get(reference.logicalId);
+    return type !== undefined && (isOnDeletions || isNewAttribute(type, reference));
+  };
+  const pinning = await pinReferences(deployed, isDead, { stacks, schemaOf });
+  const trace = newIdTracer(
+    { deployed, path: first.stackPath },
+    { family: familyOf(deployed, stacks), stacks, schemaOf },
+  );
+  const sources = { cloud: ports.cloud, pinning, trace };
+  return { candidates: await (isOnDeletions ? deletedItems : namesakeItems)(situation, sources), pins: pinning.pins };
+}
+
+/** A deferral for each confirmed deletion when something else is at work on the stack. */
+async function stackObstacles({ deployed, root, confirmed }: Situation, store: Store): Promise<Deferral[] | undefined> {
+  const stackId = deployed.stack.id;
+  const holder = await lockHolder(root.id, store);
+  const marked = holder ? [] : await markerDeferrals(deployed, confirmed, store);
+  const busy = [root, deployed.stack].find(({ status }) => isInProgress(status));
+  const shared = holder
+    ? operationInFlight({ stackId }, holder)
+    : (marked[0] ?? (busy && statusDeferral(root.id, busy.status)));
+  if (!shared) return undefined;
+  return confirmed.map(({ stackName, logicalId, physicalId, reversal, recoverableUntil }) => {
+    const deferral = marked.find((one) => one.logicalId === logicalId) ?? shared;
+    const deadline = recoverableUntil ? ` before ${recoverableUntil}` : '';
+    const urgent = reversal ? [`To keep ${logicalId}, do not wait for this: call ${reversal}${deadline}.`] : [];
+    return { ...deferral, stackName, logicalId, physicalId, cure: [...deferral.cure, ...urgent] };
+  });
+}

@@ -1,0 +1,115 @@
+import pMap from 'p-map';
+import { factsOf } from '../../catalog/facts.ts';
+import { isRestorable } from '../../catalog/remedies.ts';
+import type { Finding } from '../../model/finding.ts';
+import { idsOf } from '../../model/operation.ts';
+import type { Cloud } from '../../model/ports/cloud.ts';
+import type { Deferral, ItemFacts, TicketItem } from '../../model/ticket.ts';
+import { ticketItemSchema } from '../../model/ticket.ts';
+import type { Verb } from '../../model/verbs.ts';
+import { isNewAttribute } from '../../template/attributes.ts';
+import { forgetObstacle } from './edit-obstacle.ts';
+import { EVERY_VALUE, type newIdTracer } from './new-id.ts';
+import type { Pinning } from './pins.ts';
+import { usesIn } from './pins.ts';
+import { attachmentsOf, blueprintsOf, recreationOf } from './recreation.ts';
+import type { Situation } from './situation.ts';
+import { whatIsLost } from './steps.ts';
+
+/** What a ticket's items are worked out from, beside the situation. */
+export interface ItemSources {
+  cloud: Cloud;
+  pinning: Pinning;
+  trace: ReturnType<typeof newIdTracer>;
+}
+
+/** An item for each confirmed deletion, with the verbs that suit it taken by itself. It may have none. */
+export function deletedItems(situation: Situation, { cloud, pinning, trace }: ItemSources): Promise<TicketItem[]> {
+  const { deployed, confirmed } = situation;
+  const blueprints = blueprintsOf(deployed);
+  const attachments = new Map(idsOf(confirmed).map((id) => [id, attachmentsOf(id, blueprints, deployed)]));
+  const hanging = new Set([...attachments.values()].flat());
+  const usesOf = usesIn(deployed, pinning);
+
+  async function itemOf(finding: Finding): Promise<TicketItem> {
+    const { logicalId, resourceType, dependants } = finding;
+    const context = { situation, blueprints, attachments: attachments.get(logicalId) ?? [] };
+    const recreation = await recreationOf(finding, { ...context, hasDeletedHost: hanging.has(logicalId) }, cloud);
+    const noForget = forgetObstacle(situation, finding);
+    const facts: ItemFacts = {
+      retained: deployed.resolver.isRetained(logicalId),
+      recoverable: finding.reversal !== undefined,
+      removalRisks: removalRisks(finding),
+      usedBy: usesOf(logicalId),
+      importers: dependants.filter(({ kind }) => kind === 'importer').map(({ name }) => name),
+      recreation: typeof recreation === 'string' ? recreation : undefined,
+      attachments: context.attachments,
+      ofNewId: await trace(logicalId, EVERY_VALUE),
+      ofNewAttributes: await ofNewAttributes(finding, trace),
+    };
+    const verbs: Verb[] = [];
+    if (facts.recoverable && isRestorable(resourceType)) verbs.push('restore');
+    if (facts.recreation) verbs.push('recreate');
+    if (!noForget) verbs.push('forget');
+    const withheld = [recreation, noForget].filter((one): one is Deferral => typeof one === 'object');
+    return { ...itemFor(finding, verbs, facts), whatIsLost: whatIsLost({ resourceType, facts }), withheld };
+  }
+  return Promise.all(confirmed.map(itemOf));
+}
+
+/** An item for each resource that exists under the stack's name for it, and is not known to be the stack's own. */
+export function namesakeItems(
+  { deployed, namesakes }: Situation,
+  { pinning, trace }: ItemSources,
+): Promise<TicketItem[]> {
+  const usesOf = usesIn(deployed, pinning);
+  return pMap(namesakes, async (finding) => {
+    const usedBy = usesOf(finding.logicalId);
+    const facts = { ...NO_FACTS, usedBy, ofNewAttributes: await ofNewAttributes(finding, trace) };
+    const whatIsLost = 'Nothing now. Once it is adopted, a deploy that removes it deletes it.';
+    return { ...itemFor(finding, ['adopt'], facts), whatIsLost };
+  });
+}
+
+/** Of a resource that exists, and that no verb takes out of the stack. */
+export const NO_FACTS: ItemFacts = {
+  retained: false,
+  recoverable: false,
+  removalRisks: 'nothing',
+  usedBy: [],
+  importers: [],
+  attachments: [],
+  isPresent: true,
+};
+
+export function itemFor(finding: Finding, verbs: Verb[], facts: ItemFacts): Omit<TicketItem, 'whatIsLost'> {
+  const { logicalId, resourceType, physicalId, evidence, recoverableUntil, dependants, differences } = finding;
+  return {
+    logicalId,
+    resourceType,
+    physicalId,
+    consentName: physicalId,
+    verdict: ticketItemSchema.shape.verdict.parse(finding.verdict),
+    evidence,
+    recoverableUntil,
+    dependants,
+    differences,
+    verbs: ['abort', ...verbs, 'leave'],
+    recommended: 'leave',
+    steps: {},
+    withheld: [],
+    facts,
+  };
+}
+
+async function ofNewAttributes({ logicalId, resourceType }: Finding, trace: ItemSources['trace']) {
+  const consequences = await trace(logicalId, (reference) => isNewAttribute(resourceType, reference));
+  return consequences.isRead ? consequences : undefined;
+}
+
+export function removalRisks({ resourceType, reversal }: Finding): ItemFacts['removalRisks'] {
+  // CloudFormation deletes a secret without a recovery window, even one that is in its window already.
+  if (reversal) return resourceType === 'AWS::KMS::Key' ? 'what-comes-back' : 'what-is-recoverable';
+  const { holdsData, idIsNeverReissued } = factsOf(resourceType);
+  return !holdsData || idIsNeverReissued ? 'nothing' : 'what-comes-back';
+}

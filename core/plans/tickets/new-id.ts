@@ -1,0 +1,116 @@
+import { UnwedgeError } from '../../model/errors.ts';
+import { groupBy } from '../../model/group-by.ts';
+import type { StackReader } from '../../model/ports/stack-reader.ts';
+import { isCustomResource, NESTED_STACK_TYPE } from '../../model/stack.ts';
+import type { AffectedReader, Consequences, Effect } from '../../model/ticket.ts';
+import { EFFECTS } from '../../model/ticket.ts';
+import type { Family, Relative } from '../../stacks/family.ts';
+import type { Expression } from '../../template/expressions.ts';
+import { expressionsOf, propertyAt } from '../../template/expressions.ts';
+import type { Reference } from '../../template/references.ts';
+import { referencesIn } from '../../template/references.ts';
+import type { SchemaOf } from './replacement.ts';
+import { replacementAt } from './replacement.ts';
+
+// A resource that comes back under a new id changes its readers, and replaces those that are tied to the old one.
+// Each replacement is a new id in turn, and Outputs and parameters carry them on to parents, children and siblings.
+
+/** Which of a resource's or parameter's values change. */
+type Changed = (reference: Reference) => boolean;
+
+export const EVERY_VALUE: Changed = () => true;
+
+/** An update in place keeps a resource's id and attributes, but for those that count its versions. */
+export const movesWithUpdates = (attribute = ''): boolean => /Version|Revision/.test(attribute);
+
+interface Ports {
+  family: Family;
+  stacks: StackReader;
+  schemaOf: SchemaOf;
+}
+
+/** Gives all that would change, at any remove, if these values of a resource did. What cannot be read is `unknown`. */
+export function newIdTracer(start: Relative, { family, stacks, schemaOf }: Ports) {
+  const indexes = new Map<string, Map<string, { reference: Reference; expression: Expression }[]>>();
+  const importers = new Map<string, Promise<string[]>>();
+
+  function readersIn({ deployed: { template, resolver }, path }: Relative, logicalId: string) {
+    const isInForce = ({ section, name }: Expression) => {
+      const { Condition } = template[section][name] ?? {};
+      return typeof Condition !== 'string' || resolver.isTrue(Condition) !== false;
+    };
+    const uses = () =>
+      expressionsOf(template)
+        .filter(isInForce)
+        .flatMap((expression) =>
+          referencesIn(expression.value, resolver.isTrue).map((reference) => ({ reference, expression })),
+        );
+    const index = indexes.get(path) ?? groupBy(uses(), ({ reference }) => reference.logicalId);
+    indexes.set(path, index);
+    return index.get(logicalId) ?? [];
+  }
+
+  return async (logicalId: string, changed: Changed): Promise<Consequences> => {
+    const readers = new Map<string, AffectedReader>();
+    const followed = new Set<Expression>();
+    let reachesParent = false;
+
+    function note(stackPath: string, name: string, resourceType: string, effect: Effect, property?: string): void {
+      const key = `${stackPath}/${name}`;
+      const before = readers.get(key);
+      const properties = [...new Set([...(before?.properties ?? []), ...(property ? [property] : [])])].sort();
+      const worst = EFFECTS.findLast((one) => one === effect || one === before?.effect) ?? effect;
+      readers.set(key, { stackPath, logicalId: name, resourceType, effect: worst, properties });
+    }
+
+    async function follow(stack: Relative, name: string, isChanged: Changed): Promise<void> {
+      for (const { reference, expression } of readersIn(stack, name)) {
+        if (!isChanged(reference) || followed.has(expression)) continue;
+        followed.add(expression);
+        await (expression.section === 'Outputs' ? throughOutput : intoResource)(stack, expression).catch((error) => {
+          if (!(error instanceof UnwedgeError)) throw error;
+          note(stack.path, expression.name, NESTED_STACK_TYPE, 'unknown');
+        });
+      }
+    }
+
+    async function throughOutput(stack: Relative, { name }: Expression): Promise<void> {
+      const exportName = stack.deployed.stack.outputs.find(({ key }) => key === name)?.exportName;
+      if (exportName) {
+        importers.set(exportName, importers.get(exportName) ?? stacks.listImporters(exportName));
+        for (const one of (await importers.get(exportName)) ?? []) note(one, one, NESTED_STACK_TYPE, 'imports', name);
+      }
+      const parent = await family.parentOf(stack);
+      const isThisOutput: Changed = ({ attribute = `Outputs.${name}` }) => attribute === `Outputs.${name}`;
+      const isRead: Changed = (reference) => reference.kind === 'GetAtt' && isThisOutput(reference);
+      if (!parent || !readersIn(parent, parent.logicalId).some(({ reference }) => isRead(reference))) return;
+      reachesParent ||= stack.path === start.path;
+      await follow(parent, parent.logicalId, isRead);
+    }
+
+    async function intoResource(stack: Relative, expression: Expression): Promise<void> {
+      const { name, path } = expression;
+      const type = stack.deployed.template.Resources[name]?.Type ?? '';
+      const property = propertyAt(expression);
+      if (type === NESTED_STACK_TYPE) {
+        note(stack.path, name, type, 'updated', property);
+        const child = property === 'Parameters' ? await family.childOf(stack, name) : undefined;
+        const keys = path[2] === undefined ? Object.keys(child?.deployed.template.Parameters ?? {}) : [`${path[2]}`];
+        for (const key of child ? keys : []) await follow(child as Relative, key, EVERY_VALUE);
+        return;
+      }
+      const replacement = await replacementAt(type, expression, schemaOf);
+      const effect = replacement === 'always' ? 'replaced' : replacement && 'may-be-replaced';
+      const isProvider = isCustomResource(type) && property === 'ServiceToken';
+      note(stack.path, name, type, isProvider ? 'loses-provider' : (effect ?? 'updated'), property);
+      await follow(stack, name, replacement ? EVERY_VALUE : ({ attribute }) => movesWithUpdates(attribute));
+    }
+
+    await follow(start, logicalId, changed);
+    return {
+      isRead: followed.size > 0,
+      readers: [...readers].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, one]) => one),
+      reachesParent,
+    };
+  };
+}

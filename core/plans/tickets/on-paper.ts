@@ -1,0 +1,55 @@
+import { idsOf, itemsToRemove, staysDeleted } from '../../model/operation.ts';
+import type { Deferral } from '../../model/ticket.ts';
+import { matchesDeployedText } from '../../template/deployed-text.ts';
+import { Halt } from '../halt.ts';
+import { allTexts, editsProcessed, endsOnOriginal, itemsToFlip, needsRemoval } from '../texts.ts';
+import type { OfferedPlan } from './offer.ts';
+import type { Pin } from './pins.ts';
+import type { Situation } from './situation.ts';
+import { mismatchHalt, needsBucket, tooLargeHalt, undamaged } from './template-obstacles.ts';
+
+/** As long as an operation's id, since a marker counts towards a template's size. */
+const ANY_ID = '0'.repeat(16);
+
+/** The true text of the deployed template: the file that a person gave, or else what CloudFormation gives. */
+export function trueTextOf({ deployed, originalText, givenText }: Situation): string {
+  const subject = { stackId: deployed.stack.id };
+  if (givenText === undefined) return undamaged(subject, originalText);
+  if (matchesDeployedText(givenText, originalText)) return givenText;
+  throw mismatchHalt(subject, givenText, originalText);
+}
+
+/** Makes every edit of these plans on paper, and says why one of them could not be deployed, if it could not. */
+export function obstacleOnPaper(
+  situation: Situation,
+  plans: readonly OfferedPlan[],
+  allPins: Pin[],
+): Deferral | undefined {
+  const { deployed, templateBucket } = situation;
+  const stackId = deployed.stack.id;
+  const tried = new Set<string>();
+  try {
+    for (const { plan, converge } of plans) {
+      const edits = { id: ANY_ID, stackId, converge, items: plan.items };
+      const shape = JSON.stringify([
+        idsOf(itemsToFlip(edits)),
+        idsOf(itemsToRemove(edits)),
+        idsOf(plan.items.filter(endsOnOriginal)),
+      ]);
+      if ((itemsToFlip(edits).length === 0 && !needsRemoval(edits)) || tried.has(shape)) continue;
+      tried.add(shape);
+      const pinned = new Set(idsOf(plan.items.filter((item) => staysDeleted(item) || item.readers)));
+      const pins = allPins.filter(({ reads }) => reads.some((logicalId) => pinned.has(logicalId)));
+      const original = trueTextOf(situation);
+      const isTransformed = situation.original.Transform !== undefined && editsProcessed(edits, pins);
+      const processed = isTransformed ? undamaged({ stackId }, deployed.templateText) : original;
+      if (allTexts(edits, { original, processed }, pins).some(needsBucket) && !templateBucket) {
+        throw tooLargeHalt({ stackId }, undefined);
+      }
+    }
+    return undefined;
+  } catch (error) {
+    if (error instanceof Halt) return error.deferral;
+    throw error;
+  }
+}

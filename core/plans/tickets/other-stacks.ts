@@ -1,0 +1,158 @@
+import pLimit from 'p-limit';
+import { ATTACHMENTS, type AttachmentType } from '../../catalog/attachments.ts';
+import { hangsOn, isAttachment, unsupportedProperties } from '../../catalog/remedies.ts';
+import { hasCode, UnwedgeError } from '../../model/errors.ts';
+import { once } from '../../model/once.ts';
+import type { Attachment, Blueprint } from '../../model/ports/remedies.ts';
+import type { StackReader } from '../../model/ports/stack-reader.ts';
+import { isInProgress, lastChangedAt, type Stack } from '../../model/stack.ts';
+import { own } from '../../model/values.ts';
+import { type DeployedStack, isTracked, loadDeployed } from '../../stacks/deployed.ts';
+import { hasDoubtfulText } from '../../template/lost-text.ts';
+import { parseTemplate } from '../../template/parse.ts';
+import { isResolved } from '../../template/unresolved.ts';
+
+/** What the region's other stacks had attached to one resource. */
+export interface Elsewhere {
+  attachments: Attachment[];
+  /** Why the resource cannot be given all that it had, each as a sentence. */
+  obstacles: string[];
+  /** What could not be read, and may or may not have hung on it. */
+  unread: string[];
+}
+
+/** A subscription gets a new ARN, which only its own stack's repair can record. It protects nothing. */
+const hangsOnType = (type: string, hostType: string): type is AttachmentType =>
+  isAttachment(type) && type !== 'AWS::SNS::Subscription' && ATTACHMENTS[type].host === hostType;
+
+export const takesAttachments = (hostType: string): boolean =>
+  Object.keys(ATTACHMENTS).some((type) => hangsOnType(type, hostType));
+
+/** These exist by themselves, and are attached by their id. */
+const ATTACHED_BY_ID = ['AWS::IAM::InstanceProfile', 'AWS::IAM::ManagedPolicy'];
+
+const STACKS_AT_ONCE = 8;
+
+/** By stack id, so that the tickets of one scan read each template once. Nothing of the template is kept but types. */
+const typesSeen = new WeakMap<StackReader, Map<string, { version: string; types: Promise<string[]> }>>();
+
+const versionOf = (stack: Stack): string => `${stack.status} ${lastChangedAt(stack)}`;
+
+/** By stack id and version, the types of attachment that a scan found among a stack's resources. */
+const typesHeld = new WeakMap<StackReader, Map<string, string[]>>();
+
+/** A reader for a scan. A search through it passes over each stack that the scan has shown to hold nothing relevant. */
+export function notingAttachments(stacks: StackReader, listing: ReadonlyMap<string, Stack> | undefined): StackReader {
+  const held = new Map<string, string[]>();
+  const reader: StackReader = {
+    ...stacks,
+    async listResources(stackId) {
+      const resources = await stacks.listResources(stackId);
+      const stack = listing?.get(stackId);
+      const types = [...new Set(resources.map(({ type }) => type).filter(isAttachment))];
+      if (stack && !isInProgress(stack.status)) held.set(`${stackId} ${versionOf(stack)}`, types);
+      return resources;
+    },
+  };
+  typesHeld.set(reader, held);
+  return reader;
+}
+
+/** The types of a stack's attachments that name something outside it. Most stacks have none. */
+function outwardTypes(stack: Stack, stacks: StackReader): Promise<string[]> {
+  const seen = typesSeen.get(stacks) ?? new Map();
+  typesSeen.set(stacks, seen);
+  const version = versionOf(stack);
+  if (seen.get(stack.id)?.version === version) return seen.get(stack.id).types;
+  const types = stacks.getTemplate(stack.id, 'Processed').then((text) => {
+    const { Resources } = parseTemplate(text);
+    return Object.values(Resources).flatMap(({ Type, Properties }) => {
+      if (!isAttachment(Type)) return [];
+      const { via, host } = ATTACHMENTS[Type];
+      const isOwn = (name: unknown) => own(own(Resources, String(own(name, 'Ref'))), 'Type') === host;
+      return [own(Properties, via)].flat().every(isOwn) ? [] : [Type];
+    });
+  });
+  seen.set(stack.id, { version, types });
+  types.catch(() => seen.delete(stack.id));
+  return types;
+}
+
+function findIn({ stack, resources, resolver, template }: DeployedStack, host: Blueprint): Elsewhere {
+  const found: Elsewhere = { attachments: [], obstacles: [], unread: [] };
+  for (const { logicalId, type, physicalId } of resources.filter(isTracked)) {
+    if (!hangsOnType(type, host.type) || !Object.hasOwn(template.Resources, logicalId)) continue;
+    const name = `${stack.name}/${logicalId}`;
+    const { via } = ATTACHMENTS[type];
+    const declared = resolver.propertiesOf(logicalId);
+    const hosts = [declared[via] ?? []].flat();
+    const known = hosts.filter(isResolved);
+    if (!hangsOn({ type, properties: { [via]: known } }, host)) {
+      if (!isResolved(via in declared ? hosts : Object.values(declared).slice(0, 1))) found.unread.push(name);
+      continue;
+    }
+    const all = { ...declared, [via]: Array.isArray(declared[via]) ? known : declared[via] };
+    const isKnown =
+      isResolved(all) && !hasDoubtfulText(all) && unsupportedProperties({ type, properties: all }).length === 0;
+    if (isKnown || ATTACHED_BY_ID.includes(type)) {
+      found.attachments.push({ name, type, physicalId, properties: isKnown ? all : {} });
+    } else {
+      found.obstacles.push(`${name} hung on it, and Unwedge cannot know all that it declares.`);
+    }
+  }
+  return found;
+}
+
+/** What will pass by itself is waited for. What will not is named on the ticket, unless it is known to matter. */
+function unreadable(what: string, error: unknown, isKnownToMatter: boolean): Partial<Elsewhere> {
+  if (!(error instanceof UnwedgeError)) throw error;
+  const isPassing = hasCode(error, 'Throttled') || hasCode(error, 'Unreachable') || hasCode(error, 'AwsFailure');
+  if (!isPassing && !isKnownToMatter) return { unread: [what] };
+  return { obstacles: [`Something may have hung on it from ${what}, which could not be read (${error.name}).`] };
+}
+
+function memoized<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const made = new Map<Key, Value>();
+  return (key) => (made.has(key) ? made : made.set(key, make(key))).get(key) as Value;
+}
+
+/** Searches every other stack of the region, nested ones too. Its reads are shared by all the hosts it is asked about. */
+export function searchOtherStacks(stackId: string, stacks: StackReader): (host: Blueprint) => Promise<Elsewhere> {
+  const limit = pLimit(STACKS_AT_ONCE);
+  const list = once(() => stacks.listStacks());
+  const listExports = once(() => stacks.listExports());
+  const typesOf = memoized((stack: Stack) => limit(() => outwardTypes(stack, stacks)));
+  const resourcesOf = memoized((stack: Stack) => limit(() => stacks.listResources(stack.id)));
+  const load = memoized(async (stack: Stack) => {
+    const resources = await resourcesOf(stack);
+    return limit(() => loadDeployed(stack, { stacks: { ...stacks, listExports } }, { resources }));
+  });
+
+  async function search(stack: Stack, host: Blueprint): Promise<Partial<Elsewhere>> {
+    const isRelevant = (type: string) => hangsOnType(type, host.type);
+    const held = typesHeld.get(stacks)?.get(`${stack.id} ${versionOf(stack)}`);
+    if (held && !held.some(isRelevant)) return {};
+    try {
+      return (await typesOf(stack)).some(isRelevant) ? findIn(await load(stack), host) : {};
+    } catch (error) {
+      const resources = await resourcesOf(stack).catch(() => undefined);
+      if (resources?.every(({ type }) => !isRelevant(type))) return {};
+      return unreadable(`the stack ${stack.name}`, error, resources !== undefined);
+    }
+  }
+
+  return async (host) => {
+    const isOther = ({ id, status }: Stack) => id !== stackId && status !== 'REVIEW_IN_PROGRESS';
+    const parts = takesAttachments(host.type)
+      ? await list().then(
+          (all) => Promise.all(all.filter(isOther).map((stack) => search(stack, host))),
+          (error) => [unreadable("the region's other stacks", error, false)],
+        )
+      : [];
+    return {
+      attachments: parts.flatMap((part) => part.attachments ?? []).sort((a, b) => a.name.localeCompare(b.name, 'en')),
+      obstacles: parts.flatMap((part) => part.obstacles ?? []).sort(),
+      unread: parts.flatMap((part) => part.unread ?? []).sort(),
+    };
+  };
+}

@@ -1,0 +1,81 @@
+import { UnwedgeError } from '../../model/errors.ts';
+import type { Finding } from '../../model/finding.ts';
+import { idsOf } from '../../model/operation.ts';
+import type { Cloud } from '../../model/ports/cloud.ts';
+import type { Stack } from '../../model/stack.ts';
+import type { DeployedStack } from '../../stacks/deployed.ts';
+import { failedInRollback } from '../../stacks/failed-rollback.ts';
+import { ownerOf } from '../../stacks/owners.ts';
+import { ROLLBACK_FAILED } from '../../stacks/status.ts';
+import { parseTemplate, type Template } from '../../template/parse.ts';
+
+/** What is true of a whole stack, and bears on the verbs of each of its findings. */
+export interface Situation {
+  deployed: DeployedStack;
+  root: Stack;
+  confirmed: Finding[];
+  namesakes: Finding[];
+  missingDependencies: Finding[];
+  /** The template before transforms: the one that an edit splices. */
+  original: Template;
+  originalText: string;
+  /** The file that a person says is the deployed template. */
+  givenText?: string;
+  templateBucket?: string;
+  /** Present when a repair can continue the failed rollback. */
+  failedRollback?: string[];
+}
+
+export async function rootOf(stack: Stack, { stacks }: Cloud): Promise<Stack> {
+  const root = stack.rootId ? await stacks.describeStack(stack.rootId) : stack;
+  if (root) return root;
+  throw new UnwedgeError('UnknownStack', `The root stack of ${stack.name} does not exist.`);
+}
+
+async function originalTextOf({ templateText, stack }: DeployedStack, { stacks }: Cloud): Promise<string> {
+  // What a transform has processed always comes back as JSON.
+  return templateText.trimStart().startsWith('{') ? stacks.getTemplate(stack.id, 'Original') : templateText;
+}
+
+export async function readSituation(
+  deployed: DeployedStack,
+  findings: readonly Finding[],
+  cloud: Cloud,
+  givenText?: string,
+) {
+  const { stack, resources } = deployed;
+  const [root, originalText, rights] = await Promise.all([
+    rootOf(stack, cloud),
+    originalTextOf(deployed, cloud),
+    cloud.repairRights?.(),
+  ]);
+  const situation: Situation = {
+    deployed,
+    root,
+    original: originalText === deployed.templateText ? deployed.template : parseTemplate(originalText),
+    originalText,
+    givenText,
+    templateBucket: rights?.templateBucket,
+    confirmed: findings.filter(({ verdict }) => verdict === 'confirmed'),
+    namesakes: findings.filter(isNamesake),
+    missingDependencies: findings.filter(({ verdict }) => verdict === 'dependency-missing'),
+  };
+  if (root.status !== ROLLBACK_FAILED || ownerOf(root) || dependencyInTheWay(situation)) return situation;
+  return { ...situation, failedRollback: idsOf(await failedInRollback(stack.id, resources, cloud.stacks)).sort() };
+}
+
+/** Something exists under the stack's name for it: a stranger's, or what a repair that has ended left half made. */
+export const isNamesake = ({ verdict, canBeAdopted }: Finding): boolean =>
+  verdict === 'replaced' || canBeAdopted === true;
+
+/** Something outside the stack without which an update, or the rest of its rollback, would fail. */
+export function dependencyInTheWay({ missingDependencies, confirmed, root }: Situation): Finding | undefined {
+  const deleted = new Set(idsOf(confirmed));
+  return missingDependencies.find(({ missing, logicalId }) => {
+    if (missing?.kind === 'service-role') return true;
+    if (deleted.has(logicalId)) return false;
+    return (
+      missing?.kind === 'dynamic-reference' || (missing?.kind === 'rollback-code' && root.status === ROLLBACK_FAILED)
+    );
+  });
+}

@@ -1,0 +1,130 @@
+import { factsOf } from '../../catalog/facts.ts';
+import { OWN_TYPES } from '../../catalog/own-types.generated.ts';
+import { groupBy } from '../../model/group-by.ts';
+import type { OperationItem, Route } from '../../model/operation.ts';
+import { consequencesOf, isLeaving } from '../../model/operation.ts';
+import { isCustomResource } from '../../model/stack.ts';
+import type { AffectedReader, Effect } from '../../model/ticket.ts';
+import type { Verb } from '../../model/verbs.ts';
+import { type PlannedTicket, skipList } from '../plan.ts';
+import { outputsUsing, readersOf } from '../protection.ts';
+
+export function whatIsLost({ resourceType, facts }: Pick<OperationItem, 'resourceType' | 'facts'>): string {
+  if (facts.recoverable) return 'Nothing yet. Unless it is restored in time, all that it holds or encrypts.';
+  if (resourceType === 'AWS::KMS::Key') return 'The key material: nothing encrypted under it can be read again.';
+  if (resourceType === 'AWS::IAM::Role') {
+    return 'Its unique id. Policies elsewhere that named it must be saved again, and a function that kept running on it must be given its role again to read its environment.';
+  }
+  return factsOf(resourceType).holdsData
+    ? 'Whatever data it held. No verb brings that back.'
+    : 'No stored data: only settings that were made outside the template.';
+}
+
+interface Setting {
+  ticket: PlannedTicket;
+  isLastResource: boolean;
+}
+
+const UNPROVEN = 'This rests on pinning references, which has not been seen on AWS.';
+
+const EFFECT_WORDS: Record<Effect, string> = {
+  updated: 'updates',
+  'may-be-replaced': 'may replace',
+  replaced: 'replaces',
+  'loses-provider': 'breaks',
+  imports: 'breaks the import of',
+  unknown: 'may change',
+};
+
+const ROUTE_STEPS: Record<Route, (item: OperationItem, setting: Setting) => string[]> = {
+  restore: (item, setting) => [
+    item.resourceType === 'AWS::KMS::Key'
+      ? 'Cancel the deletion, and enable the key unless the template disables it.'
+      : 'Cancel the deletion.',
+    ...rollbackStep(item, setting),
+  ],
+  'by-name': (item, setting) => [
+    `Create ${item.physicalId} again${emptyIfData(item)} as the deployed template declares it.`,
+    ...(item.facts.attachments.length > 0 ? [`Put back ${item.facts.attachments.join(', ')}, unless forgotten.`] : []),
+    ...rollbackStep(item, setting),
+    ...reconnectSteps(item, setting),
+  ],
+  'with-host': (item, setting) => [
+    'Put it back on the resource it hung on, which must be recreated too.',
+    ...rollbackStep(item, setting),
+  ],
+  redeploy: (item, setting) => [
+    ...rollbackStep(item, setting),
+    ...(item.protection === 'flip' ? [protectionStep(item)] : []),
+    `Remove ${removal(item, setting)}.`,
+    `Deploy the original template again, which creates ${item.logicalId} anew${emptyIfData(item).replace(/,$/, '')}. Its physical id may change.`,
+    ...readerSteps(item, setting),
+  ],
+  adopt: (item, setting) => [
+    "Record it as the stack's own, and report which declared settings it lacks. It is not changed.",
+    ...reconnectSteps(item, setting),
+  ],
+  forget: (item, setting) => [
+    ...rollbackStep(item, setting),
+    protectionStep(item),
+    `Your next deploy removes ${item.logicalId}, or with --converge now Unwedge removes ${removal(item, setting)}.`,
+    ...(readersOf(item).length > 0 && item.protection === 'flip' ? [UNPROVEN] : []),
+  ],
+  accept: () => [
+    'Record the live values as an exception, with your name, a reason and an expiry. Nothing changes in AWS.',
+    'A further change reopens the finding.',
+  ],
+  revert: () => ['Check that the live values are still these, save them, and patch just these paths back.'],
+  leave: () => [LEAVE],
+};
+
+const LEAVE = 'Not now. It stays a finding, and the other items go ahead.';
+
+/** `planned` is the item in a plan that uses this verb. */
+export function stepsOf(verb: Verb, planned: OperationItem | undefined, setting: Setting): string[] {
+  if (verb === 'abort') return ['Decline the whole ticket. Nothing changes.'];
+  return planned ? ROUTE_STEPS[planned.route](planned, setting) : [LEAVE];
+}
+
+const emptyIfData = ({ resourceType }: OperationItem): string =>
+  OWN_TYPES.get(resourceType)?.holdsData ? ', empty,' : '';
+
+function rollbackStep(item: OperationItem, { ticket }: Setting): string[] {
+  if (!ticket.facts.failedRollback) return [];
+  const skip = isLeaving(item) ? skipList(ticket, [item]) : [];
+  return [`Continue the failed rollback, skipping ${skip.length > 0 ? skip.join(', ') : 'nothing for this resource'}.`];
+}
+
+function reconnectSteps(item: OperationItem, setting: Setting): string[] {
+  if (!item.readers) return [];
+  return [
+    'Update the stack twice, so that what reads its attributes gets the new ones.',
+    ...readerSteps(item, setting),
+  ];
+}
+
+function readerSteps(item: OperationItem, { ticket }: Setting): string[] {
+  const { readers = [], reachesParent } = consequencesOf(item) ?? {};
+  const label = ({ stackPath, logicalId }: AffectedReader) =>
+    stackPath === ticket.stackPath ? logicalId : `${stackPath}/${logicalId}`;
+  const wordsFor = ({ resourceType, effect }: AffectedReader) =>
+    isCustomResource(resourceType) ? 'invokes' : EFFECT_WORDS[effect];
+  const effects = [...groupBy(readers, wordsFor)].map(([words, group]) => `${words} ${group.map(label).join(', ')}`);
+  return [
+    ...(reachesParent ? ['Update the root stack with the template that it has.'] : []),
+    ...(effects.length > 0 ? [`That ${effects.join('; ')}.`, UNPROVEN] : []),
+  ];
+}
+
+function protectionStep(item: OperationItem): string {
+  if (item.protection === 'journal-only') return 'It is retained already, so the policy needs no update.';
+  if (item.protection !== 'flip') return 'Its removal can destroy no data, so it is given no Retain policy.';
+  const pins = readersOf(item).length > 0 ? ', and write its last values in place of references to it' : '';
+  return `Set DeletionPolicy: Retain${pins}, by a change set that is proved to do nothing else.`;
+}
+
+function removal(item: OperationItem, { isLastResource }: Setting): string {
+  const outputs = outputsUsing([item]);
+  const withOutputs = outputs.length > 0 ? ` with the Outputs ${outputs.join(', ')}` : '';
+  return `it${withOutputs}${isLastResource ? ', leaving a placeholder since a stack cannot be empty' : ''}`;
+}

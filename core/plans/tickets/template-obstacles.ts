@@ -1,0 +1,46 @@
+import { defer, repairCommand } from '../../model/deferrals.ts';
+import { someOf } from '../../model/phrases.ts';
+import { placeOfStack } from '../../model/place.ts';
+import { differingPlaces } from '../../template/deployed-text.ts';
+import { readDocument } from '../../template/document.ts';
+import { MAX_BODY_BYTES } from '../../template/limits.ts';
+import { doubtfulPlaces } from '../../template/lost-text.ts';
+import { Halt } from '../halt.ts';
+
+export const nonAsciiHalt = (operation: Subject, places: readonly string[]): Halt =>
+  new Halt(
+    'end',
+    defer(
+      operation,
+      'non-ascii-template',
+      `CloudFormation shows non-ASCII characters as "?", and there is a "?" in ${places.slice(0, 5).join(', ')}.`,
+      [
+        'Give the template file that was deployed. It is used only if it matches:',
+        repairCommand(operation, '--template', 'FILE'),
+      ],
+    ),
+  );
+
+/** The text as GetTemplate gave it, provided that it cannot have lost a character. */
+export function undamaged(operation: Subject, deployedText: string): string {
+  const places = doubtfulPlaces(readDocument(deployedText).value);
+  if (places.length > 0) throw nonAsciiHalt(operation, places);
+  return deployedText;
+}
+
+export function tooLargeHalt(subject: Subject, bucket: string | undefined): Halt {
+  const { account, region } = placeOfStack(subject.stackId);
+  const lack = bucket ? `${bucket} is no bucket that Unwedge can use there` : 'none was given';
+  const explanation = `A template over 51,200 bytes goes through a bucket of account ${account} in ${region}, and ${lack}.`;
+  const cure = ['Name such a bucket:', repairCommand(subject, '--template-bucket', 'BUCKET')];
+  return new Halt('end', defer(subject, 'template-too-large', explanation, cure));
+}
+
+export function mismatchHalt(subject: Subject, fileText: string, deployedText: string): Halt {
+  const places = someOf(differingPlaces(fileText, deployedText));
+  const explanation = `The file given with --template is not the template that is deployed. It differs in ${places}.`;
+  const cure = ['Give the file of the last successful deploy:', repairCommand(subject, '--template', 'FILE')];
+  return new Halt('end', defer(subject, 'template-mismatch', explanation, cure));
+}
+
+export const needsBucket = (text: string): boolean => Buffer.byteLength(text) > MAX_BODY_BYTES;

@@ -1,0 +1,182 @@
+import { factsOf } from '../../catalog/facts.ts';
+import { safeTextOf, UnwedgeError } from '../../model/errors.ts';
+import { discardingWrites, type Store } from '../../model/ports/store.ts';
+import { isStable, NESTED_STACK_TYPE, type StackParameter } from '../../model/stack.ts';
+import { type Compared, compareStack } from '../../properties/compare-stack.ts';
+import { exceptionRecords } from '../../properties/ignore/exceptions.ts';
+import { otherStacks } from '../../properties/other-stacks.ts';
+import type { ScanReport } from '../../scan/report.ts';
+import { scan } from '../../scan/scan.ts';
+import type { DeployedStack } from '../../stacks/deployed.ts';
+import type { ScanPorts } from '../../stacks/scan-request.ts';
+import { followPath, PATH_SEPARATOR, type StackNode } from '../../stacks/tree.ts';
+import { parseTemplate } from '../../template/parse.ts';
+import { type NativeAccess, previewNatively } from './native.ts';
+import { nestedLosses } from './nested.ts';
+import { changedOutputs } from './outputs.ts';
+import { requireDeclared } from './parameters.ts';
+import { type Planned, planDeploy } from './plan.ts';
+import { readingOnce, readingUntil } from './reads.ts';
+import { schemasOf } from './replacement.ts';
+import type { Caveat, DiffReport } from './report.ts';
+import { rowOf } from './rows.ts';
+import { loadStage, type Stage } from './sides.ts';
+
+export interface DiffRequest {
+  /** A name, an id or a `Parent~Child` path. */
+  stack: string;
+  templateText: string;
+  /** The values that the deploy gives to parameters. The others keep theirs. */
+  parameters?: readonly StackParameter[];
+  /** Given, CloudFormation's drift-aware change set is shown too. */
+  native?: NativeAccess;
+  /** From this time on, no further resource is read for its properties. */
+  deadline?: number;
+}
+
+/** In a larger stack, only what the deploy touches is read: Cloud Control answers a few reads a second. */
+const ALL_READ_UP_TO = 50;
+
+/** Previews a deploy against the deployed template and live state. It writes nothing to the store. */
+export async function diff(request: DiffRequest, given: ScanPorts): Promise<DiffReport> {
+  const { stack: name, templateText, parameters, native, deadline } = request;
+  requireDeclared(parameters ?? [], [parseTemplate(templateText)]);
+  if (native && parameters?.length) {
+    throw new UnwedgeError('BadInput', "--native keeps the stack's parameters.", { cure: 'Leave out --parameter.' });
+  }
+  const ports = { ...given, store: discardingWrites(given.store) };
+  const { cloud } = ports;
+  const node = await followPath(name, cloud.stacks);
+  if ('absent' in node) {
+    throw new UnwedgeError(
+      'UnknownStack',
+      `There is no stack ${name} in ${cloud.place.account}/${cloud.place.region}.`,
+    );
+  }
+  const { stack, path: stackPath } = node;
+  const caveats: Caveat[] = [];
+  const survey = cloud.properties.survey();
+  const read = readingOnce(deadline === undefined ? survey : readingUntil(deadline, survey, ports.clock, caveats));
+  const schemaOf = schemasOf(ports);
+  const schemaOrCaveat = (type: string) =>
+    schemaOf(type).catch((error: unknown) => {
+      caveats.push({ explanation: `What replaces a ${type} is not known: ${safeTextOf(error)}` });
+      return undefined;
+    });
+
+  const [stage, scanned, damagedExceptions] = await Promise.all([
+    loadStage(stack, templateText, cloud, { read, parameters }, caveats),
+    scan({ stacks: [stack.id], tickets: false }, ports),
+    damagedExceptionsOf(stack.id, ports.store),
+  ]);
+  const { plans, moves } = await planDeploy(stage, schemaOrCaveat, caveats);
+  const deletions = scanned.findings.filter(({ verdict }) => verdict === 'confirmed');
+  const isGone = (id: string) => deletions.some(({ stackId, logicalId }) => stackId === stack.id && logicalId === id);
+  const readable = plans.filter((plan) => isReadable(plan) && !isGone(plan.logicalId));
+  const isWhole = native !== undefined || readable.length <= ALL_READ_UP_TO;
+  const toRead = readable.filter(({ action }) => isWhole || action !== 'none');
+  if (!isWhole) caveats.push({ explanation: 'Drift was looked for only on the resources that this deploy touches.' });
+
+  const others = otherStacks(ports);
+  const compare = async (chosen: Planned[], side: DeployedStack) => {
+    const subjects = chosen.map(({ logicalId, resourceType: type, physicalId = '' }) => ({
+      logicalId,
+      type,
+      physicalId,
+    }));
+    const compared = await compareStack(subjects, side, { read, services: cloud.properties, others }, schemaOf);
+    return new Map(compared.map((one) => [one.logicalId, one]));
+  };
+  // Schemas have a quota of their own, so they load beside the reads. The comparison reports one that fails.
+  for (const { resourceType } of toRead) schemaOf(resourceType).catch(() => undefined);
+  const againstDeployed = await compare(toRead, stage.deployed);
+  const isEdited = ({ logicalId, action, edits }: Planned) =>
+    action !== 'unknown' && edits.length > 0 && againstDeployed.get(logicalId)?.source !== undefined;
+  const againstNext = await compare(toRead.filter(isEdited), stage.after);
+
+  const templateOf = (one: StackNode) => (one === node ? templateText : undefined);
+  const nested = await nestedLosses(node, plans, { templateOf, parameters }, ports);
+  const everyRow = plans.map((plan) =>
+    rowOf(plan, stage, { stackPath, deletions, againstDeployed, againstNext, nested }),
+  );
+  const rows = everyRow.filter(({ action, drift, notes }) => action !== 'none' || drift.length + notes.length > 0);
+  caveats.push(...ofStack(stage, stackPath, plans), ...ofLiveState(scanned, stack.id, plans, againstDeployed));
+  const report = {
+    account: cloud.place.account,
+    region: cloud.place.region,
+    stackId: stack.id,
+    stackPath,
+    rows,
+    outputs: changedOutputs(stage, moves),
+    cannotTell: [...new Map(caveats.map((one) => [`${one.logicalId} ${one.explanation}`, one])).values()],
+    damagedRecords: [...scanned.damagedRecords, ...damagedExceptions],
+    native: native && (await previewNatively({ stage, rows: everyRow, againstDeployed, isGone }, native, ports.clock)),
+  };
+  return { result: resultOf(report), ...report };
+}
+
+function resultOf({ rows, outputs, damagedRecords }: Omit<DiffReport, 'result'>): DiffReport['result'] {
+  if (damagedRecords.length > 0) return 'records-damaged';
+  if (rows.some(({ hazards }) => hazards.length > 0)) return 'hazards-found';
+  return outputs.length > 0 || rows.some(({ action }) => action !== 'none') ? 'changes-previewed' : 'no-changes';
+}
+
+function isReadable({ physicalId, resourceType, action }: Planned): boolean {
+  const hasService = !['custom', 'no-resource'].includes(factsOf(resourceType).unprobeable ?? '');
+  return physicalId !== undefined && action !== 'remove' && resourceType !== NESTED_STACK_TYPE && hasService;
+}
+
+async function damagedExceptionsOf(stackId: string, store: Store): Promise<DiffReport['damagedRecords']> {
+  const damaged = [];
+  for await (const entry of exceptionRecords(store).all(stackId)) {
+    if (entry.kind === 'damaged') damaged.push({ partition: entry.partition, id: entry.id, problem: entry.problem });
+  }
+  return damaged;
+}
+
+function ofStack({ deployed, after, transforms }: Stage, stackPath: string, plans: Planned[]): Caveat[] {
+  const { status, parentId } = deployed.stack;
+  const general = [
+    !isStable(status) && `The stack is in ${status}, so its resources may not match its deployed template.`,
+    parentId && 'The stack is nested, and its parent may pass it other parameters.',
+    transforms?.hasMacro && 'A macro or an included file can change any resource, and Unwedge runs none.',
+    transforms && !transforms.isUnchanged && 'Resources that a transform would newly generate are not listed.',
+  ];
+  const staying = plans.filter(({ action }) => action !== 'add' && action !== 'remove');
+  return [
+    ...general.flatMap((explanation) => (explanation ? [{ explanation }] : [])),
+    ...staying.flatMap(({ logicalId, resourceType }): Caveat[] => {
+      if (resourceType === NESTED_STACK_TYPE) {
+        const path = stackPath + PATH_SEPARATOR + logicalId;
+        return [{ logicalId, explanation: `Its own template is not read. Preview that as the stack ${path}.` }];
+      }
+      if (after.resolver.dynamicReferencesOf(logicalId).length === 0) return [];
+      return [{ logicalId, explanation: 'It has a dynamic reference, which may resolve to another value by now.' }];
+    }),
+  ];
+}
+
+function ofLiveState(
+  scanned: ScanReport,
+  stackId: string,
+  plans: Planned[],
+  compared: Map<string, Compared>,
+): Caveat[] {
+  const touched = new Set(plans.filter(({ action }) => action !== 'none').map(({ logicalId }) => logicalId));
+  const doubts = scanned.findings.filter(
+    (one) => one.stackId === stackId && !['confirmed', 'recovered', 'modified'].includes(one.verdict),
+  );
+  const gaps = scanned.notChecked.filter((gap) => gap.stackId === stackId && !gap.permanent);
+  return [
+    ...doubts.map(({ logicalId, verdict, evidence }) => ({ logicalId, explanation: `${verdict}: ${evidence}` })),
+    ...gaps.map(({ logicalId, cause }) => ({ logicalId, explanation: `Not checked for deletion (${cause}).` })),
+    ...[...compared.values()].flatMap(({ logicalId, unread }) =>
+      unread
+        .filter(({ cause }) => touched.has(logicalId) || cause === 'read-failed' || cause === 'read-aborted')
+        .map(({ cause, detail }) => ({
+          logicalId,
+          explanation: `Drift not compared (${cause})${detail ? `: ${detail}` : ''}`,
+        })),
+    ),
+  ];
+}

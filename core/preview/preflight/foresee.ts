@@ -1,0 +1,111 @@
+import pMap from 'p-map';
+import { safeTextOf, UnwedgeError } from '../../model/errors.ts';
+import type { Gap } from '../../model/gap.ts';
+import { NESTED_STACK_TYPE, type StackParameter } from '../../model/stack.ts';
+import { isFields, textOf } from '../../model/values.ts';
+import { neverCameUp } from '../../scan/checks.ts';
+import { type DeployedStack, isTracked, loadDeployed } from '../../stacks/deployed.ts';
+import { gapOf } from '../../stacks/labels.ts';
+import type { ScanPorts } from '../../stacks/scan-request.ts';
+import { childNode, liveStack, type StackNode } from '../../stacks/tree.ts';
+import type { GivenParameters } from '../diff/parameters.ts';
+import { type Planned, planDeploy } from '../diff/plan.ts';
+import { schemasOf } from '../diff/replacement.ts';
+import { loadStage, type Stage } from '../diff/sides.ts';
+import { type Prospect, plannedProspects, sweepingProspects } from './prospects.ts';
+
+/** What a deploy would do to one stack. */
+export interface Outlook {
+  deployed: DeployedStack;
+  prospects: Map<string, Prospect>;
+  /** Set where the stack's next template is known. */
+  stage?: Stage;
+  plans?: Planned[];
+}
+
+export interface Deploy {
+  templateOf(node: StackNode): string | undefined;
+  /** For the stacks at the top. A nested stack gets its own from its parent. */
+  parameters?: readonly StackParameter[];
+  /** A nested stack that stays will be asked about when its own update begins. */
+  leavesNestedUpdates?: boolean;
+}
+
+/** How a deploy reaches a stack: it updates it with these parameters, or sweeps over all that is in it. */
+type Reach =
+  (GivenParameters & { keepsTemplate?: boolean; isNested?: boolean }) | Parameters<typeof sweepingProspects>[1];
+
+const TREES_AT_ONCE = 16;
+
+/** Follows a deploy down through nested stacks. A stack that cannot be read is a gap, and has no outlook. */
+export async function foresee(tops: StackNode[], deploy: Deploy, ports: ScanPorts) {
+  const { cloud } = ports;
+  const outlooks = new Map<string, Outlook>();
+  const gaps: Gap[] = [];
+  const schemas = schemasOf(ports);
+  // Without a schema, any edit may replace.
+  const schemaOf = (type: string) => schemas(type).catch(() => undefined);
+
+  async function outlookOf(node: StackNode, reach: Reach): Promise<Outlook | undefined> {
+    const sweep = async (how: Extract<Reach, string>) => {
+      const deployed = await loadDeployed(node.stack, cloud);
+      return { deployed, prospects: sweepingProspects(deployed, how) };
+    };
+    if (typeof reach === 'string') return sweep(reach);
+    const text =
+      deploy.templateOf(node) ??
+      (reach.keepsTemplate ? await cloud.stacks.getTemplate(node.stack.id, 'Original') : undefined);
+    if (text === undefined) return reach.isNested ? sweep('hidden') : undefined;
+    const stage = await loadStage(node.stack, text, cloud, { ...reach, isCautious: true }, []);
+    const { plans } = await planDeploy(stage, schemaOf, []);
+    return { deployed: stage.deployed, stage, plans, prospects: plannedProspects(plans, stage) };
+  }
+
+  async function visit(node: StackNode, reach: Reach): Promise<void> {
+    if (neverCameUp(node.stack)) return;
+    try {
+      const outlook = await outlookOf(node, reach);
+      if (!outlook) return;
+      outlooks.set(node.stack.id, outlook);
+      const { resources } = outlook.deployed;
+      const nested = resources.filter(isTracked).filter(({ type }) => type === NESTED_STACK_TYPE);
+      await pMap(nested, async ({ logicalId, physicalId }) => {
+        const below = reachOf(logicalId, outlook, deploy);
+        const child = below && (await liveStack(physicalId, cloud.stacks));
+        if (below && child) await visit(childNode(node.path, resources, child), below);
+      });
+    } catch (error) {
+      if (!(error instanceof UnwedgeError)) throw error;
+      gaps.push(gapOf(node, 'stack-unreadable', safeTextOf(error)));
+    }
+  }
+
+  await pMap(tops, (top) => visit(top, { parameters: deploy.parameters }), { concurrency: TREES_AT_ONCE });
+  return { outlooks, gaps };
+}
+
+/** How the deploy of a stack reaches the nested stack with this logical id. */
+function reachOf(logicalId: string, { prospects, stage, plans }: Outlook, deploy: Deploy): Reach | undefined {
+  const { fate, danger } = prospects.get(logicalId) ?? {};
+  if (fate === 'removed') return danger ? 'dropped' : 'let-go';
+  if (danger) return 'hidden';
+  if (deploy.leavesNestedUpdates) return undefined;
+  if (!stage || fate === 'unknown') return 'hidden';
+
+  const edits = plans?.find((planned) => planned.logicalId === logicalId)?.edits ?? [];
+  const editsOf = (...steps: string[]) =>
+    edits.filter(({ path }) => path.every((step, index) => (steps[index] ?? step) === step));
+  const [ours, theirs] = [stage.before, stage.after].map(
+    ({ resolver }) => resolver.propertiesOf(logicalId).Parameters ?? {},
+  );
+  if (!isFields(ours) || !isFields(theirs)) return 'hidden';
+  const moved = Object.keys({ ...ours, ...theirs }).filter((key) => editsOf('Parameters', key).length > 0);
+  const parameters = moved.flatMap((key) => {
+    // What follows a replaced resource still resolves to its old value.
+    const follows = editsOf('Parameters', key).some(({ causedBy }) => causedBy.length > 0);
+    const value = follows ? undefined : textOf(theirs[key]);
+    return value === undefined ? [] : [{ key, value }];
+  });
+  const keepsTemplate = [...editsOf('TemplateURL'), ...editsOf('TemplateBody')].length === 0;
+  return { parameters, unknown: moved, keepsTemplate, isNested: true };
+}

@@ -1,0 +1,112 @@
+import { isDeepStrictEqual } from 'node:util';
+import { operationInFlight } from '../../model/deferrals.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Gap } from '../../model/gap.ts';
+import { isLeaving, type Operation } from '../../model/operation.ts';
+import { isWorking } from '../../model/phases.ts';
+import type { Cloud } from '../../model/ports/cloud.ts';
+import { isInProgress } from '../../model/stack.ts';
+import type { StackBlock } from '../../scan/report.ts';
+import { isTracked, loadDeployed } from '../../stacks/deployed.ts';
+import { statusDeferral } from '../../stacks/status.ts';
+import { retainedBy } from '../../template/marker.ts';
+import type { Outlook } from './foresee.ts';
+import type { PreflightNote } from './report.ts';
+import { type Case, type Ruling, ruleOnDependency, ruleOnResource, warnOf } from './rules.ts';
+
+export type Note = PreflightNote & Ruling;
+
+/** What the pre-flight has learnt of one stack. */
+export interface StackFacts {
+  block: StackBlock;
+  findings: Finding[];
+  gaps: Gap[];
+  /** Physical ids whose single read showed that they exist, and not when they were made. */
+  undated: ReadonlySet<string>;
+  operation?: Operation;
+  outlook?: Outlook;
+}
+
+/** In these a deploy tool can go on: it deletes the failed stack first, or retries with rollback disabled. */
+const DEPLOYABLE_STATUSES = ['ROLLBACK_COMPLETE', 'CREATE_FAILED', 'UPDATE_FAILED'];
+
+const UNDATED: Case['gap'] = {
+  permanent: false,
+  detail: 'Its service lists it, and would not say when it was made.',
+  cure: 'Allow this caller to describe it, and check again.',
+};
+
+export function stackNotes(
+  { stackId, rootStackId, stackName, stackPath, status }: StackBlock,
+  operation?: Operation,
+): Note[] {
+  const notes: Note[] = [];
+  const byStatus = stackId === rootStackId ? statusDeferral(stackId, status) : undefined;
+  if (byStatus) {
+    const weight = isInProgress(status) || DEPLOYABLE_STATUSES.includes(status) ? 'warnings' : 'blockers';
+    const { explanation, cure } = byStatus;
+    notes.push({ stackName, stackPath, weight, reason: 'stack-status', explanation, cure });
+  }
+  if (operation && isWorking(operation.phase)) {
+    const { explanation, cure } = operationInFlight(operation, operation);
+    notes.push({
+      stackName,
+      stackPath,
+      weight: 'blockers',
+      reason: 'operation-running',
+      operationId: operation.id,
+      explanation,
+      cure,
+    });
+  }
+  return notes;
+}
+
+/** With no template given, a healthy stack costs no call here. */
+export async function resourceNotes(facts: StackFacts, cloud: Cloud): Promise<Note[]> {
+  const { block, gaps, undated, operation, outlook } = facts;
+  const { stackId, stackName, stackPath } = block;
+  const findings = facts.findings.filter(({ verdict }) => verdict !== 'modified' && verdict !== 'recovered');
+  const forgotten = operation?.items.filter((item) => item.route === 'forget' && isLeaving(item)) ?? [];
+  if (!outlook && findings.length + forgotten.length === 0) return [];
+  const stack = outlook ? undefined : await cloud.stacks.describeStack(stackId);
+  const deployed = stack ? await loadDeployed(stack, cloud) : outlook?.deployed;
+  if (!deployed) return [];
+  const resources = deployed.resources.filter(isTracked);
+
+  const ofResources = resources.flatMap(({ logicalId, type: resourceType, physicalId }): Note[] => {
+    const own = findings.filter((one) => one.logicalId === logicalId && !one.missing);
+    const item = forgotten.find((one) => one.logicalId === logicalId && one.physicalId === physicalId);
+    const operationId = item ? operation?.id : retainedBy(deployed.template, logicalId);
+    const { fate, danger } = outlook?.prospects.get(logicalId) ?? {};
+    const isLetGo = fate !== undefined && fate !== 'kept';
+    const ruling = ruleOnResource({
+      stackId,
+      logicalId,
+      resourceType,
+      finding: own.find(({ verdict }) => verdict === 'confirmed') ?? own[0],
+      gap: gaps.find((gap) => gap.logicalId === logicalId) ?? (undated.has(physicalId) ? UNDATED : undefined),
+      forgetting: operation && item && { operation, item },
+      operationId,
+      isRetained: isLetGo ? !danger : deployed.resolver.isRetained(logicalId) && !(fate && danger),
+      fate,
+      danger,
+    });
+    return ruling ? [{ stackName, stackPath, logicalId, resourceType, physicalId, operationId, ...ruling }] : [];
+  });
+
+  const isUnchanged = (logicalId: string) => {
+    const { before, after } = outlook?.stage ?? {};
+    if (!before || !after) return outlook?.prospects.get(logicalId)?.fate !== 'removed';
+    return isDeepStrictEqual(after.template.Resources[logicalId], before.template.Resources[logicalId]);
+  };
+  const held = new Set(resources.map(({ logicalId }) => logicalId));
+  const others = findings.filter(({ missing, logicalId }) => missing ?? !held.has(logicalId));
+  const ofOthers = others.map((finding): Note => {
+    const { logicalId, resourceType, verdict } = finding;
+    const ruling =
+      verdict === 'dependency-missing' ? ruleOnDependency(finding, isUnchanged(logicalId)) : warnOf(finding);
+    return { stackName, stackPath, logicalId, resourceType, ...ruling };
+  });
+  return [...ofResources, ...ofOthers];
+}

@@ -1,0 +1,140 @@
+import { hasCode, UnwedgeError } from '../../model/errors.ts';
+import { missingSchema } from '../../model/finding.ts';
+import type { Gap, GapCause } from '../../model/gap.ts';
+import { lockHolder } from '../../records/locks.ts';
+import type { ScanPorts, ScanRequest } from '../../stacks/scan-request.ts';
+import { type Selector, selectStacks } from '../../stacks/select.ts';
+import { liveStack, type StackNode } from '../../stacks/tree.ts';
+import { parseTemplate, type Template } from '../../template/parse.ts';
+import { requireDeclared } from '../diff/parameters.ts';
+import { type Deploy, foresee } from './foresee.ts';
+import { type Note, resourceNotes, stackNotes } from './notes.ts';
+import { emptyReport, type PreflightReport } from './report.ts';
+import { scanClosely } from './scan-closely.ts';
+
+export interface PreflightRequest
+  extends Pick<ScanRequest, 'targets' | 'stacks' | 'include' | 'onProgress'>,
+    Pick<Deploy, 'parameters' | 'leavesNestedUpdates'> {
+  /** The template about to be deployed to the one stack that is named. */
+  templateText?: string;
+  /** The templates about to be deployed, by stack name or `Parent~Child` path. Those stacks are checked too. */
+  templates?: ReadonlyMap<string, string>;
+}
+
+const UNREAD: GapCause[] = ['stack-unreadable', 'stack-in-progress', 'template-unreadable', 'events-unreadable'];
+
+/** Such a gap bears the logical id of the resource that has the dependency, and says nothing of that resource. */
+const isOfDependency = ({ detail = '' }: Gap): boolean =>
+  missingSchema.shape.kind.options.some((kind) => detail.startsWith(kind));
+
+const isFailedRead = (error: unknown): error is UnwedgeError =>
+  hasCode(error, 'AccessDenied', 'Throttled', 'Unreachable', 'AwsFailure');
+
+/** An error names the stack, since the template is one of many. */
+export function parseTemplateOf(stackPath: string, text: string): Template {
+  try {
+    return parseTemplate(text);
+  } catch (cause) {
+    if (!(cause instanceof UnwedgeError)) throw cause;
+    throw new UnwedgeError(cause.name, `${stackPath}: ${cause.message}`, { cure: cause.cure, cause });
+  }
+}
+
+/** Probes afresh and says whether a deploy may go ahead. It only reads AWS, so the scan role is enough. */
+export async function preflight(request: PreflightRequest, ports: ScanPorts): Promise<PreflightReport> {
+  const { targets = [], stacks = [], templates = new Map<string, string>(), templateText, parameters = [] } = request;
+  const parsed = [...templates].map(([stackPath, text]) => parseTemplateOf(stackPath, text));
+  requireDeclared(parameters, templateText === undefined ? parsed : [parseTemplate(templateText)]);
+  try {
+    return await check(request, ports);
+  } catch (error) {
+    if (!isFailedRead(error)) throw error;
+    const stackPath = [...new Set([...stacks, ...targets, ...templates.keys()])].join(', ') || '*';
+    const unread = [{ stackPath, explanation: error.message, cure: error.cure }];
+    return { ...emptyReport(ports.cloud.place), result: 'deploy-unchecked', unread };
+  }
+}
+
+async function check(request: PreflightRequest, ports: ScanPorts): Promise<PreflightReport> {
+  const { cloud, store } = ports;
+  const { selector, newStacks } = await selectExisting(request, ports);
+  if (!selector) return { ...emptyReport(cloud.place), newStacks };
+  const { outlooks, gaps: unforeseen } = await foreseeSelected(selector, request, ports);
+  const { scanned, undated } = await scanClosely({ ...selector, onProgress: request.onProgress }, outlooks, ports);
+  const blocks = scanned.stacks.filter(({ status }) => status !== 'DELETE_COMPLETE');
+
+  const roots = [...new Set(blocks.map(({ rootStackId }) => rootStackId))];
+  const holders = await Promise.all(roots.map((rootStackId) => lockHolder(rootStackId, store)));
+  const operations = holders.filter((holder) => holder !== undefined);
+  const unread: PreflightReport['unread'] = [];
+  const isJudged = ({ stackId }: { stackId: string }) =>
+    !request.leavesNestedUpdates || outlooks.has(stackId) || unforeseen.some((gap) => gap.stackId === stackId);
+  const notesByStack = blocks.filter(isJudged).map(async (block): Promise<Note[]> => {
+    const { stackId, stackName, stackPath } = block;
+    const isHere = (one: { stackId: string }) => one.stackId === stackId;
+    const operation = operations.find(isHere);
+    const gaps = [...scanned.notChecked, ...unforeseen].filter(isHere);
+    const ofStack = stackNotes(block, operation);
+    const wholly = gaps.find(
+      ({ cause, logicalId }) => UNREAD.includes(cause) && (logicalId === stackName || cause === 'stack-unreadable'),
+    );
+    if (wholly) unread.push({ stackPath, explanation: wholly.detail ?? wholly.cause, cure: wholly.cure });
+    // With nothing probed, there is nothing to rule on.
+    if (wholly && block.resources === 0) return ofStack;
+    const findings = scanned.findings.filter(isHere);
+    const ofResources = gaps.filter((gap) => !isOfDependency(gap));
+    const facts = { block, findings, gaps: ofResources, undated, operation, outlook: outlooks.get(stackId) };
+    const notes = await resourceNotes(facts, cloud).catch((error: unknown) => {
+      if (!isFailedRead(error)) throw error;
+      if (!wholly) unread.push({ stackPath, explanation: error.message, cure: error.cure });
+      return [];
+    });
+    return [...ofStack, ...notes];
+  });
+  const notes = (await Promise.all(notesByStack)).flat();
+  const weighing = (wanted: Note['weight']) =>
+    notes.filter(({ weight }) => weight === wanted).map(({ weight: _, ...note }) => note);
+  const blockers = weighing('blockers');
+  const unblocked = unread.length > 0 ? 'deploy-unchecked' : 'deploy-allowed';
+  return {
+    ...emptyReport(cloud.place),
+    result: blockers.length > 0 ? 'deploy-blocked' : unblocked,
+    stacks: blocks.map(({ stackPath }) => stackPath).filter((path) => !unread.some((one) => one.stackPath === path)),
+    unread,
+    newStacks,
+    blockers,
+    warnings: weighing('warnings'),
+    converging: weighing('converging'),
+    operations: operations.map(({ id, stackName, phase }) => ({ id, stackName, phase })),
+    findings: scanned.findings,
+    notChecked: scanned.notChecked,
+  };
+}
+
+async function foreseeSelected(selector: Selector, request: PreflightRequest, ports: ScanPorts) {
+  const { templateText, templates } = request;
+  const hasTemplate = templateText !== undefined || templates !== undefined;
+  const { tops = [] } = hasTemplate ? await selectStacks(selector, ports.cloud.stacks) : {};
+  if (templateText !== undefined && tops.length > 1) {
+    throw new UnwedgeError('BadInput', 'A template is for one stack, and several are selected.', {
+      cure: 'Add --stack.',
+    });
+  }
+  const templateOf = (node: StackNode) =>
+    templates?.get(node.path) ?? templates?.get(node.stack.name) ?? (node === tops[0] ? templateText : undefined);
+  return foresee(tops, { ...request, templateOf }, ports);
+}
+
+/** A stack that a template is given for may be about to have its first deploy. Any other unknown name is a mistake. */
+async function selectExisting(request: PreflightRequest, ports: ScanPorts) {
+  const { targets = [], stacks = [], templates = new Map(), templateText, include } = request;
+  const isPlainName = (name: string) => /^[A-Za-z][A-Za-z0-9-]*$/.test(name);
+  const withTemplate = templateText === undefined ? [...templates.keys()] : [...stacks, ...targets];
+  const candidates = [...new Set(withTemplate)].filter(isPlainName);
+  const found = await Promise.all(candidates.map((name) => liveStack(name, ports.cloud.stacks)));
+  const newStacks = candidates.filter((_, index) => !found[index]);
+  const exists = (name: string) => !newStacks.includes(name);
+  const selector = { targets: targets.filter(exists), stacks: [...stacks, ...candidates].filter(exists), include };
+  const areAllNew = newStacks.length > 0 && selector.targets.length + selector.stacks.length === 0;
+  return { newStacks, selector: areAllNew ? undefined : selector };
+}

@@ -1,0 +1,51 @@
+import { revertGrants } from '../../catalog/revert-grants.ts';
+import type { OperationItem } from '../../model/operation.ts';
+import type { Presence } from '../../model/ports/prober.ts';
+import { halt } from '../../plans/halt.ts';
+import { exceptionId, exceptionRecords } from '../../properties/ignore/exceptions.ts';
+import { damagedRecordError } from '../../records/collection.ts';
+import type { DeployedStack } from '../../stacks/deployed.ts';
+import type { Step, StepResult } from '../step.ts';
+import { requireAcceptable } from './accept.ts';
+import { liveStateReader, wasDeleted } from './live-state.ts';
+import { OWN_CREDENTIALS, provedPatch } from './revert.ts';
+
+/** Makes every check of every accept and revert on paper, so that none is refused after the first has been done. */
+export async function rehearseModified(
+  step: Step,
+  deployed: DeployedStack,
+  probed: ReadonlyMap<string, Presence>,
+): Promise<StepResult> {
+  const gone = step.operation.items.find(({ logicalId }) => probed.get(logicalId)?.state === 'gone');
+  if (gone) throw wasDeleted(step, gone);
+  const items = step.operation.items.map((item) => (item.route === 'revert' ? withGrants(step, item) : item));
+  const stateOf = liveStateReader(step, deployed);
+  const checks = await Promise.allSettled(
+    items.map(async (item) => {
+      if (item.route === 'revert') return provedPatch(step, item, await stateOf(item));
+      await requireWholeExceptions(step, item);
+      return requireAcceptable(step, item, stateOf);
+    }),
+  );
+  const refused = checks.find((check) => check.status === 'rejected');
+  if (refused) throw refused.reason;
+  await step.record({ items });
+  return 'done';
+}
+
+function withGrants({ operation, cloud }: Step, item: OperationItem): OperationItem {
+  const { scopedRole, allowRevert } = cloud.options;
+  const grants = revertGrants(item.resourceType, item.physicalId, cloud.place);
+  if (!scopedRole || (allowRevert && grants)) return { ...item, grants };
+  const explanation = grants
+    ? `Reverting ${item.logicalId} is not enabled for this account.`
+    : `The repair role may not update ${item.logicalId} (${item.resourceType}).`;
+  throw halt(operation, 'end', 'revert-not-permitted', explanation, OWN_CREDENTIALS);
+}
+
+async function requireWholeExceptions({ operation, store }: Step, item: OperationItem): Promise<void> {
+  const entry = await exceptionRecords(store).read(exceptionId({ ...item, stackId: operation.stackId }));
+  if (entry?.kind !== 'damaged') return;
+  const { message, cure } = damagedRecordError(entry);
+  throw halt(operation, 'end', 'damaged-record', message, `${cure} Then:`);
+}

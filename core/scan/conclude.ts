@@ -1,0 +1,126 @@
+import { digestOf } from '../model/digest.ts';
+import { safeTextOf } from '../model/errors.ts';
+import { type Finding, identityOf, subjectOf } from '../model/finding.ts';
+import type { Gap } from '../model/gap.ts';
+import { once } from '../model/once.ts';
+import type { Stack } from '../model/stack.ts';
+import { isDrift } from '../model/verdict.ts';
+import { isRepairable, ticketable } from '../plans/tickets/issue.ts';
+import type { FindingsRecord } from '../records/findings.ts';
+import { endIncident } from '../records/incidents.ts';
+import { withdrawCurrentTicket } from '../records/tickets.ts';
+import { type DeployedStack, loadDeployed } from '../stacks/deployed.ts';
+import { gapOf } from '../stacks/labels.ts';
+import { hasSecretId } from '../stacks/recorded.ts';
+import type { Assessment } from '../stacks/scan-step.ts';
+import { placeInTemplate, withImporters } from './dependants.ts';
+import { makeOffer, type Offer } from './offer.ts';
+import { type Reading, versionOf } from './read-stack.ts';
+import type { ScanRun } from './run.ts';
+import { withUnfinished } from './unfinished.ts';
+
+export interface Conclusion extends Pick<Offer, 'ticket' | 'deferrals'> {
+  findings: Finding[];
+  gaps: Gap[];
+  /** What the store should hold for the stack now. */
+  record: FindingsRecord | undefined;
+  changed: boolean;
+}
+
+/** From verdicts to what a person acts on: dependants, who did it, and the ticket. A clean stack costs no call here. */
+export async function conclude(
+  probed: Assessment,
+  reading: Reading,
+  last: FindingsRecord | undefined,
+  run: ScanRun,
+): Promise<Conclusion> {
+  const { node } = reading;
+  const deployed = once(() => reload(reading, run));
+  let assessment = await withUnfinished(probed, reading, last?.findings ?? [], run);
+  for (const step of run.request.steps ?? []) assessment = await step(assessment, { ...node, deployed });
+
+  const gaps = [...assessment.gaps];
+  await noteEndedIncident(assessment, last, node.stack, run).catch((error) =>
+    gaps.push(gapOf(node, 'not-recorded', safeTextOf(error))),
+  );
+  const noTicket = (error: unknown) => void gaps.push(gapOf(node, 'ticket-not-issued', safeTextOf(error)));
+  const drift = assessment.findings.filter(({ verdict }) => isDrift(verdict));
+  const known = new Set(last?.findings.map(identityOf));
+  const isPlaced = last?.version === versionOf(node.stack) && drift.every((one) => known.has(identityOf(one)));
+  const attributions = Promise.all(drift.map((one) => run.attribute(one, trailState(one, known, last))));
+  const described = await describe(drift, isPlaced, deployed, run).catch(noTicket);
+
+  const wantsOffer = described?.some(isRepairable) && run.request.tickets !== false;
+  const all = [...(described ?? drift), ...assessment.findings.filter(({ verdict }) => !isDrift(verdict))];
+  const offer = wantsOffer ? await makeOffer(node.stack, all, last?.offer, deployed, run).catch(noTicket) : undefined;
+  const memo = offer ? offer.memo : await keepOrWithdraw(node.stack.id, assessment, last, run);
+
+  const finished = new Map<Finding, Finding>();
+  const trailSearched = new Set(last?.trailSearched);
+  for (const [index, { isFinal, ...attribution }] of (await attributions).entries()) {
+    const finding = drift[index] as Finding;
+    finished.set(finding, { ...(described?.[index] ?? finding), ...attribution });
+    if (isFinal) trailSearched.add(identityOf(finding));
+  }
+  const finish = (finding: Finding) => finished.get(finding) ?? finding;
+  const open = assessment.open.map(finish);
+  const record = {
+    findings: open,
+    version: described && drift.length > 0 ? versionOf(node.stack) : undefined,
+    trailSearched: open.map(identityOf).filter((identity) => trailSearched.has(identity)),
+    offer: memo,
+  };
+  return {
+    findings: assessment.findings.map(finish),
+    gaps,
+    ticket: offer?.ticket,
+    deferrals: offer?.deferrals ?? [],
+    record: open.length > 0 ? record : undefined,
+    changed: !areSame(open, last?.findings ?? []) || memo?.digest !== last?.offer?.digest,
+  };
+}
+
+/** A consent that was never used must not serve when the same thing breaks again. */
+async function noteEndedIncident({ open }: Assessment, last: FindingsRecord | undefined, stack: Stack, run: ScanRun) {
+  if (last?.version !== versionOf(stack)) return;
+  const stillOpen = new Set(open.map(subjectOf));
+  const ended = last.findings.filter((finding) => isRepairable(finding) && !stillOpen.has(subjectOf(finding)));
+  if (ended.length === 0) return;
+  await endIncident(stack, digestOf(ended.map((one) => [identityOf(one), one.firstSeenAt])), run.store);
+}
+
+function areSame(these: Finding[], those: Finding[]): boolean {
+  const identities = new Set(those.map(identityOf));
+  return these.length === those.length && these.every((finding) => identities.has(identityOf(finding)));
+}
+
+function trailState(finding: Finding, known: Set<string>, last: FindingsRecord | undefined) {
+  if (!known.has(identityOf(finding))) return 'new';
+  return last?.trailSearched?.includes(identityOf(finding)) ? 'searched' : 'known';
+}
+
+function reload({ node, inventory, templateText }: Reading, run: ScanRun): Promise<DeployedStack> {
+  const listed = inventory.resources.map(({ properties: _, seen: __, ...resource }) => resource);
+  const resources = listed.some(hasSecretId) ? undefined : listed;
+  return loadDeployed(node.stack, { stacks: run.sharedReader }, { resources, templateText });
+}
+
+async function describe(drift: Finding[], isPlaced: boolean, load: () => Promise<DeployedStack>, run: ScanRun) {
+  const deployed = isPlaced || drift.length === 0 ? undefined : await load();
+  return withImporters(deployed ? drift.map((one) => placeInTemplate(one, deployed)) : drift, run.cloud.stacks);
+}
+
+/** With no new offer, the last ticket stands only while this scan confirms the findings it lists, or does not ask. */
+async function keepOrWithdraw(
+  stackId: string,
+  { findings, open }: Assessment,
+  last: FindingsRecord | undefined,
+  run: ScanRun,
+) {
+  if (last?.offer === undefined) return undefined;
+  const reported = new Set(findings.map(subjectOf));
+  const unasked = open.filter((one) => one.verdict === 'modified' && !reported.has(subjectOf(one)));
+  if (areSame(ticketable([...findings, ...unasked]), ticketable(last.findings))) return last.offer;
+  await withdrawCurrentTicket(run.store, stackId);
+  return undefined;
+}

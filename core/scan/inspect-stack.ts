@@ -1,0 +1,189 @@
+import { safeTextOf } from '../model/errors.ts';
+import type { GapCause } from '../model/gap.ts';
+import { isoNow } from '../model/ports/clock.ts';
+import { isInProgress } from '../model/stack.ts';
+import type { FindingsRecord } from '../records/findings.ts';
+import type { Inventory } from '../records/inventory.ts';
+import { withdrawCurrentTicket } from '../records/tickets.ts';
+import { gapOf } from '../stacks/labels.ts';
+import { isDeleted, type StackNode } from '../stacks/tree.ts';
+import { assess, carryAll } from './assess.ts';
+import { checksOf, neverCameUp } from './checks.ts';
+import { conclude } from './conclude.ts';
+import { markExplained, stalled, unexplained } from './failures.ts';
+import { reportMissing } from './missing-stack.ts';
+import { type Answer, firstLook, hasTurnedBack, holdSpikes, mustAwaitTally, secondLook } from './observe.ts';
+import { type Reading, readStack } from './read-stack.ts';
+import { afresh, type ScanRun } from './run.ts';
+import { blockOf, type StackResult } from './stack-result.ts';
+import type { Slot } from './stored-state.ts';
+
+interface Slots {
+  findings: Slot<FindingsRecord>;
+  inventory: Slot<Inventory>;
+}
+
+type Read = { node: StackNode; slots: Slots; reading: Reading };
+type Skipped = { node: StackNode; slots?: Slots; reading?: undefined; cause: GapCause; detail: string };
+/** A stack whose records and resource list have been read, or the reason why not. */
+export type Opened = Read | Skipped;
+
+/** The rest of an inspection, to be run when every other stack has had its first look. */
+export type Postponed = () => Promise<StackResult>;
+
+const MAX_LOOKS = 4;
+// A scan that agrees with the store writes nothing, so it cannot make a slower scan's write fail.
+const LATE_WRITE_MS = 15_000;
+
+async function openSlots({ stack }: StackNode, { stored }: ScanRun): Promise<Slots> {
+  const [findings, inventory] = await Promise.all([stored.findings.open(stack.id), stored.inventory.open(stack.id)]);
+  return { findings, inventory };
+}
+
+export async function passOver(node: StackNode, run: ScanRun): Promise<StackResult> {
+  const detail = `Workers timed out or crashed on ${node.path}, or on a stack nested in it.`;
+  return skip({ node, slots: await openSlots(node, run), cause: 'stack-unfinished', detail }, [], run);
+}
+
+/** The records are read before any probe, so a write that finds them unchanged carries the newest observation. */
+export async function openStack(node: StackNode, run: ScanRun): Promise<Opened> {
+  const { stack } = node;
+  let slots: Slots | undefined;
+  try {
+    slots = await openSlots(node, run);
+    if (isInProgress(stack.status)) {
+      return {
+        node,
+        slots,
+        cause: neverCameUp(stack) ? 'no-live-resource' : 'stack-in-progress',
+        detail: stack.status,
+      };
+    }
+    return { node, slots, reading: await readStack(node, slots.inventory.value, run) };
+  } catch (error) {
+    return { node, slots, cause: 'stack-unreadable', detail: safeTextOf(error) };
+  }
+}
+
+/** Never rejects: whatever goes wrong with one stack is a gap in that stack. */
+export async function inspectStack(
+  opened: Opened,
+  children: StackNode[],
+  run: ScanRun,
+): Promise<StackResult | Postponed> {
+  if (!opened.reading) return skip(opened, children, run);
+  const failed = (error: unknown) =>
+    skip({ ...opened, reading: undefined, cause: 'stack-unreadable', detail: safeTextOf(error) }, children, run);
+  const release = holdTemplate(opened.reading, run);
+  try {
+    const answers = await look(opened, new Set(children.map(({ stack }) => stack.id)), run);
+    const rest = () => finish(opened, answers, children, run, 1).catch(failed).finally(release);
+    return mustAwaitTally(answers, opened.node.stack, run) ? rest : rest();
+  } catch (error) {
+    release();
+    return failed(error);
+  }
+}
+
+function holdTemplate(reading: Reading, { textBudget }: ScanRun): () => void {
+  if ((reading.templateText?.length ?? 0) > textBudget.left) reading.templateText = undefined;
+  const size = reading.templateText?.length ?? 0;
+  textBudget.left -= size;
+  return () => {
+    textBudget.left += size;
+  };
+}
+
+function look({ slots, reading }: Read, childIds: Set<string>, run: ScanRun): Promise<Answer[]> {
+  const { deletions = [], suspects } = run.request;
+  const checks = checksOf(reading, slots.findings.value?.findings ?? [], deletions).map((check) =>
+    check.resource && typeof check.target === 'object' && suspects?.has(check.physicalId)
+      ? { ...check, isSuspect: true, target: { ...check.target, singly: true } }
+      : check,
+  );
+  return firstLook(checks, reading, childIds, run);
+}
+
+async function finish(
+  read: Read,
+  first: Answer[],
+  children: StackNode[],
+  run: ScanRun,
+  looks: number,
+): Promise<StackResult> {
+  const { node, slots, reading } = read;
+  const answers = await secondLook(holdSpikes(first, run), reading, run);
+  if ('movedOn' in answers) {
+    const stack = answers.movedOn;
+    if (!stack || isDeleted(stack)) return reportMissing(node.stack.id, run);
+    if (looks < MAX_LOOKS) return lookAgain({ ...node, stack }, children, run, looks);
+    return skip({ node, slots, cause: 'stack-in-progress', detail: 'It changed during every look.' }, children, run);
+  }
+
+  const lookedAt = run.clock.now();
+  const last = slots.findings.value;
+  // A damaged record may have had a ticket, which nothing else would withdraw.
+  if (slots.findings.exists && !last) await withdrawCurrentTicket(run.store, node.stack.id);
+  const assessment = assess(answers, last?.findings ?? [], reading, isoNow(run.clock));
+  const { record, changed, gaps, ...conclusion } = await conclude(assessment, reading, last, run);
+  const failures = markExplained(reading.inventory.failures, conclusion.findings);
+  const [isStored] = await Promise.all([
+    slots.findings.replace(record),
+    slots.inventory.replace({ ...withSightings(reading.inventory, answers), failures }),
+  ]).catch((error: unknown) => {
+    gaps.push(gapOf(node, 'not-recorded', safeTextOf(error)));
+    return [];
+  });
+  const isLate = run.clock.now() - lookedAt > LATE_WRITE_MS;
+  const isOutdated = isStored === false || (isLate && (await hasTurnedBack(answers, reading, run)));
+  // Looking again, rather than comparing clocks with another scan, makes sure of having the newer word.
+  if (isOutdated && looks < MAX_LOOKS) {
+    const result = await lookAgain(node, children, run, looks);
+    if (conclusion.ticket && !result.ticket) await withdrawCurrentTicket(run.store, node.stack.id);
+    return result;
+  }
+
+  const resources = reading.inventory.resources.length;
+  const checked = answers.filter(({ check, outcome }) => check.resource && isDefinite(outcome)).length;
+  return {
+    ...conclusion,
+    block: blockOf(node, { resources, checked, nestedStacks: children.length, changed: changed && isStored !== false }),
+    gaps,
+    failures: unexplained(failures, node, children),
+  };
+}
+
+async function lookAgain(node: StackNode, children: StackNode[], staleRun: ScanRun, looks: number) {
+  const run = afresh(staleRun);
+  const opened = await openStack(node, run);
+  if (!opened.reading) return skip(opened, children, run);
+  return finish(opened, await look(opened, new Set(), run), children, run, looks + 1);
+}
+
+const isDefinite = (outcome: Answer['outcome']): boolean =>
+  outcome.kind === 'sound' || (outcome.kind === 'finding' && outcome.verdict !== 'unconfirmed');
+
+function withSightings(inventory: Inventory, answers: Answer[]): Inventory {
+  const outcomes = new Map(answers.map(({ check, outcome }) => [check.resource, outcome]));
+  const resources = inventory.resources.map((resource) => {
+    const outcome = outcomes.get(resource);
+    return outcome?.kind === 'sound' ? { ...resource, seen: outcome.seen } : resource;
+  });
+  return { ...inventory, resources };
+}
+
+/** Nothing is written for a stack that was not checked. */
+async function skip(
+  { node, slots, cause, detail }: Skipped,
+  children: StackNode[],
+  run: ScanRun,
+): Promise<StackResult> {
+  const gaps = [gapOf(node, cause, detail)];
+  const unreadable = (error: unknown) => void gaps.push(gapOf(node, 'events-unreadable', safeTextOf(error)));
+  return {
+    block: blockOf(node, { nestedStacks: children.length }),
+    findings: carryAll(slots?.findings.value?.findings ?? [], node).findings,
+    failures: cause === 'stack-in-progress' ? await stalled(node, children, run).catch(unreadable) : [],
+    gaps,
+  };
+}

@@ -1,0 +1,101 @@
+import { safeTextOf } from '../model/errors.ts';
+import type { Doubt, Finding } from '../model/finding.ts';
+import type { GapCause } from '../model/gap.ts';
+import type { Clock } from '../model/ports/clock.ts';
+import type { Presence } from '../model/ports/prober.ts';
+import type { InventoryResource, Sighting } from '../records/inventory.ts';
+import { wasMadeSince } from '../stacks/history.ts';
+import { type Check, standingFinding } from './checks.ts';
+import { mayBeMisnamed } from './half-applied.ts';
+import { evidenceOfReplacement, sightingOf } from './ownership.ts';
+import type { Reading } from './read-stack.ts';
+
+export type Verdicted = Pick<
+  Finding,
+  'verdict' | 'evidence' | 'doubt' | 'recoverableUntil' | 'reversal' | 'genericIdentifier'
+>;
+
+export type Outcome =
+  | { kind: 'sound'; seen?: Sighting }
+  | ({ kind: 'finding' } & Verdicted)
+  | { kind: 'gap'; cause: GapCause; detail?: string };
+
+// Services are eventually consistent: for a while, a new resource can read as missing.
+const MIN_AGE_MS = 120_000;
+
+export const unconfirmed = (doubt: Doubt, evidence: string): Outcome => ({
+  kind: 'finding',
+  verdict: 'unconfirmed',
+  doubt,
+  evidence,
+});
+
+export async function judge(check: Check, presence: Presence, reading: Reading, clock: Clock): Promise<Outcome> {
+  const { resource } = check;
+  if (!resource) return judgeDependency(check, presence);
+  switch (presence.state) {
+    case 'not-read':
+      return { kind: 'gap', cause: presence.cause };
+    case 'unknown':
+      return unconfirmed(presence.cause, presence.evidence);
+    case 'present':
+      if (presence.partlyGone) return unconfirmed('partly-gone', presence.partlyGone);
+      if (presence.renamedTo) return unconfirmed('renamed', `It exists under the name ${presence.renamedTo} now.`);
+      try {
+        const evidence = await evidenceOfReplacement(check, resource, presence, reading);
+        if (evidence && presence.tagsUnread) {
+          return unconfirmed('ambiguous', `${evidence} Its tags, which show if a repair made it, could not be read.`);
+        }
+        if (evidence) return { kind: 'finding', verdict: 'replaced', evidence };
+        return { kind: 'sound', seen: sightingOf(resource, presence) };
+      } catch (error) {
+        return { kind: 'gap', cause: 'events-unreadable', detail: safeTextOf(error) };
+      }
+    case 'not-found-generically': {
+      const { genericIdentifier, evidence } = presence;
+      const readBefore = [resource.seen?.genericIdentifier, standingFinding(check)?.genericIdentifier];
+      if (!presence.isVouched && !readBefore.includes(genericIdentifier)) return unconfirmed('never-read', evidence);
+      return judgeAbsence(check, resource, { evidence, genericIdentifier }, reading, clock);
+    }
+    case 'gone': {
+      const { evidence, recoverableUntil, reversal } = presence;
+      return judgeAbsence(check, resource, { evidence, recoverableUntil, reversal }, reading, clock);
+    }
+  }
+}
+
+async function judgeAbsence(
+  check: Check,
+  resource: InventoryResource,
+  proof: Omit<Verdicted, 'verdict'>,
+  reading: Reading,
+  clock: Clock,
+): Promise<Outcome> {
+  const since = new Date(clock.now() - MIN_AGE_MS).toISOString();
+  const wasConfirmed = standingFinding(check)?.verdict === 'confirmed';
+  const mayBeNew = await wasMadeSince(reading.history, resource, since).catch(() => !wasConfirmed);
+  if (mayBeNew) return unconfirmed('too-new', proof.evidence);
+  if (!wasConfirmed && (await mayBeMisnamed(resource, reading).catch(() => true))) {
+    return unconfirmed('half-applied', proof.evidence);
+  }
+  return { kind: 'finding', verdict: 'confirmed', ...proof };
+}
+
+function judgeDependency({ missing }: Check, presence: Presence): Outcome {
+  switch (presence.state) {
+    case 'present':
+      return { kind: 'sound' };
+    case 'gone': {
+      const { evidence, recoverableUntil, reversal } = presence;
+      return { kind: 'finding', verdict: 'dependency-missing', evidence, recoverableUntil, reversal };
+    }
+    case 'not-read':
+      return { kind: 'gap', cause: presence.cause };
+    default: {
+      // Code often sits in a publisher's bucket, which no grant in this account can open.
+      const isForeign =
+        missing?.kind === 'rollback-code' && presence.state === 'unknown' && presence.cause === 'denied';
+      return { kind: 'gap', cause: isForeign ? 'archive-unreadable' : 'dependency-unread', detail: presence.evidence };
+    }
+  }
+}

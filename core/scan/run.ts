@@ -1,0 +1,80 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import { groupBy } from '../model/group-by.ts';
+import { once } from '../model/once.ts';
+import type { Place } from '../model/place.ts';
+import type { Presence, Survey } from '../model/ports/prober.ts';
+import type { StackReader } from '../model/ports/stack-reader.ts';
+import type { Stack } from '../model/stack.ts';
+import { notingAttachments } from '../plans/tickets/other-stacks.ts';
+import { lockedRoots } from '../records/locks.ts';
+import type { ScanPorts, ScanRequest } from '../stacks/scan-request.ts';
+import { answeringFrom, type Selection } from '../stacks/select.ts';
+import { type Attributor, createAttributor } from './attribution.ts';
+import { type SpikeWatch, watchForSpikes } from './spike.ts';
+import type { StoredState } from './stored-state.ts';
+
+/** What the stacks of one scan share. */
+export interface ScanRun extends ScanPorts {
+  request: ScanRequest;
+  place: Place;
+  stored: StoredState;
+  survey: Survey;
+  spikes: SpikeWatch;
+  attribute: Attributor;
+  /** Every live stack by id, as of the start, where the scan began with a listing. */
+  listing?: Map<string, Stack>;
+  childrenByParent?: Map<string, Stack[]>;
+  /** Whether the request leaves out no stack of the place. */
+  isWholePlace: boolean;
+  covers: Selection['covers'];
+  /** Answers from what the scan has read before, where it can. */
+  sharedReader: StackReader;
+  /** Many stacks share one role, secret or provider, and it is asked about once. */
+  sharedAnswers: Map<string, Promise<Presence | undefined>>;
+  /** Characters of template text that stacks under way may still keep, to save reading it again for a ticket. */
+  textBudget: { left: number };
+  /** The root stacks that an operation held when the scan first asked. */
+  lockedRoots(): Promise<Set<string>>;
+  /** For the reads of a stack that is not cached. */
+  inTurn: LimitFunction;
+}
+
+const TEXT_BUDGET = 32_000_000;
+// Enough to fill CloudFormation's quotas. A longer queue would hold up a ticket's reads until its probes were stale.
+const STACKS_READ_AT_ONCE = 16;
+
+export function startRun(request: ScanRequest, ports: ScanPorts, selection: Selection, stored: StoredState): ScanRun {
+  const { cloud } = ports;
+  const listing = selection.listing && new Map(selection.listing.map((stack) => [stack.id, stack]));
+  const topIds = new Set(selection.tops.map(({ stack }) => stack.id));
+  const nestedCount = selection.listing?.filter(({ id, rootId = id }) => !topIds.has(id) && topIds.has(rootId)).length;
+  const stackCount = topIds.size + (nestedCount ?? 0);
+  const isWholePlace = stackCount === listing?.size;
+  return {
+    ...ports,
+    cloud: { ...cloud, stacks: notingAttachments(cloud.stacks, listing) },
+    request,
+    place: cloud.place,
+    stored,
+    survey: cloud.prober.survey({ stackCount, wholePlace: isWholePlace }),
+    sharedAnswers: new Map(),
+    listing,
+    childrenByParent: selection.listing && groupBy(selection.listing, ({ parentId }) => parentId ?? ''),
+    isWholePlace,
+    covers: selection.covers,
+    spikes: watchForSpikes(topIds.size),
+    attribute: createAttributor(request, ports),
+    textBudget: { left: TEXT_BUDGET },
+    lockedRoots: once(() => lockedRoots(ports.store, cloud.place)),
+    inTurn: pLimit(STACKS_READ_AT_ONCE),
+    sharedReader: {
+      ...answeringFrom(selection.listing, cloud.stacks),
+      listExports: once(() => cloud.stacks.listExports()),
+    },
+  };
+}
+
+/** The same run with no memory of earlier answers, for a stack that must be looked at again. */
+export function afresh(run: ScanRun): ScanRun {
+  return { ...run, survey: run.cloud.prober.survey(), sharedAnswers: new Map(), sharedReader: run.cloud.stacks };
+}

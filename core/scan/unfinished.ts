@@ -1,0 +1,110 @@
+import type { Finding } from '../model/finding.ts';
+import { subjectOf } from '../model/finding.ts';
+import type { Operation, OperationItem } from '../model/operation.ts';
+import { isComingBack } from '../model/operation.ts';
+import { isClosed } from '../model/phases.ts';
+import { placeOfStack } from '../model/place.ts';
+import { isoNow } from '../model/ports/clock.ts';
+import { shellCommand } from '../model/shell.ts';
+import { lastChangedAt, rootIdOf } from '../model/stack.ts';
+import { isUnprotected } from '../plans/protection.ts';
+import { lockHolder } from '../records/locks.ts';
+import { labelsOf } from '../stacks/labels.ts';
+import type { Assessment } from '../stacks/scan-step.ts';
+import type { Reading } from './read-stack.ts';
+import type { ScanRun } from './run.ts';
+
+// A resource that a repair has half made exists, and one that it has taken out is not in the stack. No probe finds
+// either of them gone, so both would pass for sound. The journal and the template's marker say otherwise.
+
+interface Unfinished {
+  logicalId: string;
+  resourceType: string;
+  physicalId: string;
+  evidence: string;
+  /** The operation that can still finish it. */
+  resumable?: string;
+}
+
+function whatIsOpen(item: OperationItem, { phase }: Operation): string | undefined {
+  if (isUnprotected(item)) return 'is forgetting it without a Retain policy, so a deploy that removes it deletes it';
+  if (!isComingBack(item) || item.isVerified || phase === 'flip-applied') return undefined;
+  return item.progress === 'removed'
+    ? 'took it out of the stack, and has not added it again'
+    : 'has not finished bringing it back';
+}
+
+async function unfinishedIn(reading: Reading, hasFindings: boolean, run: ScanRun): Promise<Unfinished[]> {
+  const { node, inventory } = reading;
+  const { stack } = node;
+  const isLocked = (await run.lockedRoots()).has(rootIdOf(stack));
+  const holder = isLocked ? await lockHolder(rootIdOf(stack), run.store).catch(() => undefined) : undefined;
+  const found = new Map<string, Unfinished>();
+
+  // Findings last from the deletion to the verification, so a stack with none has no closed operation to ask about.
+  const closed = hasFindings ? (await reading.operations()).filter(({ phase }) => isClosed(phase)) : [];
+  for (const { id, items, hasWritten, expected } of closed) {
+    const isDeployedSince = stack.status === 'UPDATE_COMPLETE' && lastChangedAt(stack) !== expected?.changedAt;
+    for (const item of items.filter((one) => isComingBack(one) && one.route !== 'redeploy')) {
+      const isHalfMade = hasWritten && item.progress !== 'done';
+      if (isHalfMade || (hasWritten && item.readers && !isDeployedSince)) {
+        found.set(item.logicalId, { ...item, evidence: `Operation ${id} ended before it was whole.` });
+      } else if (item.progress === 'done') found.delete(item.logicalId);
+    }
+  }
+  const { Id: markedBy, Rebuilding = {} } = inventory.marker ?? {};
+  for (const [logicalId, resourceType] of Object.entries(Rebuilding)) {
+    const evidence = `Operation ${markedBy} edited the template to rebuild it, and has not deployed the original again.`;
+    const physicalId = inventory.resources.find((one) => one.logicalId === logicalId)?.physicalId ?? '';
+    found.set(logicalId, { logicalId, resourceType, physicalId, evidence });
+  }
+  for (const item of holder?.stackId === stack.id ? holder.items : []) {
+    const open = holder && whatIsOpen(item, holder);
+    if (open) found.set(item.logicalId, { ...item, evidence: `Operation ${holder.id} ${open}.`, resumable: holder.id });
+  }
+  return [...found.values()];
+}
+
+function cureOf({ logicalId, resumable }: Unfinished, { node: { stack }, inventory }: Reading): string {
+  const { region } = placeOfStack(stack.id);
+  const unwedge = (...words: string[]) => shellCommand('unwedge', ...words, '--region', region);
+  if (resumable) return `If nothing is running it, finish it with: ${unwedge('resume', resumable)}`;
+  if (inventory.marker && logicalId in inventory.marker.Rebuilding) return 'Deploy your source, unchanged.';
+  return `Give it what the template declares, and then adopt it: ${unwedge('repair', '--stack', stack.name)}`;
+}
+
+/** The assessment, in which nothing that a repair has left unfinished counts as sound, recovered or gone for good. */
+export async function withUnfinished(assessment: Assessment, reading: Reading, earlier: Finding[], run: ScanRun) {
+  const { node } = reading;
+  const known = (findings: Finding[], logicalId: string) => findings.find((one) => subjectOf(one) === logicalId);
+  const findings = (await unfinishedIn(reading, earlier.length > 0, run)).flatMap((unfinished): Finding[] => {
+    const { logicalId, resourceType, physicalId, evidence, resumable } = unfinished;
+    const { verdict = 'recovered' } = known(assessment.findings, logicalId) ?? {};
+    const before = known(earlier, logicalId);
+    const isMarked = logicalId in (reading.inventory.marker?.Rebuilding ?? {});
+    const isHeld = reading.inventory.resources.some(
+      (one) => one.logicalId === logicalId && one.physicalId === physicalId,
+    );
+    if (verdict !== 'recovered' && !(verdict === 'replaced' && resumable)) return [];
+    if (!resumable && !isMarked && !(before && isHeld)) return [];
+    return [
+      {
+        ...labelsOf(node),
+        rootStackId: rootIdOf(node.stack),
+        verdict: 'unfinished',
+        logicalId,
+        resourceType,
+        physicalId,
+        evidence,
+        cure: cureOf(unfinished, reading),
+        canBeAdopted: resumable || isMarked ? undefined : true,
+        dependants: before?.dependants ?? [],
+        constructPath: before?.constructPath,
+        firstSeenAt: before?.firstSeenAt ?? isoNow(run.clock),
+      },
+    ];
+  });
+  const replaced = new Set(findings.map(subjectOf));
+  const withThem = (others: Finding[]) => [...others.filter((one) => !replaced.has(subjectOf(one))), ...findings];
+  return { ...assessment, findings: withThem(assessment.findings), open: withThem(assessment.open) };
+}
