@@ -6,6 +6,7 @@ type Generator = () => Promise<Record<string, string>>;
 
 // Each is imported only when its turn comes, so it can use what the earlier ones wrote.
 const GENERATORS: Generator[] = [
+  async () => (await import('./layers.ts')).generateLayerRules(),
   async () => (await import('./registry-types.ts')).generateRegistryTypes(),
   async () => (await import('./own-types.ts')).generateOwnTypes(),
   async () => (await import('./resource-types-page.ts')).generateResourceTypesPage(),

@@ -1,3 +1,4 @@
+import type { Subject } from '../../model/deferrals.ts';
 import { defer, repairCommand } from '../../model/deferrals.ts';
 import { someOf } from '../../model/phrases.ts';
 import { placeOfStack } from '../../model/place.ts';
