@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { type ApiClient, openApi } from '../../adapters/api/client.ts';
 import { ApiProblem } from '../../core/hub/api/problem.ts';
 import type { Ticket } from '../../core/model/ticket.ts';
+import type { Phase } from '../../core/repair/phases.ts';
 import { adminOf } from '../../sandbox/iam/caller.ts';
 import { deployAssembly } from '../../sandbox/runtime/assembly.ts';
 import { deleteResource } from '../../sandbox/services/deletion.ts';
@@ -39,6 +40,15 @@ async function install(sandbox: Sandbox): Promise<Stage> {
   return { sandbox, api: await openApi(sandbox.runtime.apiUrl(), sandbox.connection()), team: ordersTeam(sandbox) };
 }
 
+async function deleteQueue(sandbox: Sandbox): Promise<void> {
+  const region = sandbox.world.region();
+  const queue = region.resources.list(QUEUE).find(({ physicalId }) => physicalId.endsWith('/order-exports'));
+  assert(queue);
+  deleteResource(region, queue, { unrecorded: true });
+  await sandbox.settle();
+  fact('deleted', queue.physicalId);
+}
+
 async function deployAndBreak({ sandbox, api, team }: Stage): Promise<void> {
   chapter(`A team deploys its CDK stack, ${ORDERS}`);
   const { status, resources } = await team.create(ordersTemplate({ exportRetentionDays: 4 }));
@@ -46,19 +56,13 @@ async function deployAndBreak({ sandbox, api, team }: Stage): Promise<void> {
   fact(status, resources.map(({ ResourceType }) => ResourceType).join(', '));
 
   chapter("Someone deletes the queue behind CloudFormation's back");
-  const region = sandbox.world.region();
-  const url = resources.find(({ ResourceType }) => ResourceType === QUEUE)?.PhysicalResourceId;
-  const queue = region.resources.get(QUEUE, url);
-  assert(queue);
-  deleteResource(region, queue, { unrecorded: true });
-  await sandbox.settle();
-  fact('deleted', queue.physicalId);
+  await deleteQueue(sandbox);
   assert.deepEqual((await api('listFindings')).items, []);
   fact('findings', 'none yet: no CloudTrail event was sent, and no scan has run');
 }
 
-async function failDeploy({ team }: Stage): Promise<void> {
-  const { status, failedAt } = await team.update(ordersTemplate({ exportRetentionDays: 7 }));
+async function failDeploy({ team }: Stage, exportRetentionDays = 7): Promise<void> {
+  const { status, failedAt } = await team.update(ordersTemplate({ exportRetentionDays }));
   assert.equal(status, 'UPDATE_ROLLBACK_COMPLETE');
   assert.match(failedAt ?? '', /^Exports/);
   fact('deploy', `${failedAt} UPDATE_FAILED, stack ${status}`);
@@ -94,6 +98,7 @@ async function detect(stage: Stage): Promise<Ticket> {
   fact('name', item.consentName);
   fact('what is lost', item.whatIsLost);
   fact('verbs', item.verbs.join(', '));
+  fact('recommended', item.recommended);
   return ticket;
 }
 
@@ -125,19 +130,40 @@ async function refuseBadConsents(stage: Stage, first: Ticket): Promise<void> {
   fact('operations', 'none');
 }
 
-async function repair(stage: Stage): Promise<string> {
-  const { sandbox, api, team } = stage;
-  chapter('The right consent, posted over HTTP, runs the state machine');
+/** Waits for the operation that a consent began, which must come to rest in this phase. */
+async function runTo(end: Phase, { sandbox, api }: Stage, operationId: string): Promise<void> {
+  await sandbox.settle();
+  const execution = sandbox.runtime.executions.find(({ name }) => name.startsWith(operationId));
+  assert.equal(execution?.status, 'SUCCEEDED');
+  const { phase, history } = await api('getOperation', { key: operationId });
+  assert.equal(phase, end);
+  fact(execution.status, history.map((entry) => entry.phase).join(' → '));
+}
+
+async function approve(stage: Stage): Promise<void> {
+  const { api, team } = stage;
+  chapter('One approval of the digest, posted over HTTP, brings the queue back and checks it');
+  const { ticket, item } = await onlyTicket(stage);
+  const accepted = await api('consent', { key: ticket.digest, body: { approve: true } });
+  assert('phase' in accepted);
+  fact('approved', `${short(ticket.digest)}: ${item.recommended} ${item.logicalId}`);
+  await runTo('completed', stage, accepted.id);
+  assert.deepEqual((await api('listFindings')).items, []);
+  const { status } = await team.update(ordersTemplate({ exportRetentionDays: 7 }));
+  assert.equal(status, 'UPDATE_COMPLETE');
+  fact('deploy', `the one that had failed now ends in ${status}`);
+}
+
+async function forget(stage: Stage): Promise<string> {
+  const { sandbox, team } = stage;
+  chapter('Later the queue is deleted on purpose. To forget it, a consent must name it');
+  await deleteQueue(sandbox);
+  await failDeploy(stage, 14);
   const { ticket, item } = await onlyTicket(stage);
   const accepted = await consent(stage, ticket, item.consentName);
   assert('phase' in accepted);
   fact('accepted', `forget ${item.logicalId}, as operation ${accepted.id}`);
-  await sandbox.settle();
-  const execution = sandbox.runtime.executions.find(({ name }) => name.startsWith(accepted.id));
-  assert.equal(execution?.status, 'SUCCEEDED');
-  const { phase, history } = await api('getOperation', { key: accepted.id });
-  assert.equal(phase, 'flip-applied');
-  fact(execution.status, history.map((entry) => entry.phase).join(' → '));
+  await runTo('flip-applied', stage, accepted.id);
   const policy = await team.deletionPolicyOf(item.logicalId);
   assert.equal(policy, 'Retain');
   fact('template', `${item.logicalId} now has DeletionPolicy: ${policy}, so removing it can delete nothing`);
@@ -162,6 +188,7 @@ export async function tellStory(sandbox: Sandbox): Promise<void> {
   const stage = await install(sandbox);
   await deployAndBreak(stage);
   await refuseBadConsents(stage, await detect(stage));
-  await converge(stage, await repair(stage));
+  await approve(stage);
+  await converge(stage, await forget(stage));
   await scanAndReport(sandbox, stage.api);
 }

@@ -8,7 +8,7 @@ it('npm start tells the whole story, whatever AWS settings the shell has', async
     env,
   });
   expect(stdout).toMatch(
-    /UPDATE_FAILED.*confirmed.*HTTP 422.*HTTP 409.*flip-applied.*UPDATE_COMPLETE.*completed.*unwedge-report.html/s,
+    /UPDATE_FAILED.*confirmed.*HTTP 422.*HTTP 409.*approved.*verifying → completed.*flip-applied.*UPDATE_COMPLETE.*completed.*unwedge-report.html/s,
   );
   expect(stderr).toBe('');
 }, 240_000);
