@@ -14,6 +14,7 @@ export function toStack(stack: sdk.Stack): Stack {
     parentId: stack.ParentId || undefined,
     rootId: stack.RootId || undefined,
     roleArn: stack.RoleARN || undefined,
+    isExpress: stack.DeploymentConfig?.Mode === 'EXPRESS' || undefined,
     capabilities: stack.Capabilities ?? [],
     parameters: (stack.Parameters ?? []).map(({ ParameterKey = '', ParameterValue = '', ResolvedValue }) => ({
       key: ParameterKey,

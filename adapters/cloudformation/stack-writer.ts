@@ -34,7 +34,7 @@ export function awsStackWriter(session: AwsSession): StackWriter {
       changeSet ??= {
         ...toSummary(page),
         id: page.ChangeSetId ?? '',
-        stackId: page.StackId ?? '',
+        createdAt: (page.CreationTime ?? new Date(0)).toISOString(),
         isEmpty: page.Status === 'FAILED' && NO_CHANGES.test(page.StatusReason ?? ''),
         statusReason: page.StatusReason,
         resolvedValues: new Map(

@@ -41,6 +41,7 @@ export const DEFERRAL_REASONS = [
   'change-set-waiting',
   'change-set-failed',
   'unplanned-change',
+  'edit-not-seen',
   'ssm-value-moved',
   'stack-changed',
   'retain-stripped',

@@ -25,6 +25,8 @@ export interface Stack {
   parentId?: string;
   rootId?: string;
   roleArn?: string;
+  /** Whether it was last deployed in express mode, after which CloudFormation refuses to roll it back. */
+  isExpress?: boolean;
   capabilities: string[];
   parameters: StackParameter[];
   outputs: StackOutput[];

@@ -6,6 +6,7 @@ import { Halt, halt } from '../plans/halt.ts';
 import { enter, releaseIfClosed } from '../records/journal.ts';
 import { requireOperation } from '../records/operations.ts';
 import type { RepairPorts } from './ports.ts';
+import { keepRefusal } from './refusals.ts';
 import { beginStep, checkKillSwitch, type Step } from './step.ts';
 import { phaseAfter, WORK } from './work.ts';
 
@@ -68,7 +69,7 @@ async function work(step: Step, phase: WorkingPhase): Promise<{ operation: Opera
     return { operation: { ...operation, waitingSince, failures: 0 }, waits: true };
   } catch (error) {
     const maxTries = hasCode(error, 'UnknownPrincipal') ? MAX_TRIES_FOR_NEW_ROLE : MAX_TRIES;
-    return { operation: afterHalt(step, asHalt(step, error), maxTries), waits: true };
+    return { operation: afterHalt(step, await asHalt(step, error), maxTries), waits: true };
   }
 }
 
@@ -77,10 +78,12 @@ async function requireLock({ operation, holdsLock }: Step): Promise<void> {
   throw halt(operation, 'supersede', 'operation-in-flight', 'The operation no longer holds the lock on its stack.');
 }
 
-function asHalt({ operation }: Step, error: unknown): Halt {
+async function asHalt(step: Step, error: unknown): Promise<Halt> {
   if (error instanceof Halt) return error;
   if (!(error instanceof UnwedgeError) || NOT_OF_AWS.includes(error.name)) throw error;
-  return halt(operation, 'retry', 'aws-error', error.message, `${error.cure ?? 'Clear the cause.'} Then:`);
+  const { message: explanation, cause } = error;
+  const why = cause instanceof Error ? [await keepRefusal(step, { explanation, reason: String(cause) })] : [];
+  return halt(step.operation, 'retry', 'aws-error', explanation, ...why, `${error.cure ?? 'Clear the cause.'} Then:`);
 }
 
 function afterHalt({ operation: before, clock }: Step, { kind, deferral, change }: Halt, maxTries: number): Operation {

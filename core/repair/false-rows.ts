@@ -1,108 +1,137 @@
 import type { ChangeDetail, ChangeRow, ChangeSet } from '../model/ports/stack-writer.ts';
-import { isStable, lastChangedAt, NESTED_STACK_TYPE, type Stack } from '../model/stack.ts';
+import type { Stack } from '../model/stack.ts';
+import { NESTED_STACK_TYPE } from '../model/stack.ts';
 import { own } from '../model/values.ts';
-import { type DeployedStack, isTracked, loadDeployed } from '../stacks/deployed.ts';
-import { isResolved, mayHaveLostText } from '../template/unresolved.ts';
-import { movedParameters, resourcesWithMovedReferences } from './moved-values.ts';
+import { referencesIn } from '../template/references.ts';
+import type { Parent } from './child-inputs.ts';
+import { childWithSameTemplate, keepsValue, loadParent } from './child-inputs.ts';
 import type { RepairCloud } from './ports.ts';
 
 // CloudFormation gives a nested change set a stand-in for each output of a sibling. The set then shows changes that
-// will not happen, or fails. So a child is judged by what goes into it: with the same template, parameters and SSM
-// values, nothing in it changes.
+// will not happen, or fails. So a child is judged by what goes into it: under the same template, only a parameter
+// that really gets a new value can change anything.
 
-const MASKED = '****';
-
-/** A stack with the template that a change set would give it, and its nested stacks by logical id. */
-interface Parent {
-  next: DeployedStack;
-  children: ReadonlyMap<string, Stack>;
+interface Judged {
+  /** Undefined if all that the row says is false. */
+  row?: ChangeRow;
+  /** Whether its id or one of its attributes may change. */
+  mayChange: boolean;
 }
 
-const isNestedStack = ({ type }: { type: string }) => type === NESTED_STACK_TYPE;
-const readsResource = ({ source = '' }: ChangeDetail) => source.startsWith('Resource');
-const isEdit = ({ source, evaluation }: ChangeDetail) => source === 'DirectModification' && evaluation === 'Static';
+/** A stack's rows, and which of its parameters keep their value and which may not. */
+interface Level {
+  parent: Parent;
+  rows: ChangeRow[];
+  kept: ReadonlySet<string>;
+  changing: ReadonlySet<string>;
+}
 
-/** The change set's rows, with nothing under each nested stack that is proved to stay as it is. */
+const readsResource = ({ source = '' }: ChangeDetail) => source.startsWith('Resource');
+const readsParameter = ({ source }: ChangeDetail) => source === 'ParameterReference';
+const resourceOf = ({ cause = '' }: ChangeDetail) => cause.split('.')[0] ?? '';
+const isOfProperties = ({ attribute }: ChangeDetail) => attribute === 'Properties' || attribute === 'Tags';
+const isOwnEdit = (detail: ChangeDetail) =>
+  isOfProperties(detail) && !readsResource(detail) && detail.source !== 'Automatic';
+
+/** The change set's rows, less those of its nested stacks that are proved false. What is in doubt stays. */
 export async function withoutFalseRows(stack: Stack, changeSet: ChangeSet, cloud: RepairCloud): Promise<ChangeRow[]> {
   const { rows } = changeSet;
-  const isInDoubt = (row: ChangeRow) => row.nestedSet !== undefined && row.nested?.length !== 0;
-  const templateText = rows.some(isInDoubt) && (await cloud.writer.templateOfChangeSet(changeSet.id));
+  const isInDoubt = rows.some(({ nestedSet, nested }) => nestedSet && nested?.length !== 0);
+  const templateText = isInDoubt && (await cloud.writer.templateOfChangeSet(changeSet.id));
   if (!templateText) return rows;
   const parent = await loadParent(stack, templateText, cloud);
+  return trueRows(await judgeRows({ parent, rows, kept: new Set(), changing: new Set() }, cloud));
+}
 
-  const judged = new Map<string, Promise<boolean>>();
-  function stays(logicalId: string): Promise<boolean> {
-    const row = rows.find((one) => one.logicalId === logicalId);
-    const answer = judged.get(logicalId) ?? (row ? rowStays(row) : Promise.resolve(true));
-    judged.set(logicalId, answer);
+const trueRows = (judged: Judged[]): ChangeRow[] => judged.flatMap(({ row }) => row ?? []);
+
+function judgeRows(level: Level, cloud: RepairCloud): Promise<Judged[]> {
+  const { rows, kept, changing } = level;
+  const listed = new Map(rows.map((row) => [row.logicalId, row]));
+  const answers = new Map<ChangeRow, Promise<Judged>>();
+
+  function judge(row: ChangeRow): Promise<Judged> {
+    const answer = answers.get(row) ?? judgeOnce(row);
+    answers.set(row, answer);
     return answer;
   }
-  async function rowStays(row: ChangeRow): Promise<boolean> {
-    if (row.action !== 'Modify' || row.replacement === 'True') return false;
-    const details = row.details.filter(({ attribute }) => attribute === 'Properties' || attribute === 'Tags');
-    for (const { cause } of details.filter(readsResource)) {
-      if (!cause || !(await stays(cause.split('.')[0] ?? ''))) return false;
-    }
-    const edits = details.filter((detail) => !readsResource(detail) && detail.source !== 'Automatic');
-    if (!isNestedStack(row)) return edits.length === 0;
-    return edits.every(({ name }) => name === 'Parameters') && childStays(parent, row, edits.length > 0, cloud);
+
+  async function mayChange(name: string): Promise<boolean> {
+    const row = listed.get(name);
+    return row ? (await judge(row)).mayChange : changing.has(name);
   }
 
-  return Promise.all(
-    rows.map(async (row) => (isInDoubt(row) && (await stays(row.logicalId)) ? { ...row, nested: [] } : row)),
+  async function isFalse(detail: ChangeDetail, { details }: ChangeRow): Promise<boolean> {
+    if (readsParameter(detail)) return kept.has(detail.cause ?? '');
+    const cause = readsResource(detail) && listed.get(resourceOf(detail));
+    if (cause) return !(await judge(cause)).row;
+    // A parameter's new value also shows as a dynamic edit of the property that reads it.
+    const twins = details.filter(
+      (one) => readsParameter(one) && one.attribute === detail.attribute && one.name === detail.name,
+    );
+    const isTwin = detail.source === 'DirectModification' && detail.evaluation === 'Dynamic' && twins.length > 0;
+    return isTwin && twins.every((twin) => kept.has(twin.cause ?? ''));
+  }
+
+  async function judgeOnce(given: ChangeRow): Promise<Judged> {
+    if (given.action !== 'Modify') return { row: given, mayChange: true };
+    const falsehoods = await Promise.all(given.details.map((detail) => isFalse(detail, given)));
+    const details = given.details.filter((_, index) => !falsehoods[index]);
+    const row = falsehoods.includes(true) ? withOnly(given, details) : given;
+    if (row.type === NESTED_STACK_TYPE) return judgeChild(level.parent, row, mayChange, cloud);
+    if (row !== given && details.length === 0) return { mayChange: false };
+    const causes = await Promise.all(
+      details.filter(readsResource).map((one) => !one.cause || mayChange(resourceOf(one))),
+    );
+    return { row, mayChange: details.length === 0 || details.some(isOwnEdit) || causes.includes(true) };
+  }
+
+  return Promise.all(rows.map(judge));
+}
+
+function withOnly(row: ChangeRow, details: ChangeDetail[]): ChangeRow {
+  const isInPlace = details.every(({ recreation }) => recreation === 'Never');
+  return {
+    ...row,
+    details,
+    scope: row.scope.filter((scope) => details.some(({ attribute }) => attribute === scope)),
+    ...(isInPlace && { replacement: 'False', policyAction: undefined }),
+  };
+}
+
+async function judgeChild(
+  parent: Parent,
+  row: ChangeRow,
+  mayChange: (name: string) => Promise<boolean>,
+  cloud: RepairCloud,
+): Promise<Judged> {
+  const inDoubt = { row, mayChange: true };
+  const edits = row.details.filter(isOwnEdit);
+  const child = edits.every(({ name }) => name === 'Parameters') && (await childWithSameTemplate(parent, row, cloud));
+  if (!child || !row.nestedSet) return inDoubt;
+
+  const passed = own(parent.next.template.Resources[row.logicalId]?.Properties, 'Parameters');
+  const [kept, changing] = [new Set<string>(), new Set<string>()];
+  for (const parameter of child.next.stack.parameters) {
+    const sources = referencesIn(own(passed, parameter.key) ?? passed);
+    const isFed = (await Promise.all(sources.map(({ logicalId }) => mayChange(logicalId)))).includes(true);
+    const isKept = !isFed && keepsValue(parent, row.logicalId, child, parameter, edits.length > 0);
+    (isKept ? kept : changing).add(parameter.key);
+  }
+  const level = { parent: child, rows: row.nestedSet.rows, kept, changing };
+
+  if (changing.size === 0) {
+    const inner = level.rows.filter(({ logicalId }) => child.children.has(logicalId));
+    const asVisited = inner.map((one) => ({ ...one, details: [] }));
+    const judged = await judgeRows({ ...level, rows: asVisited }, cloud);
+    const stays = inner.length === child.children.size && judged.every((one) => !one.mayChange);
+    if (stays) return { row: { ...row, nested: [] }, mayChange: false };
+  }
+  // A stand-in in a condition can hide a true change as well as show a false one.
+  const suspects = level.rows.flatMap(({ details }) => details.filter(readsParameter).map(({ cause }) => cause));
+  const isConditional = referencesIn(child.next.template.Conditions).some(
+    ({ logicalId }) => changing.has(logicalId) || suspects.includes(logicalId),
   );
-}
-
-async function loadParent(stack: Stack, templateText: string, cloud: RepairCloud): Promise<Parent> {
-  const resources = await cloud.stacks.listResources(stack.id);
-  const children = new Map<string, Stack>();
-  for (const { logicalId, physicalId } of resources.filter(isTracked).filter(isNestedStack)) {
-    const child = await cloud.stacks.describeStack(physicalId);
-    if (child) children.set(logicalId, child);
-  }
-  const outputsOf = ({ outputs }: Stack) =>
-    Object.fromEntries(outputs.map(({ key, value }) => [`Outputs.${key}`, value]));
-  const attributes = new Map([...children].map(([logicalId, child]) => [logicalId, outputsOf(child)]));
-  return { next: await loadDeployed(stack, cloud, { resources, templateText, attributes }), children };
-}
-
-async function childStays(parent: Parent, row: ChangeRow, isEdited: boolean, cloud: RepairCloud): Promise<boolean> {
-  const { logicalId, nestedSet } = row;
-  const stack = parent.children.get(logicalId);
-  if (!nestedSet || !stack || !isStable(stack.status)) return false;
-  const [text, deployedText] = await Promise.all([
-    cloud.writer.templateOfChangeSet(nestedSet.id),
-    cloud.stacks.getTemplate(stack.id, 'Processed'),
-  ]);
-  if (text !== deployedText) return false;
-  // Two texts that differ only in characters which came back as `?` look alike, and only the rows tell them apart.
-  if (mayHaveLostText(text) && nestedSet.rows.some(({ details }) => details.some(isEdit))) return false;
-  const child = await loadParent(stack, text, cloud);
-  if (!keepsParameters(parent, logicalId, child.next, isEdited)) return false;
-  const moved = [
-    ...movedParameters(stack, nestedSet, text),
-    ...(await resourcesWithMovedReferences(stack, text, cloud)),
-  ];
-  if (moved.length > 0) return false;
-  for (const id of child.children.keys()) {
-    const inner = nestedSet.rows.find((one) => one.logicalId === id);
-    if (!inner || !(await childStays(child, inner, false, cloud))) return false;
-  }
-  return true;
-}
-
-/** A value that cannot be read counts as kept if its expression is, and only the parent has deployed its children. */
-function keepsParameters(parent: Parent, logicalId: string, child: DeployedStack, isEdited: boolean): boolean {
-  const { resolver, resources } = parent.next;
-  const passed = resolver.propertiesOf(logicalId).Parameters;
-  const isAsDeployed = resources.every(({ logicalId: id, updatedAt }) => {
-    const sibling = parent.children.get(id);
-    return !sibling || lastChangedAt(sibling) <= updatedAt;
-  });
-  return child.stack.parameters.every(({ key, value }) => {
-    const given = typeof passed === 'symbol' ? passed : own(passed, key);
-    const next = given ?? own(own(child.template.Parameters, key), 'Default');
-    const isReadable = value !== MASKED && isResolved(next) && !mayHaveLostText([value, next]);
-    return isReadable ? [next].flat().join(',') === value : !isEdited && isAsDeployed;
-  });
+  if (!row.nested || isConditional) return inDoubt;
+  return { row: { ...row, nested: trueRows(await judgeRows(level, cloud)) }, mayChange: true };
 }

@@ -1,22 +1,23 @@
 import { cloudFormationCommand } from '../model/deferrals.ts';
 import type { Operation, OperationItem } from '../model/operation.ts';
 import { isWorking } from '../model/phases.ts';
-import type { ChangeSet, ChangeSetRequest } from '../model/ports/stack-writer.ts';
-import { isStable, type Stack } from '../model/stack.ts';
-import type { AffectedReader } from '../model/ticket.ts';
+import type { ChangeSetRequest } from '../model/ports/stack-writer.ts';
+import type { Stack } from '../model/stack.ts';
+import { isStable } from '../model/stack.ts';
 import { operationOfToken } from '../model/tokens.ts';
 import { Halt, halt } from '../plans/halt.ts';
 import { readOperation } from '../records/operations.ts';
 import { ROLLBACK_FAILED } from '../stacks/status.ts';
 import { matchesDeployedText } from '../template/deployed-text.ts';
 import { parseTemplate } from '../template/parse.ts';
-import { departures, type ExpectedChange } from './change-review.ts';
+import type { Draft, NestedRows } from './admission.ts';
+import { isOutdated, reviewChangeSet } from './admission.ts';
 import { loadForensic, unchangedStack } from './evidence.ts';
 import { isPreparing, unstage } from './leftovers.ts';
-import { movedParameters, resourcesWithMovedReferences } from './moved-values.ts';
 import type { Step, StepResult } from './step.ts';
 import { bucketFor, currentText } from './templates.ts';
-import { journalledUpdate, outcomeOf, type UpdateOutcome } from './update-tracking.ts';
+import type { UpdateOutcome } from './update-tracking.ts';
+import { journalledUpdate, outcomeOf } from './update-tracking.ts';
 
 /** One template edit. The gate is the only way by which Unwedge updates a stack. */
 export interface Edit {
@@ -31,14 +32,9 @@ export interface Edit {
   applied(): OperationItem[];
 }
 
-/** The new text, and exactly what it may change. */
-interface Draft {
-  text: string;
-  expected: Map<string, ExpectedChange>;
-  readers: AffectedReader[];
-}
-
 const STARTED = ['EXECUTE_IN_PROGRESS', 'EXECUTE_COMPLETE'];
+
+const nestedRowsFile = (token: string): string => `${token}.nested.json`;
 
 /** Takes the edit one step on. Where it stands is read from AWS each time, so any step can be repeated. */
 export async function passGate(step: Step, edit: Edit): Promise<StepResult> {
@@ -64,10 +60,22 @@ export async function passGate(step: Step, edit: Edit): Promise<StepResult> {
       await discardUpdate(step);
       return 'again';
     }
-    await review(step, stack, changeSet, draft);
+    const known = await knownNestedRows(step, update.token);
+    if (known && isOutdated(known, changeSet, step)) {
+      if (update.sent)
+        throw halt(step.operation, 'stop', 'timed-out', 'The nested stacks need a new look.', 'To go on:');
+      await discardUpdate(step);
+      return 'wait';
+    }
+    const nestedRows = await reviewChangeSet(step, stack, changeSet, draft, known);
     if (edit.isTrial) {
       await discardUpdate(step);
       return 'done';
+    }
+    if (nestedRows) {
+      await discardUpdate(step);
+      await step.save(nestedRowsFile((await journalledUpdate(step, stackId)).token), nestedRows);
+      return 'wait';
     }
     await step.record({ update: { ...update, sent: true } });
     await clearTheWay(step, stackId, update.token);
@@ -84,12 +92,19 @@ export async function passGate(step: Step, edit: Edit): Promise<StepResult> {
   }
 }
 
+async function knownNestedRows({ forensics, operation }: Step, token: string): Promise<NestedRows | undefined> {
+  const isFamily = operation.hasNestedStacks || operation.stackId !== operation.rootStackId;
+  const text = isFamily && (await forensics.load(operation.id, nestedRowsFile(token)));
+  return text ? JSON.parse(text) : undefined;
+}
+
 /** With no text, the stack keeps the template that it has. */
 async function create(step: Step, stack: Stack, name: string, text: string | undefined): Promise<StepResult> {
   const { writer } = step.cloud;
   await clearTheWay(step, stack.id, name);
   const template = text === undefined ? undefined : await handOver(step, name, text);
-  const includeNested = text === undefined || step.operation.hasNestedStacks === true;
+  const hasNested = text === undefined || step.operation.hasNestedStacks === true;
+  const includeNested = hasNested && !(await knownNestedRows(step, name));
   await step.fence();
   await writer.createChangeSet({ stack, name, template, includeNested });
   return 'wait';
@@ -101,37 +116,6 @@ async function handOver(step: Step, name: string, text: string): Promise<ChangeS
   if (!bucket) return { body: text };
   await step.fence();
   return { url: await step.cloud.writer.stageTemplate(bucket, name, text) };
-}
-
-async function review(step: Step, stack: Stack, changeSet: ChangeSet, draft: Draft) {
-  const { operation, forensics } = step;
-  const { name, status, statusReason, executionStatus, rows } = changeSet;
-  await step.save(`${name}.json`, { status, statusReason, rows });
-  const byDeploy = 'Deploy the stack as it is, so that this change happens on purpose. Then:';
-  if (status !== 'CREATE_COMPLETE' || executionStatus !== 'AVAILABLE') {
-    const cure = `Read the reason in ${name}.json under ${forensics.locate(operation.id)}, and clear it. Then:`;
-    throw halt(operation, 'stop', 'change-set-failed', `The change set is ${status}, ${executionStatus}.`, cure);
-  }
-  const moved = [
-    ...movedParameters(stack, changeSet, draft.text),
-    ...(await resourcesWithMovedReferences(stack, draft.text, step.cloud)),
-  ];
-  if (moved.length > 0) {
-    const explanation = `The SSM value behind ${moved.join(', ')} has changed since the last deploy, and any update would apply it.`;
-    throw halt(
-      operation,
-      'end',
-      'ssm-value-moved',
-      explanation,
-      'Deploy the new value on purpose, or pin the old version in the template. Then:',
-    );
-  }
-  const stackPath = stack.id === operation.stackId ? operation.stackPath : stack.name;
-  const found = departures(rows, draft.expected, { stackPath, readers: draft.readers });
-  if (found.length > 0) {
-    const explanation = `The change set does more than was consented to: ${found.slice(0, 10).join('; ')}.`;
-    throw halt(operation, 'end', 'unplanned-change', explanation, byDeploy);
-  }
 }
 
 /** CloudFormation notices an export in use only while it executes, and then rolls back. */

@@ -174,7 +174,7 @@ function wedgedStacks({ stacks, findings }: ScanReport): Deferral[] {
       ({ stackId, rootStackId, status }) =>
         stackId === rootStackId && !covered.has(stackId) && status !== 'DELETE_COMPLETE',
     )
-    .flatMap(({ stackId, status }) => statusDeferral(stackId, status) ?? []);
+    .flatMap(({ stackId, status, isExpress }) => statusDeferral(stackId, status, [], isExpress) ?? []);
 }
 
 function withheldVerbs(tickets: readonly Ticket[], remediate: readonly NamedVerb[]): Deferral[] {

@@ -17,6 +17,8 @@ const stackBlockSchema = z.object({
   stackPath: z.string(),
   rootStackId: z.string(),
   status: z.string(),
+  /** Present if it was last deployed in express mode. */
+  isExpress: z.boolean().optional(),
   tags: z.record(z.string(), z.string()),
   /** How many resources the stack lists, how many of them got a definite answer, and how many are nested stacks. */
   resources: z.number(),

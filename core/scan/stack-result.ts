@@ -23,6 +23,7 @@ export function blockOf({ stack, path }: StackNode, known: Partial<StackBlock> =
     stackPath: path,
     rootStackId: rootIdOf(stack),
     status: stack.status,
+    isExpress: stack.isExpress,
     tags: stack.tags,
     resources: 0,
     checked: 0,

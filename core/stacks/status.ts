@@ -9,7 +9,12 @@ export const isDoomed = (status: string): boolean =>
   ['ROLLBACK_COMPLETE', 'ROLLBACK_FAILED', 'DELETE_FAILED'].includes(status);
 
 /** Why a root stack in this status takes no update, and the commands that lead out. Undefined for a stable one. */
-export function statusDeferral(stackId: string, status: string, deleted: readonly string[] = []): Deferral | undefined {
+export function statusDeferral(
+  stackId: string,
+  status: string,
+  deleted: readonly string[] = [],
+  isExpress = false,
+): Deferral | undefined {
   if (isStable(status)) return undefined;
   const subject = { stackId };
   const run = (action: string, ...words: string[]) => cloudFormationCommand(subject, action, ...words);
@@ -28,6 +33,23 @@ export function statusDeferral(stackId: string, status: string, deleted: readonl
         run('continue-update-rollback'),
       ]);
     case 'UPDATE_FAILED':
+      if (isExpress) {
+        return because('an update failed in express mode, which CloudFormation does not roll back.', [
+          'Deploy the last template that worked, with the parameters and capabilities that it had:',
+          run(
+            'update-stack',
+            '--template-body',
+            'file://FILE',
+            '--parameters',
+            'file://PARAMETERS',
+            '--capabilities',
+            'CAPABILITIES',
+            '--deployment-config',
+            'Mode=EXPRESS',
+          ),
+          ...again,
+        ]);
+      }
       return because('an update failed with rollback disabled.', [
         'Go back to the last stable state:',
         run('rollback-stack'),

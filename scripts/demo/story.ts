@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { type ApiClient, openApi } from '../../adapters/api/client.ts';
 import { ApiProblem } from '../../core/hub/api/problem.ts';
+import type { Phase } from '../../core/model/phases.ts';
 import type { Ticket } from '../../core/model/ticket.ts';
-import type { Phase } from '../../core/repair/phases.ts';
 import { adminOf } from '../../sandbox/iam/caller.ts';
 import { deployAssembly } from '../../sandbox/runtime/assembly.ts';
 import { deleteResource } from '../../sandbox/services/deletion.ts';

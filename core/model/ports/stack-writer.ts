@@ -37,7 +37,7 @@ export interface ChangeSetSummary {
 
 export interface ChangeSet extends ChangeSetSummary {
   id: string;
-  stackId: string;
+  createdAt: string;
   rows: ChangeRow[];
   /** CloudFormation saw nothing to change, which it reports as a failure. */
   isEmpty: boolean;

@@ -22,7 +22,9 @@ export function updateObstacle(situation: Situation, subject: Subject & { logica
   const dependency = dependencyInTheWay(situation);
   if (dependency) return dependencyDeferral(subject, dependency);
   const deletedInRoot = deployed.stack.rootId ? [] : idsOf(confirmed);
-  const byStatus = situation.failedRollback ? undefined : statusDeferral(root.id, root.status, deletedInRoot);
+  const byStatus = situation.failedRollback
+    ? undefined
+    : statusDeferral(root.id, root.status, deletedInRoot, root.isExpress);
   if (byStatus) return { ...byStatus, stackName: deployed.stack.name, logicalId, physicalId, verb };
   const owner = ownerOf(root);
   if (!owner) return undefined;

@@ -37,11 +37,11 @@ const UNDATED: Case['gap'] = {
 };
 
 export function stackNotes(
-  { stackId, rootStackId, stackName, stackPath, status }: StackBlock,
+  { stackId, rootStackId, stackName, stackPath, status, isExpress }: StackBlock,
   operation?: Operation,
 ): Note[] {
   const notes: Note[] = [];
-  const byStatus = stackId === rootStackId ? statusDeferral(stackId, status) : undefined;
+  const byStatus = stackId === rootStackId ? statusDeferral(stackId, status, [], isExpress) : undefined;
   if (byStatus) {
     const weight = isInProgress(status) || DEPLOYABLE_STATUSES.includes(status) ? 'warnings' : 'blockers';
     const { explanation, cure } = byStatus;
