@@ -61,7 +61,7 @@ unexpected shape, or when its ARN is of another account or region.
 - AWS itself deletes a subscription that is never confirmed, and a scheduled action after its last run. The evidence says so.
 - A secret's target attachment is present as long as its secret is. It lies in the secret's value, which is never read.
 - Lists show a table, function or state machine until its deletion finishes, so a scan can find it one run later.
-- A type with nothing under "Recreate" comes back by a new deploy of its template, if nothing live depends on it.
+- A type with nothing under "Recreate" comes back by a [rebuild](repair.md#recreate).
 
 ${row(['Type', 'Single read', 'Bulk read', 'Needs', 'Holds data', 'Restore', 'Recreate', 'IAM actions'])}
 ${row(Array(8).fill('---'))}
