@@ -125,9 +125,16 @@ export const consequencesOf = (item: OperationItem): Consequences | undefined =>
 export const isOnProperties = ({ items }: Pick<Operation, 'items'>): boolean =>
   items.some(({ route }) => route === 'accept' || route === 'revert');
 
+const isToRemove = (item: OperationItem, converge: Converge): boolean =>
+  isLeaving(item) && (item.route === 'redeploy' || converge === 'now');
+
 /** What Unwedge itself is still to take out of the stack. */
 export const itemsToRemove = ({ items, converge }: Pick<Operation, 'items' | 'converge'>): OperationItem[] =>
-  items.filter((item) => isLeaving(item) && (item.route === 'redeploy' || converge === 'now'));
+  items.filter((item) => isToRemove(item, converge));
+
+/** Whether Unwedge updates the stack for this item's sake. */
+export const takesUpdate = (item: OperationItem, { converge }: Pick<Operation, 'converge'>): boolean =>
+  item.protection === 'flip' || isToRemove(item, converge) || item.readers !== undefined;
 
 /** Whether it was given up in the middle of a stack update. */
 export const hasLeftovers = ({ phase, update }: Operation): boolean => phase === 'abandoned' && update !== undefined;

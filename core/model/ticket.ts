@@ -73,6 +73,8 @@ export const itemFactsSchema = z.object({
   ofNewAttributes: consequencesSchema.optional(),
   /** What hung on it, by logical id. */
   attachments: z.array(z.string()),
+  /** The ways of repairing it for which whoever repairs here lacks the rights. */
+  lacksRights: z.array(z.object({ route: z.string(), takesUpdate: z.boolean(), obstacle: deferralSchema })).optional(),
 });
 export type ItemFacts = z.infer<typeof itemFactsSchema>;
 

@@ -1,12 +1,25 @@
 import { factsOf } from '../catalog/facts.ts';
 import type { DeferralReason } from '../model/deferrals.ts';
-import { defer, removeInSource } from '../model/deferrals.ts';
-import type { Operation, OperationItem } from '../model/operation.ts';
-import { consequencesOf, idsOf, isLeaving, itemsToRemove, staysDeleted } from '../model/operation.ts';
+import { defer } from '../model/deferrals.ts';
+import { removeInSource } from '../model/deferrals.ts';
+import type { Operation } from '../model/operation.ts';
+import type { OperationItem } from '../model/operation.ts';
+import { consequencesOf } from '../model/operation.ts';
+import { idsOf } from '../model/operation.ts';
+import { isLeaving } from '../model/operation.ts';
+import { itemsToRemove } from '../model/operation.ts';
+import { staysDeleted } from '../model/operation.ts';
+import { takesUpdate } from '../model/operation.ts';
 import { someOf } from '../model/phrases.ts';
-import type { AffectedReader, Deferral, PinObstacle } from '../model/ticket.ts';
+import type { AffectedReader } from '../model/ticket.ts';
+import type { Deferral } from '../model/ticket.ts';
+import type { PinObstacle } from '../model/ticket.ts';
 import type { PlannedTicket } from './plan.ts';
-import { deletedNestedStacks, isUnprotected, outputsUsing, readersOf, referencesToPin } from './protection.ts';
+import { deletedNestedStacks } from './protection.ts';
+import { isUnprotected } from './protection.ts';
+import { outputsUsing } from './protection.ts';
+import { readersOf } from './protection.ts';
+import { referencesToPin } from './protection.ts';
 import { endsOnOriginal } from './texts.ts';
 
 type Work = Pick<Operation, 'items' | 'converge'>;
@@ -67,7 +80,7 @@ export function findProblems(ticket: PlannedTicket, work: Work, needs: (id: stri
   const removed = new Set(idsOf(itemsToRemove(work)));
   const inThisPlan = ({ stackPath, logicalId }: AffectedReader) =>
     stackPath === ticket.stackPath ? byId.get(logicalId) : undefined;
-  const isUpdated = (item: OperationItem) => item.protection === 'flip' || removed.has(item.logicalId) || item.readers;
+  const isUpdated = (item: OperationItem) => takesUpdate(item, work);
 
   const unpinnableIn = (gone: string[]) => referencesToPin(work, { gone }).find(({ unpinnable }) => unpinnable);
   const [inFlip, inRemoval] = [unpinnableIn([]), unpinnableIn([...removed])];
@@ -165,6 +178,8 @@ export function findProblems(ticket: PlannedTicket, work: Work, needs: (id: stri
     const problem = missingCompany(item) ?? harmOfNewId(item) ?? whyNoUpdate(item);
     if (noUpdate && isUpdated(item) && problem?.[0] !== 'would-replace-data')
       return [{ ...noUpdate, logicalId, physicalId, verb }];
-    return problem ? [defer(subject, ...problem)] : [];
+    if (problem) return [defer(subject, ...problem)];
+    const lack = item.facts.lacksRights?.find((way) => way.route === item.route && way.takesUpdate === isUpdated(item));
+    return lack ? [lack.obstacle] : [];
   });
 }

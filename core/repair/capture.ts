@@ -1,24 +1,44 @@
-import { isIamType, remedyGrants } from '../catalog/remedies.ts';
+import { remedyGrants } from '../catalog/remedies.ts';
+import type { OperationItem } from '../model/operation.ts';
 import type { Route } from '../model/operation.ts';
-import { idsOf, isComingBack, isOnProperties, type OperationItem } from '../model/operation.ts';
+import { idsOf } from '../model/operation.ts';
+import { isComingBack } from '../model/operation.ts';
+import { isOnProperties } from '../model/operation.ts';
 import type { Presence } from '../model/ports/prober.ts';
-import { NESTED_STACK_TYPE, type Stack, type StackEvent } from '../model/stack.ts';
-import { halt } from '../plans/halt.ts';
-import { allTexts, itemsToFlip, needsRemoval } from '../plans/texts.ts';
+import { NESTED_STACK_TYPE } from '../model/stack.ts';
+import type { StackEvent } from '../model/stack.ts';
+import { allTexts } from '../plans/texts.ts';
+import { itemsToFlip } from '../plans/texts.ts';
+import { needsRemoval } from '../plans/texts.ts';
 import { stackFingerprint } from '../plans/tickets/digest.ts';
-import { mismatchHalt, undamaged } from '../plans/tickets/template-obstacles.ts';
-import { endIncident, lastIncidentOf } from '../records/incidents.ts';
+import { mismatchHalt } from '../plans/tickets/template-obstacles.ts';
+import { undamaged } from '../plans/tickets/template-obstacles.ts';
+import { endIncident } from '../records/incidents.ts';
+import { lastIncidentOf } from '../records/incidents.ts';
 import { noteRecreation } from '../records/recreations.ts';
 import { ticketRecords } from '../records/tickets.ts';
-import { type DeployedStack, loadDeployed, probeTargetOf } from '../stacks/deployed.ts';
+import type { DeployedStack } from '../stacks/deployed.ts';
+import { loadDeployed } from '../stacks/deployed.ts';
+import { probeTargetOf } from '../stacks/deployed.ts';
 import { ROLLBACK_FAILED } from '../stacks/status.ts';
 import { parseTemplate } from '../template/parse.ts';
+import { judgeRights } from '../tickets/rights.ts';
 import { saveBlueprints } from './blueprints.ts';
-import { idleStack, loadForensic, probeItems, staleTicket, TARGETS_FILE, whichAreBack } from './evidence.ts';
-import { loadPins, savePins } from './pins.ts';
+import { TARGETS_FILE } from './evidence.ts';
+import { idleStack } from './evidence.ts';
+import { loadForensic } from './evidence.ts';
+import { probeItems } from './evidence.ts';
+import { staleTicket } from './evidence.ts';
+import { whichAreBack } from './evidence.ts';
+import { Halt } from './halt.ts';
+import { loadPins } from './pins.ts';
+import { savePins } from './pins.ts';
 import { rehearseModified } from './properties/rehearse.ts';
-import type { Step, StepResult } from './step.ts';
-import { BASE_TEMPLATE, bucketFor, trustedText } from './templates.ts';
+import type { Step } from './step.ts';
+import type { StepResult } from './step.ts';
+import { BASE_TEMPLATE } from './templates.ts';
+import { bucketFor } from './templates.ts';
+import { trustedText } from './templates.ts';
 import { protectOrHalt } from './updates.ts';
 
 /** Enough to hold the last few deploys of a large stack. */
@@ -53,6 +73,7 @@ export async function capture(step: Step): Promise<StepResult> {
   const answers = await probeItems(step, operation.items);
   await save('probes.json', [...answers]);
   await step.record({ forensics: forensics.locate(operation.id) });
+  await requireRights(step, deployed);
   if (isOnProperties(operation)) await rehearseModified(step, deployed, answers);
   else await prepare(step, deployed, originalText, answers);
   // From here on the consent is spent, whatever becomes of the operation.
@@ -63,8 +84,8 @@ export async function capture(step: Step): Promise<StepResult> {
 async function prepare(step: Step, deployed: DeployedStack, originalText: string, answers: Map<string, Presence>) {
   const { operation } = step;
   const back = checkAnswers(step, answers);
-  const permitted = await savePins(step, deployed, permittedItems(step, deployed.stack, deployed));
-  const items = protectOrHalt({ ...operation, items: permitted }, back);
+  const withPins = await savePins(step, deployed, operation.items);
+  const items = protectOrHalt({ ...operation, items: withPins }, back);
   const given = await trustedText(step, originalText);
   if (operation.trustedTemplate && !given) {
     throw mismatchHalt(operation, await loadForensic(step, operation.trustedTemplate), originalText);
@@ -112,23 +133,12 @@ function checkAnswers(step: Step, answers: Map<string, Presence>): Set<string> {
   return back;
 }
 
-/** The items, provided that this installation may do their work. */
-function permittedItems({ operation, cloud }: Step, stack: Stack, { template }: DeployedStack): OperationItem[] {
-  const ownCredentials = 'Consent with the CLI, under credentials of your own:';
-  const hanging = operation.items.flatMap(({ route, facts }) => (route === 'by-name' ? facts.attachments : []));
-  const made = [...idsOf(operation.items.filter(({ verb }) => verb === 'recreate')), ...hanging];
-  const iam = made.filter((id) => isIamType(template.Resources[id]?.Type ?? ''));
-  if (iam.length > 0 && !cloud.options.allowIam) {
-    const explanation = `Creating IAM resources (${[...new Set(iam)].join(', ')}) is not enabled here.`;
-    throw halt(operation, 'end', 'iam-not-enabled', explanation, `Enable it for the account. Or: ${ownCredentials}`);
+/** The ticket was held to the rights of whoever scanned, and a member can take its own back at any time. */
+async function requireRights({ operation, cloud }: Step, deployed: DeployedStack): Promise<void> {
+  for (const item of operation.items) {
+    const { obstacle } = await judgeRights(item, operation, deployed, cloud.options);
+    if (obstacle) throw new Halt('end', obstacle);
   }
-  if (!cloud.options.scopedRole || stack.roleArn) return operation.items;
-  return operation.items.map((item) => {
-    if (item.route !== 'redeploy') return item;
-    if (hanging.includes(item.logicalId)) return { ...item, route: 'with-host', protection: undefined };
-    const explanation = `The stack has no service role, and the repair role may not create ${item.logicalId}.`;
-    throw halt(operation, 'end', 'no-service-role', explanation, ownCredentials);
-  });
 }
 
 /** The routes on which Unwedge itself writes to the owning service, and whose grants it then needs. */

@@ -1,10 +1,9 @@
-import { readdirSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { repairStacks } from '../../core/repair/repair-stacks.ts';
 import { startSandbox } from '../../sandbox/start.ts';
 import { openProduct, runCli } from '../support/product.ts';
 import { deleteOutOfBand, deploy, liveResource, stackState } from '../support/stacks.ts';
-import { documentedPolicy, operatorWith, POLICY_FOLDER } from './roles.ts';
+import { CLOUD_CONTROL, documentedPolicy, operatorWith, POLICY_NAMES } from './roles.ts';
 
 let sandbox;
 beforeAll(async () => {
@@ -13,8 +12,6 @@ beforeAll(async () => {
 beforeEach(() => sandbox.reset());
 afterAll(() => sandbox.close());
 
-const names = readdirSync(POLICY_FOLDER).map((file) => file.replace('.json', ''));
-const cloudControl = names.filter((name) => name.startsWith('cloud-control'));
 const refusals = () => sandbox.calls.flatMap(({ refused }) => refused?.action ?? []);
 
 const SHOP = {
@@ -67,9 +64,10 @@ async function repairAs(env, remediate, repair = {}) {
 
 describe('the documented policies', () => {
   it('each fit a managed policy, and together one role', () => {
-    for (const name of names) expect(JSON.stringify(documentedPolicy(name)).length, name).toBeLessThanOrEqual(6144);
+    for (const name of POLICY_NAMES)
+      expect(JSON.stringify(documentedPolicy(name)).length, name).toBeLessThanOrEqual(6144);
     // A role takes ten, and only one of the two that deny.
-    expect(names.length - 1).toBeLessThanOrEqual(10);
+    expect(POLICY_NAMES.length - 1).toBeLessThanOrEqual(10);
   });
 
   it('let `detect` confirm deletions with the read policy alone, which cannot repair', async () => {
@@ -87,7 +85,7 @@ describe('the documented policies', () => {
 
   it("let `detect` compare properties, and run CloudFormation's own detection", async () => {
     await deploy(sandbox, 'Shop', { Resources: SHOP });
-    const env = await operatorWith(sandbox, 'read', 'native', 'no-values', ...cloudControl);
+    const env = await operatorWith(sandbox, 'read', 'native', 'no-values', ...CLOUD_CONTROL);
     await runCli(sandbox, ['detect', 'Shop', '--properties', '--native'], { env });
     const operations = sandbox.calls.map(({ operation }) => operation);
     expect(operations).toEqual(expect.arrayContaining(['GetResource', 'DescribeStackResourceDrifts']));
@@ -109,7 +107,7 @@ describe('the documented policies', () => {
       Resources: { Bucket: { Type: 'AWS::S3::Bucket', Properties: { BucketName: 'templates' } } },
     });
     const remediate = await damage({ Jobs: 'forget', Worker: 'recreate' }, { Metadata: { Notes: 'x'.repeat(60_000) } });
-    const optional = ['repair-iam', 'template-bucket', ...cloudControl, 'no-values-beside-repair'];
+    const optional = ['repair-iam', 'template-bucket', ...CLOUD_CONTROL, 'no-values-beside-repair'];
     const env = await operatorWith(sandbox, 'read', 'repair', ...optional);
     expect((await repairAs(env, remediate, { templateBucket: 'templates' })).result).toBe('drift-repair-applied');
     expect(liveResource(sandbox, 'Shop', 'Worker')).toBeDefined();

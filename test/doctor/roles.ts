@@ -1,8 +1,12 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { credentialVariables } from '../../sandbox/iam/credentials.ts';
 import { deploy } from '../support/stacks.ts';
 
-export const POLICY_FOLDER = new URL('../../docs/policies/', import.meta.url);
+const POLICY_FOLDER = new URL('../../docs/policies/', import.meta.url);
+
+export const POLICY_NAMES = readdirSync(POLICY_FOLDER).map((file) => file.replace('.json', ''));
+export const CLOUD_CONTROL = POLICY_NAMES.filter((name) => name.startsWith('cloud-control'));
+export const OPERATOR = 'arn:aws:iam::111111111111:role/teams/Operator';
 
 export const documentedPolicy = (name) =>
   JSON.parse(
@@ -17,5 +21,5 @@ export async function operatorWith(sandbox, ...policies) {
   }));
   const Properties = { RoleName: 'Operator', Path: '/teams/', AssumeRolePolicyDocument: { Statement: [] }, Policies };
   await deploy(sandbox, 'Access', { Resources: { Role: { Type: 'AWS::IAM::Role', Properties } } });
-  return credentialVariables(sandbox.roleCredentials('arn:aws:iam::111111111111:role/teams/Operator'));
+  return credentialVariables(sandbox.roleCredentials(OPERATOR));
 }

@@ -28,6 +28,7 @@ export function ticketDigest({ stackId, facts, items }: Pick<Ticket, 'stackId' |
     usedBy: inAnyOrder(item.facts.usedBy),
     importers: inAnyOrder(item.facts.importers),
     attachments: inAnyOrder(item.facts.attachments),
+    lacksRights: item.facts.lacksRights?.map(({ route, takesUpdate }) => [route, takesUpdate]),
   }));
   const failedRollback = facts.failedRollback && inAnyOrder(facts.failedRollback);
   const left = inAnyOrder(idsOf(facts.beyondRepair ?? []));

@@ -31,6 +31,7 @@ import { pinReferences } from './pins.ts';
 import { withOtherStacks } from './protections.ts';
 import { isNamesake, readSituation, type Situation } from './situation.ts';
 import { storeTicket } from './store-ticket.ts';
+import { withinRights } from './within-rights.ts';
 
 /** Long enough for a weekend. A scan renews an expired ticket whose facts still hold. */
 const TICKET_LIFETIME_MS = 72 * HOUR_MS;
@@ -97,7 +98,8 @@ async function draftTicket(
     updateObstacle(situation, { stackId, logicalId: first.logicalId }) ??
     obstacleOnPaper(situation, candidatePlans({ stackId, stackPath, facts: known }, candidates), pins);
   const planned = { stackId, stackPath, facts: { ...known, noUpdate } };
-  const offered = offerWhatCanRun(planned, candidates, Object.keys(template.Resources).length);
+  const { items: judged, withNeeds } = await withinRights(planned, candidates, deployed, cloud);
+  const offered = offerWhatCanRun(planned, judged, Object.keys(template.Resources).length).map(withNeeds);
   const hopeless = offered.filter((item) => !hasVerbs(item));
   const deferrals = hopeless.flatMap(({ withheld }) => withheld);
   const items = await pMap(offered.filter(hasVerbs), (item) => withOtherStacks(item, deployed, cloud));

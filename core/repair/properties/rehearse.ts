@@ -8,7 +8,7 @@ import type { DeployedStack } from '../../stacks/deployed.ts';
 import type { Step, StepResult } from '../step.ts';
 import { requireAcceptable } from './accept.ts';
 import { liveStateReader, wasDeleted } from './live-state.ts';
-import { OWN_CREDENTIALS, provedPatch } from './revert.ts';
+import { provedPatch } from './revert.ts';
 
 /** Makes every check of every accept and revert on paper, so that none is refused after the first has been done. */
 export async function rehearseModified(
@@ -33,15 +33,10 @@ export async function rehearseModified(
   return 'done';
 }
 
-function withGrants({ operation, cloud }: Step, item: OperationItem): OperationItem {
-  const { scopedRole, allowRevert } = cloud.options;
-  const grants = revertGrants(item.resourceType, item.physicalId, cloud.place);
-  if (!scopedRole || (allowRevert && grants)) return { ...item, grants };
-  const explanation = grants
-    ? `Reverting ${item.logicalId} is not enabled for this account.`
-    : `The repair role may not update ${item.logicalId} (${item.resourceType}).`;
-  throw halt(operation, 'end', 'revert-not-permitted', explanation, OWN_CREDENTIALS);
-}
+const withGrants = ({ cloud }: Step, item: OperationItem): OperationItem => ({
+  ...item,
+  grants: revertGrants(item.resourceType, item.physicalId, cloud.place),
+});
 
 async function requireWholeExceptions({ operation, store }: Step, item: OperationItem): Promise<void> {
   const entry = await exceptionRecords(store).read(exceptionId({ ...item, stackId: operation.stackId }));
