@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { lazySimulator } from '../../adapters/doctor/lazy-simulator.ts';
-import { submitConsent } from '../../core/consent/submit.ts';
+import { submitConsent } from '../../core/plans/consent/submit.ts';
 import { advance } from '../../core/repair/advance.ts';
 import { trusting } from '../detect/resources.ts';
 import { CLOUD_CONTROL, OPERATOR, operatorWith } from '../doctor/roles.ts';
