@@ -4,10 +4,10 @@ import { counted, someOf } from '../model/phrases.ts';
 import type { AccessAnswer, AccessSimulator } from '../model/ports/access.ts';
 import type { Cloud } from '../model/ports/cloud.ts';
 import { lastChangedAt, type Stack } from '../model/stack.ts';
+import { answersOn, isDenied } from '../plans/access/call-answers.ts';
 import { type DeployedStack, isTracked, loadDeployed } from '../stacks/deployed.ts';
 import { actionsOfCalls, callsOfAnyUpdate, callsOfRollback, handlerCalls, type OwnCall } from '../stacks/own-calls.ts';
 import { ROLLBACK_FAILED } from '../stacks/status.ts';
-import { answersOn, isDenied } from './call-answers.ts';
 import { type Check, passed } from './report.ts';
 
 const MOST_STACKS = 20;

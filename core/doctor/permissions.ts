@@ -3,12 +3,12 @@ import { allow, type Grant } from '../model/grant.ts';
 import type { Place } from '../model/place.ts';
 import type { AccessAnswer, AccessSimulator } from '../model/ports/access.ts';
 import type { Cloud } from '../model/ports/cloud.ts';
+import { simulateAll, subjectOf } from '../plans/access/simulation.ts';
 import { repairRoleStatements } from '../repair/session-policy.ts';
 import { checkStacksWithoutRole } from './no-service-role.ts';
 import { grantsAddedBy, probeGrants, stackReadGrants } from './policies.ts';
 import { questionAbout, standInFor } from './questions.ts';
 import type { Check } from './report.ts';
-import { simulateAll, subjectOf } from './simulation.ts';
 import { tryReads } from './trial-reads.ts';
 
 export interface Intent {

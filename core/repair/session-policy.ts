@@ -1,15 +1,13 @@
 import { allRemedyGrants } from '../catalog/remedies.ts';
 import { allRevertGrants } from '../catalog/revert-grants.ts';
-import { isHarmlessRead } from '../catalog/value-reads.ts';
-import { globMatcher } from '../model/glob.ts';
 import { allow, type Grant, policyDocument } from '../model/grant.ts';
 import { groupBy } from '../model/group-by.ts';
 import { hasLeftovers, type Operation, type OperationItem } from '../model/operation.ts';
 import type { WorkingPhase } from '../model/phases.ts';
 import { isWorking } from '../model/phases.ts';
-import { arnIn, nameOfStack, type Place, placeOfStack, stackIdPrefix } from '../model/place.ts';
+import { nameOfStack, type Place, placeOfStack, stackIdPrefix } from '../model/place.ts';
 import { STAGING_PREFIX, TOKEN_PREFIX } from '../model/tokens.ts';
-import type { OwnCall } from '../stacks/own-calls.ts';
+import { bootstrapVersion } from '../plans/access/repair-role.ts';
 import { type BringBackRoute, byType, itemsOnRoute, nextInLine } from './next-in-line.ts';
 import type { RepairOptions } from './ports.ts';
 
@@ -28,13 +26,6 @@ function staging({ partition }: Place, bucket: string | undefined, token: string
   if (!bucket) return [];
   const objects = `arn:${partition}:s3:::${bucket}/${STAGING_PREFIX}${token}*`;
   return [allow(['s3:PutObject', 's3:GetObject', 's3:DeleteObject'], [objects])];
-}
-
-const bootstrapVersion = (place: Place): string => arnIn(place, 'ssm', 'parameter/cdk-bootstrap/*/version');
-
-/** Whether CloudFormation can make this call in a session of the repair role, which reads what a scan does. */
-export function mayReadAsRepairRole({ does, actions, arn = '' }: OwnCall, place: Place): boolean {
-  return does === 'read' && (actions.some(isHarmlessRead) || globMatcher(bootstrapVersion(place))(arn));
 }
 
 /** What the repair role needs beside the scan role's reads. `place` may hold wildcards or template tokens. */

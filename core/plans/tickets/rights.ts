@@ -1,19 +1,21 @@
-import { answersOn, isDenied } from '../doctor/call-answers.ts';
-import type { Operation, OperationItem } from '../model/operation.ts';
-import { consequencesOf, idsOf, staysDeleted, takesUpdate } from '../model/operation.ts';
-import { placeOfStack } from '../model/place.ts';
-import { NESTED_STACK_TYPE } from '../model/stack.ts';
-import type { Deferral, Effect } from '../model/ticket.ts';
-import { revertGrants } from '../modified/grants.ts';
-import { someOf } from '../phrases.ts';
-import type { AccessSimulator, RepairRights } from '../ports/access.ts';
-import { defer, repairCommand } from '../repair/deferrals.ts';
-import { referencesToPin } from '../repair/protection.ts';
-import { mayReadAsRepairRole } from '../repair/session-policy.ts';
-import { type Handler, mainActionsOf } from '../resource-types/handler-calls.ts';
-import { isIamType } from '../resource-types/remedies.ts';
-import type { DeployedStack } from '../stacks/deployed.ts';
-import { actionsOfCalls, callsOfAnyUpdate, callsOfRollback, handlerCalls, type OwnCall } from '../stacks/own-calls.ts';
+import type { Handler } from '../../catalog/handler-calls.ts';
+import { mainActionsOf } from '../../catalog/handler-calls.ts';
+import { isIamType } from '../../catalog/remedies.ts';
+import { revertGrants } from '../../catalog/revert-grants.ts';
+import { defer, repairCommand } from '../../model/deferrals.ts';
+import type { Operation, OperationItem } from '../../model/operation.ts';
+import { consequencesOf, idsOf, staysDeleted, takesUpdate } from '../../model/operation.ts';
+import { someOf } from '../../model/phrases.ts';
+import { placeOfStack } from '../../model/place.ts';
+import type { AccessSimulator, RepairRights } from '../../model/ports/access.ts';
+import { NESTED_STACK_TYPE } from '../../model/stack.ts';
+import type { Deferral, Effect } from '../../model/ticket.ts';
+import type { DeployedStack } from '../../stacks/deployed.ts';
+import type { OwnCall } from '../../stacks/own-calls.ts';
+import { actionsOfCalls, callsOfAnyUpdate, callsOfRollback, handlerCalls } from '../../stacks/own-calls.ts';
+import { answersOn, isDenied } from '../access/call-answers.ts';
+import { mayReadAsRepairRole } from '../access/repair-role.ts';
+import { referencesToPin } from '../protection.ts';
 
 type Work = Pick<Operation, 'items' | 'rollback' | 'converge'>;
 

@@ -1,8 +1,8 @@
-import { takesUpdate } from '../model/operation.ts';
-import type { TicketItem } from '../model/ticket.ts';
-import type { Cloud } from '../ports/cloud.ts';
-import type { PlannedTicket } from '../repair/plan.ts';
-import type { DeployedStack } from '../stacks/deployed.ts';
+import { takesUpdate } from '../../model/operation.ts';
+import type { Cloud } from '../../model/ports/cloud.ts';
+import type { TicketItem } from '../../model/ticket.ts';
+import type { DeployedStack } from '../../stacks/deployed.ts';
+import type { PlannedTicket } from '../plan.ts';
 import { candidatePlans } from './offer.ts';
 import { judgeRights } from './rights.ts';
 

@@ -1,5 +1,5 @@
-import type { AccessAnswer, AccessSimulator } from '../model/ports/access.ts';
-import type { OwnCall } from '../stacks/own-calls.ts';
+import type { AccessAnswer, AccessSimulator } from '../../model/ports/access.ts';
+import type { OwnCall } from '../../stacks/own-calls.ts';
 import { simulateAll, subjectOf } from './simulation.ts';
 
 type Asked = Pick<OwnCall, 'actions' | 'arn'>;

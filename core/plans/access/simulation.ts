@@ -1,7 +1,7 @@
-import { digestOf } from '../model/digest.ts';
-import { UnwedgeError } from '../model/errors.ts';
-import { groupBy } from '../model/group-by.ts';
-import type { AccessAnswer, AccessQuestion, AccessSimulator } from '../model/ports/access.ts';
+import { digestOf } from '../../model/digest.ts';
+import { UnwedgeError } from '../../model/errors.ts';
+import { groupBy } from '../../model/group-by.ts';
+import type { AccessAnswer, AccessQuestion, AccessSimulator } from '../../model/ports/access.ts';
 
 interface Simulation {
   /** By subject, then by action. */
