@@ -45,6 +45,8 @@ async function deleteQueue(sandbox: Sandbox): Promise<void> {
   const queue = region.resources.list(QUEUE).find(({ physicalId }) => physicalId.endsWith('/order-exports'));
   assert(queue);
   deleteResource(region, queue, { unrecorded: true });
+  // SQS keeps the name of a deleted queue for a minute, which a repair would have to wait out.
+  sandbox.world.clock.advance(60_000);
   await sandbox.settle();
   fact('deleted', queue.physicalId);
 }
