@@ -5,6 +5,7 @@ import {
   DescribeTimeToLiveCommand,
   DynamoDBClient,
   ListTagsOfResourceCommand,
+  type TableDescription,
   UpdateContinuousBackupsCommand,
   UpdateTimeToLiveCommand,
 } from '@aws-sdk/client-dynamodb';
@@ -55,8 +56,22 @@ export const table: Recreator<'AWS::DynamoDB::Table'> = {
     });
     return write('dynamodb:CreateTable', () => session.client(DynamoDBClient).send(command), 'ResourceInUseException');
   },
+  async misfits({ session, id, properties }) {
+    const { Table } = await callAws('dynamodb:DescribeTable', () =>
+      session.client(DynamoDBClient).send(new DescribeTableCommand({ TableName: id })),
+    );
+    return keysOf(Table ?? {}) === keysOf(properties) ? [] : ['KeySchema'];
+  },
   settings: (work) => [...recovery(work), ...expiry(work)],
 };
+
+function keysOf({
+  KeySchema = [],
+  AttributeDefinitions = [],
+}: Pick<TableDescription, 'KeySchema' | 'AttributeDefinitions'>): string {
+  const types = new Map(AttributeDefinitions.map(({ AttributeName, AttributeType }) => [AttributeName, AttributeType]));
+  return JSON.stringify(KeySchema.map(({ KeyType, AttributeName: name }) => [KeyType, name, types.get(name)]).sort());
+}
 
 function* recovery({ session, id: TableName, properties, write }: TableWork): Iterable<Setting> {
   const { PointInTimeRecoverySpecification } = properties;

@@ -39,6 +39,8 @@ export interface Recreator<Type extends RecreatableType> {
   tags(work: Work<PropertiesOf<Type>>, ownTags: Tags): Promise<Tags | undefined>;
   /** One call that creates and tags, so that no crash can leave an untagged resource of ours. */
   create(work: Work<PropertiesOf<Type>>, tags: Tags): Promise<void>;
+  /** The declared properties that are fixed at creation, and that whatever holds the name has otherwise. */
+  misfits?(work: Work<PropertiesOf<Type>>): Promise<string[]>;
   /** In the order of writing: what protects comes before what opens. Set only on a resource that has our tag. */
   settings?(work: Work<PropertiesOf<Type>>): Iterable<Setting> | Promise<Iterable<Setting>>;
 }

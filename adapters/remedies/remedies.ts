@@ -87,6 +87,11 @@ export function awsRemedies(session: AwsSession): Remedies {
       if (!isRecreatableByName(blueprint.type)) throw unsupported(blueprint.type);
       return recreate(blueprint.type, blueprint, operationId, fence).catch(notYet);
     },
+    async misfits(blueprint) {
+      if (!isRecreatableByName(blueprint.type)) throw unsupported(blueprint.type);
+      const { recreator, work } = await prepare(blueprint.type, blueprint, readOnly);
+      return (await recreator.misfits?.(work)) ?? [];
+    },
     async unfinished(blueprint) {
       const names = await lacks(blueprint).catch(notYet);
       return Array.isArray(names) ? names : ['the resource itself'];

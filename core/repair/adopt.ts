@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import { isRecreatableByName, unsupportedProperties } from '../catalog/remedies.ts';
 import type { OperationItem } from '../model/operation.ts';
+import { halt } from '../plans/halt.ts';
 import { blueprintsOf } from '../plans/tickets/recreation.ts';
 import { loadDeployed } from '../stacks/deployed.ts';
 import { isResolved } from '../template/unresolved.ts';
@@ -21,6 +22,11 @@ export async function adopt(step: Step): Promise<StepResult> {
       isRecreatableByName(blueprint.type) &&
       isResolved(blueprint.properties) &&
       unsupportedProperties(blueprint).length === 0;
+    const misfits = isComparable ? await step.cloud.remedies.misfits(blueprint) : [];
+    if (misfits.length > 0) {
+      const explanation = `${item.physicalId} has another ${misfits.join(', ')} than ${item.logicalId} declares, and that is fixed at creation.`;
+      throw halt(step.operation, 'end', 'needs-replacement', explanation, 'Move its data and delete it. Then:');
+    }
     return {
       ...item,
       progress: 'done',

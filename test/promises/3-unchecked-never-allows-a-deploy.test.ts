@@ -156,6 +156,15 @@ describe('a deploy that may delete data in doubt is blocked, and one that leaves
     expect(await ruling({ Keep })).toEqual(IN_DOUBT);
   });
 
+  it('a custom resource whose provider was given a namesake to look after', async () => {
+    const Callout = r.custom({ ServiceToken: { Ref: 'Keep' }, TableName: { Ref: 'Data' } });
+    await aws.deploy('App', { Keep, Callout, Data: orders });
+    expect(await ruling({ Keep, Data: orders })).toEqual(ALLOWED);
+    await makeNamesake();
+    expect(await ruling({ Keep, Data: orders })).toEqual(IN_DOUBT);
+    expect(await ruling({ Keep, Callout, Data: orders })).toEqual(ALLOWED);
+  });
+
   it('but not what is retained, holds no data, or is a custom resource', async () => {
     const Callout = r.custom({ ServiceToken: { Ref: 'Keep' } });
     await aws.deploy('App', { Keep, Callout, News: r.topic(), Data: { ...orders, DeletionPolicy: 'Retain' } });

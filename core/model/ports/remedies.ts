@@ -32,6 +32,8 @@ export interface Remedies {
    * when it is whole. A read can lag behind a write by some seconds.
    */
   unfinished(blueprint: Blueprint): Promise<string[]>;
+  /** Only reads. Names the declared properties that a namesake has otherwise, and that no update can change. */
+  misfits(blueprint: Blueprint): Promise<string[]>;
 }
 
 export interface Backup {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { storesData } from '../../catalog/stored-data.ts';
 import { operationInFlight } from '../../model/deferrals.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Gap } from '../../model/gap.ts';
@@ -74,6 +75,12 @@ export async function resourceNotes(facts: StackFacts, cloud: Cloud): Promise<No
   if (!deployed) return [];
   const resources = deployed.resources.filter(isTracked);
 
+  const namesakes = findings.filter((one) => one.verdict === 'replaced' && storesData(one.resourceType) !== 'no');
+  const isReadBy = (reader: string, { logicalId }: Finding) =>
+    deployed.graph
+      .dependantsOf(logicalId)
+      .some((use) => use.section === 'Resources' && use.logicalId === reader && use.kind !== 'DependsOn');
+
   const ofResources = resources.flatMap(({ logicalId, type: resourceType, physicalId }): Note[] => {
     const own = findings.filter((one) => one.logicalId === logicalId && !one.missing);
     const item = forgotten.find((one) => one.logicalId === logicalId && one.physicalId === physicalId);
@@ -88,6 +95,7 @@ export async function resourceNotes(facts: StackFacts, cloud: Cloud): Promise<No
       gap: gaps.find((gap) => gap.logicalId === logicalId) ?? (undated.has(physicalId) ? UNDATED : undefined),
       forgetting: operation && item && { operation, item },
       operationId,
+      namesakesRead: namesakes.filter((one) => isReadBy(logicalId, one)).map((one) => one.logicalId),
       isRetained: isLetGo ? !danger : deployed.resolver.isRetained(logicalId) && !(fate && danger),
       fate,
       danger,

@@ -9,6 +9,7 @@ import {
 import type { Finding } from '../../model/finding.ts';
 import type { Gap } from '../../model/gap.ts';
 import type { Operation, OperationItem } from '../../model/operation.ts';
+import { isCustomResource } from '../../model/stack.ts';
 import { removalRisks } from '../../plans/tickets/items.ts';
 import type { Prospect } from './prospects.ts';
 import type { PreflightNote } from './report.ts';
@@ -28,6 +29,8 @@ export interface Case extends Prospect {
   gap?: Pick<Gap, 'permanent' | 'cure' | 'detail'>;
   forgetting?: { operation: Operation; item: OperationItem };
   operationId?: string;
+  /** The stores of data that it reads and that were made outside the stack. */
+  namesakesRead?: string[];
   /** Whether it outlives the deploy. With no template given, whether it would outlive its removal. */
   isRetained: boolean;
 }
@@ -52,7 +55,7 @@ export function ruleOnResource(facts: Case): Ruling | undefined {
     const explanation = `This deploy ${danger} ${logicalId}, which would delete a resource made outside the stack.`;
     return rule('blockers', 'removal-destroys-data', `${explanation} ${finding.evidence}`, retainFirst(facts));
   }
-  return ruleOnDoubt(facts) ?? (finding && warnOf(finding));
+  return ruleOnProvider(facts) ?? ruleOnDoubt(facts) ?? (finding && warnOf(finding));
 }
 
 export function warnOf({ verdict, evidence, cure }: Finding): Ruling {
@@ -69,6 +72,14 @@ function retainFirst({ logicalId, danger, fate }: Case): string[] {
     ? 'If a parameter decides it, give its value with --parameter.'
     : "If this deploy leaves it in place, check its nested stack's next template on its own, or use a cloud assembly.";
   return [`Deploy ${logicalId} with DeletionPolicy and UpdateReplacePolicy set to Retain first.`, showMore];
+}
+
+/** On a delete, a custom resource's provider often empties what it was given, and knows that only by name. */
+function ruleOnProvider(facts: Case): Ruling | undefined {
+  const { logicalId, resourceType, danger, namesakesRead = [] } = facts;
+  if (!danger || !isCustomResource(resourceType) || namesakesRead.length === 0) return undefined;
+  const explanation = `This deploy ${danger} ${logicalId}, whose provider could then empty ${namesakesRead.join(', ')}, made outside the stack.`;
+  return rule('blockers', 'data-in-doubt', explanation, retainFirst(facts));
 }
 
 /** Something that can hold data, that the deploy may delete, and that was not shown to be the stack's own or gone. */
