@@ -104,9 +104,12 @@ export function removeInSource(subject: Subject, logicalIds: readonly string[]):
   ];
 }
 
-/** Under its old name the new resource would collide with the old entry, or be deleted in that one's cleanup. */
-export const underNewId = (logicalId: string, where: string): string =>
-  `In ${where}, give ${logicalId} a new logical id, and a new name if it declares one. Change every reference to match, and deploy.`;
+/**
+ * A new logical id would take one deploy, but its cleanup deletes the new resource wherever a name or the properties
+ * are the identity, as with a DNS record. And CloudFormation lets no custom resource change its `ServiceToken`.
+ */
+export const inTwoDeploys = (logicalId: string, where: string): string =>
+  `In ${where}, remove ${logicalId}, write its last value in place of each reference, and deploy. Then put both back, and deploy again. If it provides a custom resource, declare the name that it had.`;
 
 export function operationInFlight(subject: Subject, holder: Operation): Deferral {
   const forgotten = holder.items.filter(({ route }) => route === 'forget').map(({ logicalId }) => logicalId);

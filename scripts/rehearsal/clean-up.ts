@@ -59,17 +59,29 @@ export async function cleanUp(session: AwsSession, clock: Clock, prefix: string)
   const cloudFormation = session.client(CloudFormation);
   const remains: Remains = { lingering: [], leftBehind: [], retryCommand: cleanCommand(session, prefix) };
 
-  async function deleteStack(StackName: string, RetainResources?: string[]): Promise<string> {
-    await cloudFormation.deleteStack({ StackName, RetainResources });
-    return poll(clock, `the deletion of ${nameOfStack(StackName)}`, async () => {
-      const status = await settledStatus(cloudFormation, clock, StackName);
-      const isOver = status === 'DELETE_COMPLETE' || (status === 'DELETE_FAILED' && !RetainResources);
-      return isOver ? status : undefined;
-    });
-  }
-
   const resourcesOf = async (StackName: string) =>
     (await cloudFormation.describeStackResources({ StackName })).StackResources ?? [];
+
+  /** CloudFormation may fail to delete what the rehearsal has deleted already, and then on what that needed. */
+  async function deleteStack(StackName: string, RetainResources?: string[]): Promise<void> {
+    await cloudFormation.deleteStack({ StackName, RetainResources });
+    const stuck = await poll(clock, `the deletion of ${nameOfStack(StackName)}`, async () => {
+      const status = await settledStatus(cloudFormation, clock, StackName);
+      if (status !== 'DELETE_FAILED') return status === 'DELETE_COMPLETE' ? [] : undefined;
+      const failed = (await resourcesOf(StackName)).filter(({ ResourceStatus }) => ResourceStatus === 'DELETE_FAILED');
+      // The status can at first be that of the try before.
+      return failed.some(({ LogicalResourceId = '' }) => !RetainResources?.includes(LogicalResourceId))
+        ? failed
+        : undefined;
+    });
+    if (stuck.length === 0) return;
+    const alive = await stillThere(session, stuck);
+    if (alive.length > 0) throw new Inconclusive(`CloudFormation could not delete ${alive.join(', ')}.`);
+    await deleteStack(
+      StackName,
+      stuck.flatMap(({ LogicalResourceId }) => LogicalResourceId ?? []),
+    );
+  }
 
   async function remove(stackId: string): Promise<void> {
     await settledStatus(cloudFormation, clock, stackId);
@@ -79,16 +91,7 @@ export async function cleanUp(session: AwsSession, clock: Clock, prefix: string)
       const isMade = ResourceStatus !== 'CREATE_FAILED' && ResourceStatus !== 'DELETE_COMPLETE';
       if (ResourceType === 'AWS::S3::Bucket' && name && isMade) await emptyBucket(session, name);
     }
-    if ((await deleteStack(stackId)) === 'DELETE_FAILED') {
-      // CloudFormation may fail to delete what the rehearsal has deleted already.
-      const stuck = (await resourcesOf(stackId)).filter(({ ResourceStatus }) => ResourceStatus === 'DELETE_FAILED');
-      const alive = await stillThere(session, stuck);
-      if (alive.length > 0) throw new Inconclusive(`CloudFormation could not delete ${alive.join(', ')}.`);
-      await deleteStack(
-        stackId,
-        stuck.flatMap(({ LogicalResourceId }) => LogicalResourceId ?? []),
-      );
-    }
+    await deleteStack(stackId);
     for (const { PhysicalResourceId: id } of keys) {
       if (id) remains.lingering.push(`The KMS key ${id} awaits deletion for ${WAITING_DAYS} days.`);
     }

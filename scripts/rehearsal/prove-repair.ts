@@ -12,12 +12,15 @@ interface Repair {
   physicalIds: string[];
   /** What the stack should hold afterwards. */
   template: Template;
+  /** Throws unless the repair left the stack as it should, before the next deploy can hide that. */
+  check?(): Promise<void>;
 }
 
 const RESCAN_AFTER_MS = 5_000;
 
 /** Has Unwedge confirm the deletions and repair them. Then a scan must be clean, and a deploy must go through. */
-export async function proveRepair({ lab, product, say }: Bench, { stack, verb, physicalIds, template }: Repair) {
+export async function proveRepair({ lab, product, say }: Bench, repair: Repair) {
+  const { stack, verb, physicalIds, template, check } = repair;
   const stacks = [stack.name];
   const verdicts = async () => (await scan({ stacks, tickets: false }, product)).findings;
 
@@ -47,6 +50,7 @@ export async function proveRepair({ lab, product, say }: Bench, { stack, verb, p
   }
   const left = (await verdicts()).find(({ verdict }) => verdict !== 'recovered');
   if (left) throw new Inconclusive(`After the repair, ${left.logicalId} is still ${left.verdict}.`);
+  await check?.();
 
   const { status } = await stack.update({ Resources: { ...template.Resources, Added: parameter('added') } });
   if (status !== 'UPDATE_COMPLETE') throw new Inconclusive(`The deploy after the repair ended in ${status}.`);

@@ -56,10 +56,14 @@ const PENDING_KEY = 'AWS::KMS::Key PendingDeletion';
 const defaults = () => Object.fromEntries(allSwitches().map((one) => [one.name, one.default]));
 const flipped = () => Object.fromEntries(allSwitches().map((one) => [one.name, !one.default]));
 
-// Some answers hide others, so it takes four worlds to see each behaviour both ways.
+// Some answers hide others, so it takes several worlds to see each behaviour both ways.
 const WORLDS = {
   'as it is by default': [defaults, []],
   'with every switch flipped': [flipped, ['policyDetailSaysNever']],
+  'with every switch flipped but the one that a forget needs': [
+    () => ({ ...flipped(), policyOnlyEditIsAChange: true }),
+    [],
+  ],
   'with references read only near a change': [
     () => ({
       ...defaults(),
@@ -78,8 +82,8 @@ describe('the rehearsal', () => {
     sandbox.reset({ switches });
     const rehearsal = await rehearse(setting());
 
-    // The marker of a forget is a Metadata edit. Where that fails, the rehearsal must say so.
-    const forgetFailure = switches.metadataEditCallsHandler ? expect.stringContaining('update-rolled-back') : undefined;
+    // A forget sets Retain alone. Where CloudFormation overlooks that, the rehearsal must say so.
+    const forgetFailure = switches.policyOnlyEditIsAChange ? undefined : expect.stringContaining('edit-not-seen');
     expect(rehearsal.repairs.map(({ failure }) => failure)).toEqual([forgetFailure, undefined, undefined]);
     const truth = {
       ...switches,
@@ -90,6 +94,7 @@ describe('the rehearsal', () => {
       hidden.includes(name) ? { notObserved: expect.any(String) } : { answer: truth[name] },
     ]);
     expect(rehearsal.observations).toEqual(Object.fromEntries(expected));
+    expect(rehearsal.leftBehind).toEqual([]);
     expect(await whatIsLeft()).toEqual([PENDING_KEY]);
     expect(rehearsalLines(rehearsal).join('\n')).toMatch(/No stack of rehearsal-.* is left[\s\S]*KMS key .* 7 days/);
   });

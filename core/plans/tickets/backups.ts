@@ -1,6 +1,6 @@
 import { cannotHaveBackups, UNLISTED_BACKUPS } from '../../catalog/backup-sources.ts';
 import { restoreSteps, UNKNOWN_VALUE } from '../../catalog/restore-commands.ts';
-import { command, defer, repairCommand, type Subject, underNewId } from '../../model/deferrals.ts';
+import { command, defer, inTwoDeploys, repairCommand, type Subject } from '../../model/deferrals.ts';
 import { UnwedgeError } from '../../model/errors.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Cloud } from '../../model/ports/cloud.ts';
@@ -26,7 +26,7 @@ export async function backupDeferral(
     return unknown(`Unwedge cannot list those of ${type}.`, [
       'Look for one, and restore it under the old name:',
       command(subject, 'aws', ...listing.split(' ')),
-      `If there is none: ${underNewId(logicalId, 'the source')}`,
+      `If there is none: ${inTwoDeploys(logicalId, 'the source')}`,
     ]);
   }
   try {

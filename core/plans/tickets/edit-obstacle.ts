@@ -1,4 +1,4 @@
-import { defer, repairCommand, type Subject, underNewId } from '../../model/deferrals.ts';
+import { defer, inTwoDeploys, repairCommand, type Subject } from '../../model/deferrals.ts';
 import type { Finding } from '../../model/finding.ts';
 import { idsOf } from '../../model/operation.ts';
 import type { Deferral } from '../../model/ticket.ts';
@@ -56,5 +56,5 @@ export function forgetObstacle(situation: Situation, finding: Finding): Deferral
 function sourceEdit({ verb, logicalId }: Subject & { logicalId: string }, where: string): string[] {
   return verb === 'forget'
     ? [`In ${where}, remove ${logicalId} and every reference to it, Outputs included, and deploy.`]
-    : [underNewId(logicalId, where)];
+    : [inTwoDeploys(logicalId, where)];
 }

@@ -1,5 +1,5 @@
 import { hangsOn, isAttachment, isRecreatableByName, unsupportedProperties } from '../../catalog/remedies.ts';
-import { defer, repairCommand, underNewId } from '../../model/deferrals.ts';
+import { defer, inTwoDeploys, repairCommand } from '../../model/deferrals.ts';
 import type { Finding } from '../../model/finding.ts';
 import { idsOf } from '../../model/operation.ts';
 import type { Cloud } from '../../model/ports/cloud.ts';
@@ -139,7 +139,7 @@ async function ownRecreationOf(finding: Finding, context: Context, cloud: Cloud)
 
   const byHand = [
     `Create ${finding.physicalId} by hand as the template declares it, or else:`,
-    underNewId(logicalId, 'the source'),
+    inTwoDeploys(logicalId, 'the source'),
   ];
   const pathsIn = (pathsOf: (blueprint: Blueprint) => string[]) =>
     [logicalId, ...context.attachments].flatMap((id) => {

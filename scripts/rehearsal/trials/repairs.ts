@@ -1,6 +1,9 @@
 import { KMS, paginateListKeys } from '@aws-sdk/client-kms';
 import { SecretsManager } from '@aws-sdk/client-secrets-manager';
 import { SQS } from '@aws-sdk/client-sqs';
+import { SSM } from '@aws-sdk/client-ssm';
+import { own } from '../../../core/model/values.ts';
+import { parseTemplate } from '../../../core/template/parse.ts';
 import { WAITING_DAYS } from '../deletions.ts';
 import { poll } from '../poll.ts';
 import { proveRepair } from '../prove-repair.ts';
@@ -10,19 +13,31 @@ import { Inconclusive, type Trial } from '../trial.ts';
 const DAY_MS = 86_400_000;
 
 export const forget: Trial = {
-  name: 'forget a deleted queue',
+  name: 'forget a deleted queue that a parameter still reads',
   isRepair: true,
   observes: ['deletionsLinger'],
   async run(bench) {
     const { lab, observe } = bench;
-    const Kept = parameter('kept');
-    const stack = await lab.create('forget', { Resources: { Kept, Queue: { Type: 'AWS::SQS::Queue' } } });
+    const Reader = parameter({ 'Fn::GetAtt': ['Queue', 'Arn'] });
+    const stack = await lab.create('forget', { Resources: { Reader, Queue: { Type: 'AWS::SQS::Queue' } } });
+    const { physicalId: Name } = await stack.resource('Reader');
+    const readValue = async () => (await lab.session.client(SSM).getParameter({ Name })).Parameter?.Value;
+    const queueArn = await readValue();
     const QueueUrl = await stack.sabotage('Queue');
     await observe('deletionsLinger', async () => {
       const read = lab.session.client(SQS).getQueueAttributes({ QueueUrl, AttributeNames: ['QueueArn'] });
       return !(await isRefused(read, /^QueueDoesNotExist/));
     });
-    await proveRepair(bench, { stack, verb: 'forget', physicalIds: [QueueUrl], template: { Resources: { Kept } } });
+    async function check() {
+      const { TemplateBody = '' } = await lab.cloudFormation.getTemplate({ StackName: stack.name });
+      const { Queue, Reader: pinned } = parseTemplate(TemplateBody).Resources;
+      if (Queue || own(pinned?.Properties, 'Value') !== queueArn) {
+        throw new Inconclusive("The template does not hold the queue's last ARN in place of the queue.");
+      }
+      if ((await readValue()) !== queueArn) throw new Inconclusive("The pin changed its reader's value.");
+    }
+    const template = { Resources: { Reader: parameter(queueArn) } };
+    await proveRepair(bench, { stack, verb: 'forget', physicalIds: [QueueUrl], template, check });
   },
 };
 

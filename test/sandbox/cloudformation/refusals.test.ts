@@ -80,12 +80,30 @@ test("a custom resource's provider cannot come back under another name", async (
   expect((await deploy(sandbox, 'app', providedBy('New'))).failures[0]).toContain('Modifying service token');
 });
 
+test('a provider comes back in two deploys, with its reference pinned and then under its old name', async () => {
+  const Seed = (ServiceToken) => ({ Type: 'Custom::Seed', Properties: { ServiceToken } });
+  const named = (FunctionName?) => ({
+    Resources: { Provider: lambda({ Runtime: 'python3.13', FunctionName }), Seed: Seed(attribute('Provider', 'Arn')) },
+  });
+  await deploy(sandbox, 'app', named());
+  const { Arn } = liveResource(sandbox, 'app', 'Provider').attributes;
+  const name = await deleteOutOfBand(sandbox, 'app', 'Provider');
+  expect((await deploy(sandbox, 'app', { Resources: { Seed: Seed(Arn) } })).status).toBe('UPDATE_COMPLETE');
+  expect((await deploy(sandbox, 'app', named(name))).status).toBe('UPDATE_COMPLETE');
+});
+
 test.each([
   ['AWS::AppSync::Resolver', { ApiId: 'api', TypeName: 'Query', FieldName: 'orders' }],
   ['AWS::Route53::RecordSet', { HostedZoneId: 'Z1', Name: 'a.example.', Type: 'A', ResourceRecords: ['10.0.0.1'] }],
-])('a deleted %s that gets a new logical id is deleted again by the cleanup', async (Type, Properties) => {
-  await deploy(sandbox, 'app', { Resources: { Old: { Type, Properties } } });
-  await deleteOutOfBand(sandbox, 'app', 'Old');
-  expect((await deploy(sandbox, 'app', { Resources: { New: { Type, Properties } } })).status).toBe('UPDATE_COMPLETE');
-  expect(sandbox.world.region().resources.list(Type)).toEqual([]);
-});
+])(
+  'a deleted %s that gets a new logical id is deleted again by the cleanup, but survives two deploys',
+  async (Type, Properties) => {
+    await deploy(sandbox, 'app', { Resources: { Old: { Type, Properties } } });
+    await deleteOutOfBand(sandbox, 'app', 'Old');
+    expect((await deploy(sandbox, 'app', { Resources: { New: { Type, Properties } } })).status).toBe('UPDATE_COMPLETE');
+    expect(sandbox.world.region().resources.list(Type)).toEqual([]);
+    await deploy(sandbox, 'app', { Resources: { Other: topic() } });
+    await deploy(sandbox, 'app', { Resources: { Other: topic(), New: { Type, Properties } } });
+    expect(liveResource(sandbox, 'app', 'New')).toBeDefined();
+  },
+);
