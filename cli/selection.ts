@@ -3,7 +3,8 @@ import { readUserFile } from '../adapters/files/user-file.ts';
 import { UnwedgeError } from '../core/model/errors.ts';
 import { someOf } from '../core/model/phrases.ts';
 import type { ScanRequest } from '../core/stacks/scan-request.ts';
-import { type Backend, type BackendOptions, openBackend } from './backends/backend.ts';
+import type { Backend, BackendOptions } from './backends/backend.ts';
+import { openBackend } from './backends/open.ts';
 import type { Invocation } from './options.ts';
 
 // Four times what CloudFormation takes, since a template is often minified on its way there.

@@ -9,7 +9,6 @@ import type { RepairRequest } from '../../core/repair/repair-stacks.ts';
 import type { PhaseListener, RepairReport, ResumeReport } from '../../core/repair/report.ts';
 import type { ScanReport } from '../../core/scan/report.ts';
 import type { ScanRequest } from '../../core/stacks/scan-request.ts';
-import { withSetupInCures } from '../cure-setup.ts';
 import type { CommonOptions } from '../options.ts';
 
 export interface Listing<T> {
@@ -35,17 +34,6 @@ export interface Backend {
 }
 
 export type BackendOptions = CommonOptions & { templateBucket?: string };
-
-export async function openBackend(options: BackendOptions): Promise<Backend> {
-  const backend: Backend = options.api
-    ? await (await import('./service.ts')).serviceBackend(options.api, options)
-    : (await import('./local.ts')).localBackend(options);
-  const useCases = Object.entries(backend).map(([name, run]) => [
-    name,
-    async (...inputs: unknown[]) => withSetupInCures(await run(...inputs), options),
-  ]);
-  return Object.fromEntries(useCases);
-}
 
 export async function gather<T>(
   readPage: (cursor?: string) => Promise<Listing<T> & { next?: string }>,

@@ -1,5 +1,5 @@
 import { UnwedgeError } from '../../core/model/errors.ts';
-import { openBackend } from '../backends/backend.ts';
+import { openBackend } from '../backends/open.ts';
 import { parametersOf } from '../deploy-inputs.ts';
 import type { Invocation } from '../options.ts';
 import { EXIT, type Outcome } from '../outcome.ts';

@@ -2,7 +2,7 @@ import { wasUnreached } from '../../core/hub/scans/coverage.ts';
 import { groupBy } from '../../core/model/group-by.ts';
 import { placeKey } from '../../core/model/place.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
-import { openBackend } from '../backends/backend.ts';
+import { openBackend } from '../backends/open.ts';
 import type { Invocation } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
 import { unscannedLines } from '../render/coverage.ts';

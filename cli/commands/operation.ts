@@ -1,4 +1,4 @@
-import { openBackend } from '../backends/backend.ts';
+import { openBackend } from '../backends/open.ts';
 import type { Invocation } from '../options.ts';
 import { EXIT, type Outcome } from '../outcome.ts';
 import { phaseReporter } from '../phase-reporter.ts';

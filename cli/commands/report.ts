@@ -4,7 +4,7 @@ import { byUrgency, type Finding } from '../../core/model/finding.ts';
 import { isClosed } from '../../core/model/phases.ts';
 import { counted } from '../../core/model/phrases.ts';
 import { VERDICTS } from '../../core/model/verdict.ts';
-import { openBackend } from '../backends/backend.ts';
+import { openBackend } from '../backends/open.ts';
 import type { Invocation } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
 import { reportPage } from '../report/page.ts';

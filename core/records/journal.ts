@@ -29,8 +29,15 @@ export function enter(
 /** What follows the journal entry that closes an operation. A crash before it is harmless, and a scan repeats it. */
 export async function releaseIfClosed(operation: Operation, store: Store): Promise<void> {
   if (!isClosed(operation.phase)) return;
-  const hasBegun = operation.history.some(({ phase }) => phase !== 'capturing' && isWorking(phase));
-  const isSpent = hasBegun || operation.deferral?.reason === 'stale-ticket';
-  if (isSpent) await withdrawCurrentTicket(store, operation.stackId, operation.digest);
+  await withdrawSpentTicket(operation, store);
   await releaseLock(operation, store);
+}
+
+/** A ticket whose operation was refused before it began can be consented to again. */
+export async function withdrawSpentTicket(
+  { history, deferral, stackId, digest }: Operation,
+  store: Store,
+): Promise<void> {
+  const hasBegun = history.some(({ phase }) => phase !== 'capturing' && isWorking(phase));
+  if (hasBegun || deferral?.reason === 'stale-ticket') await withdrawCurrentTicket(store, stackId, digest);
 }

@@ -24,7 +24,7 @@ export async function operationOfLock(consented: Operation, store: Store): Promi
 /** The open operation that holds this root stack. A lock that outlived its operation counts as free. */
 export async function lockHolder(rootStackId: string, store: Store): Promise<Operation | undefined> {
   const lock = await lockRecords(store).get(rootStackId);
-  const operation = lock && (await operationOfLock(lock.value, store));
+  const operation = lock && ((await operationRecords(store).get(lock.value.id))?.value ?? lock.value);
   return operation && !isClosed(operation.phase) ? operation : undefined;
 }
 

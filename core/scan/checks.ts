@@ -5,7 +5,7 @@ import type { ProbeTarget } from '../model/ports/prober.ts';
 import type { Stack } from '../model/stack.ts';
 import type { InventoryResource } from '../records/inventory.ts';
 import { isTracked } from '../stacks/deployed.ts';
-import type { ReportedDeletion } from '../stacks/scan-request.ts';
+import type { ScanRequest } from '../stacks/scan-request.ts';
 import { writtenOf } from '../stacks/written.ts';
 import { serviceRoleOf } from './dependencies.ts';
 import type { Reading } from './read-stack.ts';
@@ -30,11 +30,11 @@ export interface Check {
 export const neverCameUp = ({ status }: Stack): boolean =>
   status === 'ROLLBACK_COMPLETE' || status === 'REVIEW_IN_PROGRESS';
 
-export function checksOf(reading: Reading, open: Finding[], deletions: readonly ReportedDeletion[]): Check[] {
+export function checksOf(reading: Reading, open: Finding[], request: ScanRequest): Check[] {
   const { node, inventory } = reading;
   const earlierBySubject = new Map(open.map((finding) => [subjectOf(finding), finding]));
   const suspects = new Set(inventory.failures.flatMap((failure) => failure.suspects));
-  const reported = new Set(deletions.map(({ physicalId }) => physicalId));
+  const reported = new Set(request.deletions?.map(({ physicalId }) => physicalId));
   const physicalIds = new Map(inventory.resources.map(({ logicalId, physicalId }) => [logicalId, physicalId]));
   physicalIds.set(node.stack.name, physicalIds.get(node.stack.name) ?? node.stack.id);
 
@@ -52,7 +52,10 @@ export function checksOf(reading: Reading, open: Finding[], deletions: readonly 
     const { logicalId, target } = question;
     const physicalId = physicalIds.get(logicalId) ?? '';
     const earlier = earlierBySubject.get(subjectOf(question));
-    const isSuspect = suspects.has(logicalId) || reported.has(physicalId);
+    const isSuspect =
+      suspects.has(logicalId) ||
+      reported.has(physicalId) ||
+      ('resource' in question && !!request.suspects?.has(physicalId));
     // A list can lag behind a deletion, and a list that is minutes old must not close a finding.
     const isOwnerDue = reading.checksOwners && factsOf(question.resourceType).listHidesAge;
     const singly = isSuspect || earlier !== undefined || isOwnerDue === true;

@@ -28,8 +28,8 @@ type Skipped = { node: StackNode; slots?: Slots; reading?: undefined; cause: Gap
 /** A stack whose records and resource list have been read, or the reason why not. */
 export type Opened = Read | Skipped;
 
-/** The rest of an inspection, to be run when every other stack has had its first look. */
-export type Postponed = () => Promise<StackResult>;
+/** A stack after its first round of probes. */
+export type Probed = (Read & { answers: Answer[]; mustAwaitTally: boolean }) | Skipped;
 
 const MAX_LOOKS = 4;
 // A scan that agrees with the store writes nothing, so it cannot make a slower scan's write fail.
@@ -65,61 +65,59 @@ export async function openStack(node: StackNode, run: ScanRun): Promise<Opened> 
   }
 }
 
+const unreadable = ({ node, slots }: Opened, error: unknown): Skipped => ({
+  node,
+  slots,
+  cause: 'stack-unreadable',
+  detail: safeTextOf(error),
+});
+
 /** Never rejects: whatever goes wrong with one stack is a gap in that stack. */
-export async function inspectStack(
-  opened: Opened,
-  children: StackNode[],
-  run: ScanRun,
-): Promise<StackResult | Postponed> {
-  if (!opened.reading) return skip(opened, children, run);
-  const failed = (error: unknown) =>
-    skip({ ...opened, reading: undefined, cause: 'stack-unreadable', detail: safeTextOf(error) }, children, run);
-  const release = holdTemplate(opened.reading, run);
+export async function probeStack(opened: Opened, children: StackNode[], run: ScanRun): Promise<Probed> {
+  if (!opened.reading) return opened;
+  const { node, slots, reading } = opened;
   try {
-    const answers = await look(opened, new Set(children.map(({ stack }) => stack.id)), run);
-    const rest = () => finish(opened, answers, children, run, 1).catch(failed).finally(release);
-    return mustAwaitTally(answers, opened.node.stack, run) ? rest : rest();
+    const checks = checksOf(reading, slots.findings.value?.findings ?? [], run.request);
+    const answers = await firstLook(checks, reading, new Set(children.map(({ stack }) => stack.id)), run);
+    return { ...opened, answers, mustAwaitTally: mustAwaitTally(answers, node.stack, run) };
   } catch (error) {
-    release();
-    return failed(error);
+    return unreadable(opened, error);
   }
 }
 
-function holdTemplate(reading: Reading, { textBudget }: ScanRun): () => void {
-  if ((reading.templateText?.length ?? 0) > textBudget.left) reading.templateText = undefined;
-  const size = reading.templateText?.length ?? 0;
-  textBudget.left -= size;
-  return () => {
-    textBudget.left += size;
-  };
-}
-
-function look({ slots, reading }: Read, childIds: Set<string>, run: ScanRun): Promise<Answer[]> {
-  const { deletions = [], suspects } = run.request;
-  const checks = checksOf(reading, slots.findings.value?.findings ?? [], deletions).map((check) =>
-    check.resource && typeof check.target === 'object' && suspects?.has(check.physicalId)
-      ? { ...check, isSuspect: true, target: { ...check.target, singly: true } }
-      : check,
-  );
-  return firstLook(checks, reading, childIds, run);
-}
-
-async function finish(
-  read: Read,
-  first: Answer[],
-  children: StackNode[],
-  run: ScanRun,
-  looks: number,
-): Promise<StackResult> {
-  const { node, slots, reading } = read;
-  const answers = await secondLook(holdSpikes(first, run), reading, run);
-  if ('movedOn' in answers) {
-    const stack = answers.movedOn;
-    if (!stack || isDeleted(stack)) return reportMissing(node.stack.id, run);
-    if (looks < MAX_LOOKS) return lookAgain({ ...node, stack }, children, run, looks);
-    return skip({ node, slots, cause: 'stack-in-progress', detail: 'It changed during every look.' }, children, run);
+/** From probes to stored findings. If the stack or its record changes meanwhile, it looks again. Never rejects. */
+export async function concludeStack(first: Probed, children: StackNode[], firstRun: ScanRun): Promise<StackResult> {
+  let [probed, run, hadTicket] = [first, firstRun, false];
+  try {
+    for (let looks = 1; probed.reading; looks++) {
+      let { node } = probed;
+      const answers = await secondLook(holdSpikes(probed.answers, run), probed.reading, run);
+      if ('movedOn' in answers) {
+        if (!answers.movedOn || isDeleted(answers.movedOn)) return await reportMissing(node.stack.id, run);
+        if (looks === MAX_LOOKS) {
+          probed = { node, slots: probed.slots, cause: 'stack-in-progress', detail: 'It changed during every look.' };
+          break;
+        }
+        node = { ...node, stack: answers.movedOn };
+      } else {
+        const { result, isOutdated } = await record(probed, answers, children, run);
+        if (hadTicket && !result.ticket) await withdrawCurrentTicket(run.store, node.stack.id);
+        // Looking again, rather than comparing clocks with another scan, makes sure of having the newer word.
+        if (!isOutdated || looks === MAX_LOOKS) return result;
+        hadTicket = result.ticket !== undefined;
+      }
+      run = afresh(run);
+      probed = await probeStack(await openStack(node, run), [], run);
+    }
+    if (hadTicket) await withdrawCurrentTicket(run.store, probed.node.stack.id);
+    return await skip(probed as Skipped, children, run);
+  } catch (error) {
+    return skip(unreadable(probed, error), children, run);
   }
+}
 
+/** Stores what the answers show. It is outdated if another scan wrote first, or a resource has changed since. */
+async function record({ node, slots, reading }: Read, answers: Answer[], children: StackNode[], run: ScanRun) {
   const lookedAt = run.clock.now();
   const last = slots.findings.value;
   // A damaged record may have had a ticket, which nothing else would withdraw.
@@ -134,30 +132,19 @@ async function finish(
     gaps.push(gapOf(node, 'not-recorded', safeTextOf(error)));
     return [];
   });
-  const isLate = run.clock.now() - lookedAt > LATE_WRITE_MS;
-  const isOutdated = isStored === false || (isLate && (await hasTurnedBack(answers, reading, run)));
-  // Looking again, rather than comparing clocks with another scan, makes sure of having the newer word.
-  if (isOutdated && looks < MAX_LOOKS) {
-    const result = await lookAgain(node, children, run, looks);
-    if (conclusion.ticket && !result.ticket) await withdrawCurrentTicket(run.store, node.stack.id);
-    return result;
-  }
-
   const resources = reading.inventory.resources.length;
   const checked = answers.filter(({ check, outcome }) => check.resource && isDefinite(outcome)).length;
+  const block = blockOf(node, {
+    resources,
+    checked,
+    nestedStacks: children.length,
+    changed: changed && isStored !== false,
+  });
+  const isLate = run.clock.now() - lookedAt > LATE_WRITE_MS;
   return {
-    ...conclusion,
-    block: blockOf(node, { resources, checked, nestedStacks: children.length, changed: changed && isStored !== false }),
-    gaps,
-    failures: unexplained(failures, node, children),
+    result: { ...conclusion, block, gaps, failures: unexplained(failures, node, children) },
+    isOutdated: isStored === false || (isLate && (await hasTurnedBack(answers, reading, run))),
   };
-}
-
-async function lookAgain(node: StackNode, children: StackNode[], staleRun: ScanRun, looks: number) {
-  const run = afresh(staleRun);
-  const opened = await openStack(node, run);
-  if (!opened.reading) return skip(opened, children, run);
-  return finish(opened, await look(opened, new Set(), run), children, run, looks + 1);
 }
 
 const isDefinite = (outcome: Answer['outcome']): boolean =>
@@ -179,11 +166,11 @@ async function skip(
   run: ScanRun,
 ): Promise<StackResult> {
   const gaps = [gapOf(node, cause, detail)];
-  const unreadable = (error: unknown) => void gaps.push(gapOf(node, 'events-unreadable', safeTextOf(error)));
+  const noEvents = (error: unknown) => void gaps.push(gapOf(node, 'events-unreadable', safeTextOf(error)));
   return {
     block: blockOf(node, { nestedStacks: children.length }),
     findings: carryAll(slots?.findings.value?.findings ?? [], node).findings,
-    failures: cause === 'stack-in-progress' ? await stalled(node, children, run).catch(unreadable) : [],
+    failures: cause === 'stack-in-progress' ? await stalled(node, children, run).catch(noEvents) : [],
     gaps,
   };
 }

@@ -4,28 +4,48 @@ import { NESTED_STACK_TYPE, type StackResource } from '../model/stack.ts';
 import { isTracked } from '../stacks/deployed.ts';
 import { gapOf } from '../stacks/labels.ts';
 import { childNode, liveStack, type StackNode } from '../stacks/tree.ts';
-import { inspectStack, type Opened, openStack, type Postponed } from './inspect-stack.ts';
+import type { Probed } from './inspect-stack.ts';
+import { concludeStack, type Opened, openStack, probeStack } from './inspect-stack.ts';
 import type { ScanRun } from './run.ts';
 import type { StackResult } from './stack-result.ts';
 
-export interface TreeListener {
-  onChildren(count: number): void;
-  onResult(result: StackResult): void;
-  onPostponed(rest: () => Promise<void>): void;
+/** A stack that has been probed, and whose findings are still to be concluded. */
+export interface Inspection {
+  probed: Probed;
+  children: StackNode[];
+  /** Nested stacks that could not be described. */
+  gaps: Gap[];
+  /** Characters of template text that it keeps until it is concluded. */
+  textHeld: number;
 }
 
-/** Inspects a stack and every stack below it, side by side. Never rejects. */
-export async function inspectTree(node: StackNode, run: ScanRun, listener: TreeListener): Promise<void> {
+export interface TreeListener {
+  onChildren(count: number): void;
+  onProbed(inspection: Inspection): Promise<void>;
+}
+
+/** Probes a stack and every stack below it, side by side. Never rejects. */
+export async function probeTree(node: StackNode, run: ScanRun, listener: TreeListener): Promise<void> {
   const opened = await openStack(node, run);
   const { children, gaps } = await childrenOf(opened, run);
   listener.onChildren(children.length);
-  const report = (result: StackResult) => listener.onResult({ ...result, gaps: [...result.gaps, ...gaps] });
-  const take = (outcome: StackResult | Postponed) =>
-    typeof outcome === 'function' ? listener.onPostponed(() => outcome().then(report)) : report(outcome);
+  const { reading } = opened;
+  if (reading && (reading.templateText?.length ?? 0) > run.textBudget.left) reading.templateText = undefined;
+  const textHeld = reading?.templateText?.length ?? 0;
+  run.textBudget.left -= textHeld;
   await Promise.all([
-    inspectStack(opened, children, run).then(take),
-    ...children.map((child) => inspectTree(child, run, listener)),
+    probeStack(opened, children, run).then((probed) => listener.onProbed({ probed, children, gaps, textHeld })),
+    ...children.map((child) => probeTree(child, run, listener)),
   ]);
+}
+
+export async function finishInspection(
+  { probed, children, gaps, textHeld }: Inspection,
+  run: ScanRun,
+): Promise<StackResult> {
+  const result = await concludeStack(probed, children, run);
+  run.textBudget.left += textHeld;
+  return { ...result, gaps: [...result.gaps, ...gaps] };
 }
 
 async function childrenOf({ node, reading }: Opened, run: ScanRun): Promise<{ children: StackNode[]; gaps: Gap[] }> {

@@ -8,7 +8,8 @@ import { needsListing, type Selection, selectStacks } from '../stacks/select.ts'
 import { PATH_SEPARATOR, type StackNode } from '../stacks/tree.ts';
 import { withFurtherChecks } from './further-checks.ts';
 import { passOver } from './inspect-stack.ts';
-import { inspectTree, type TreeListener } from './inspect-tree.ts';
+import type { Inspection } from './inspect-tree.ts';
+import { finishInspection, probeTree, type TreeListener } from './inspect-tree.ts';
 import { formerId, reportMissing, reportVanished, unknownStack } from './missing-stack.ts';
 import { resultOf, type ScanReport } from './report.ts';
 import { type ScanRun, startRun } from './run.ts';
@@ -88,17 +89,21 @@ async function reportAbsences({ absent, unmatched, listing }: Selection, run: Sc
 async function inspectTrees(tops: StackNode[], run: ScanRun): Promise<{ results: StackResult[]; cursor?: string }> {
   const { deadline, mostStacks, onProgress } = run.request;
   const results: StackResult[] = [];
-  const postponed: (() => Promise<void>)[] = [];
+  const awaitingTally: Inspection[] = [];
   let stacksTotal = tops.length;
+  function report(result: StackResult): void {
+    results.push(result);
+    onProgress?.({ stacksDone: results.length, stacksTotal, stackPath: result.block.stackPath });
+  }
+  const finish = async (inspection: Inspection) => report(await finishInspection(inspection, run));
   const listener: TreeListener = {
     onChildren(count) {
       stacksTotal += count;
     },
-    onResult(result) {
-      results.push(result);
-      onProgress?.({ stacksDone: results.length, stacksTotal, stackPath: result.block.stackPath });
+    async onProbed(inspection) {
+      if (inspection.probed.reading && inspection.probed.mustAwaitTally) awaitingTally.push(inspection);
+      else await finish(inspection);
     },
-    onPostponed: (rest) => void postponed.push(rest),
   };
 
   let begun = 0;
@@ -112,13 +117,13 @@ async function inspectTrees(tops: StackNode[], run: ScanRun): Promise<{ results:
   }
   async function inspectTimed(top: StackNode) {
     const start = run.clock.now();
-    if (run.request.passOver) listener.onResult(await passOver(top, run));
-    else await inspectTree(top, run, listener);
+    if (run.request.passOver) report(await passOver(top, run));
+    else await probeTree(top, run, listener);
     lastDuration = run.clock.now() - start;
   }
   const concurrency = deadline === undefined ? TREES_AT_ONCE : TREES_AT_ONCE_BY_DEADLINE;
   await pMap(whileThereIsTime(), inspectTimed, { concurrency });
-  await pMap(postponed, (rest) => rest(), { concurrency });
+  await pMap(awaitingTally, finish, { concurrency });
   return { results, cursor: begun < tops.length ? tops[begun - 1]?.stack.id : undefined };
 }
 

@@ -4,20 +4,21 @@ import { GAP_CAUSES, type Gap } from '../model/gap.ts';
 import type { Operation } from '../model/operation.ts';
 import { isClosed, isWorking } from '../model/phases.ts';
 import { stackIdPrefix } from '../model/place.ts';
-import type { Clock } from '../model/ports/clock.ts';
-import type { Cloud } from '../model/ports/cloud.ts';
-import type { Store } from '../model/ports/store.ts';
 import { NESTED_STACK_TYPE } from '../model/stack.ts';
+import type { Clerk, Closing } from '../records/clerk.ts';
+import { clerkOn } from '../records/clerk.ts';
 import { convergenceOf } from '../records/convergence.ts';
-import { enter, releaseIfClosed } from '../records/journal.ts';
-import { lockRecords, operationOfLock } from '../records/locks.ts';
+import { withdrawSpentTicket } from '../records/journal.ts';
+import { lockRecords } from '../records/locks.ts';
 import { operationRecords } from '../records/operations.ts';
+import type { ScanPorts } from '../stacks/scan-request.ts';
 import { type DamagedRecord, damagedRecordSchema } from './report.ts';
 
 /** A live worker journals at least every 15 seconds, and a slow step within a minute or so. */
 const SILENT_FOR_MS = 120_000;
 
-type Ports = { cloud: Cloud; store: Store; clock: Clock };
+/** Without a clerk, the scan writes the journal itself. */
+type Ports = ScanPorts & { clerk?: Clerk };
 
 export interface Settled {
   /** Operations that a deploy has finished, and those whose consent it has voided. */
@@ -42,22 +43,26 @@ export async function settleOperations(ports: Ports, rootStackIds?: ReadonlySet<
 }
 
 async function settle(consented: Operation, settled: Settled, ports: Ports): Promise<void> {
-  const { store, clock } = ports;
+  const { store, clock, clerk = clerkOn(ports) } = ports;
+  const { id, rootStackId } = consented;
   const entry = await operationRecords(store).read(consented.id);
   if (entry?.kind === 'damaged') {
     settled.damaged.push(damagedRecordSchema.parse(entry));
   } else if (!entry) {
-    settled.stranded.push((await operationOfLock(consented, store)).id);
+    await clerk.journal(rootStackId);
+    settled.stranded.push(id);
   } else if (isClosed(entry.value.phase)) {
-    await releaseIfClosed(entry.value, store);
+    await withdrawSpentTicket(entry.value, store);
+    await clerk.release(rootStackId);
   } else if (isWorking(entry.value.phase)) {
     const isUntouched = !entry.value.lease && entry.value.updatedAt === entry.value.createdAt;
     if (isUntouched || clock.now() - Date.parse(entry.value.updatedAt) > SILENT_FOR_MS) settled.stranded.push(entry.id);
   } else {
     const closed = await closure(entry.value, ports).catch(leaveOpen);
-    if (!closed || !(await operationRecords(store).put(entry.id, closed, entry.revision))) return;
+    if (!closed || !(await clerk.close({ id, revision: entry.revision, ...closed }))) return;
     (closed.phase === 'completed' ? settled.closed : settled.superseded).push(entry.id);
-    await releaseIfClosed(closed, store);
+    await withdrawSpentTicket(entry.value, store);
+    await clerk.release(rootStackId);
   }
 }
 
@@ -75,17 +80,17 @@ function leaveOpen(error: unknown): undefined {
   throw error;
 }
 
-async function closure(operation: Operation, { cloud, clock }: Ports): Promise<Operation | undefined> {
+async function closure(
+  operation: Operation,
+  { cloud }: Ports,
+): Promise<Pick<Closing, 'phase' | 'deferral'> | undefined> {
   const convergence = await convergenceOf(operation, cloud);
-  if (convergence.state === 'converged') {
-    const items = operation.items.map((item) => ({ ...item, progress: 'done' as const }));
-    return enter({ ...operation, items }, 'completed', clock);
-  }
+  if (convergence.state === 'converged') return { phase: 'completed' };
   // The stack may have been changed by the operation's own update, which only its token can tell.
   if (convergence.state === 'busy' || operation.update?.sent) return undefined;
-  if (convergence.state === 'undone') return enter(operation, 'superseded', clock, convergence);
+  if (convergence.state === 'undone') return { phase: 'superseded', deferral: convergence.deferral };
   if (operation.phase === 'flip-applied' || !operation.expected || convergence.isUnchanged) return undefined;
   const explanation = 'The stack was deployed while the operation was stopped, which voids its consent.';
   const deferral = defer(operation, 'stack-changed', explanation, [repairCommand(operation)]);
-  return enter(operation, 'superseded', clock, { deferral });
+  return { phase: 'superseded', deferral };
 }

@@ -1,9 +1,9 @@
 import { beforeEach, describe, expect, it } from 'vitest';
 import { announceStack } from '../../core/hub/announce.ts';
-import { serveScanner, throughClerk } from '../../core/hub/repairs/clerk.ts';
 import { UnwedgeError } from '../../core/model/errors.ts';
 import { once } from '../../core/model/once.ts';
 import { submitConsent } from '../../core/plans/consent/submit.ts';
+import { clerkOn, remoteClerk, serveClerk } from '../../core/records/clerk.ts';
 import { lockRecords } from '../../core/records/locks.ts';
 import { operationRecords } from '../../core/records/operations.ts';
 import { advance } from '../../core/repair/advance.ts';
@@ -18,8 +18,20 @@ let store;
 
 const journalled = () => operationRecords(store).get(operation.id);
 const lock = () => lockRecords(store).get(operation.rootStackId);
-const ask = (request) => serveScanner(request, aws.ports);
-const scanAsService = () => scan({}, { ...aws.ports, store: throughClerk(store, ask) });
+const clerk = remoteClerk((request) => serveClerk(request, clerkOn(aws.ports)));
+const readingJournalOnly =
+  (write) =>
+  (partition, ...rest) =>
+    ['operations', 'locks'].includes(partition) ? Promise.reject(new Error('denied')) : write(partition, ...rest);
+const scanAsService = (through = clerk) =>
+  scan(
+    {},
+    {
+      ...aws.ports,
+      clerk: through,
+      store: { ...store, put: readingJournalOnly(store.put), delete: readingJournalOnly(store.delete) },
+    },
+  );
 
 async function workUntilItRests() {
   while ((await advance(operation.id, aws.ports)).next !== 'stop') await aws.sandbox.settle();
@@ -49,7 +61,7 @@ describe("a scan's changes to the journal", () => {
     await aws.deploy('Other', { Mail: r.queue() });
     await aws.remove('Other', 'Mail');
     const failing = () => Promise.reject(new UnwedgeError('Throttled', 'lambda:InvokeFunction was throttled.'));
-    const report = await scan({}, { ...aws.ports, store: throughClerk(store, failing) });
+    const report = await scanAsService(remoteClerk(failing));
     expect([verdictsOf(report), gapsOf(report)]).toEqual([['confirmed Other/Mail'], ['not-recorded Shop/Shop']]);
     expect((await scanAsService()).closedOperations).toEqual([operation.id]);
   });
@@ -62,11 +74,10 @@ describe("a scan's changes to the journal", () => {
 
   it('neither add an operation, nor close or unlock one at work', async () => {
     const before = [await journalled(), await lock()];
-    const asScanner = throughClerk(store, ask);
     const madeUp = { ...operation, id: 'f'.repeat(16) };
-    await operationRecords(asScanner).put(madeUp.id, madeUp, null);
-    await operationRecords(asScanner).put(operation.id, { ...operation, phase: 'completed' }, before[0].revision);
-    expect(await lockRecords(asScanner).delete(operation.rootStackId)).toBe(false);
+    await serveClerk({ ...madeUp, action: 'journal' }, clerkOn(aws.ports));
+    expect(await clerk.close({ id: operation.id, revision: before[0].revision, phase: 'completed' })).toBe(false);
+    await clerk.release(operation.rootStackId);
     expect(await operationRecords(store).get(madeUp.id)).toBeUndefined();
     expect([await journalled(), await lock()]).toEqual(before);
   });
@@ -75,10 +86,9 @@ describe("a scan's changes to the journal", () => {
     const { revision: old } = await journalled();
     await workUntilItRests();
     const { value, revision } = await journalled();
-    const put = (change, expected = revision) =>
-      operationRecords(throughClerk(store, ask)).put(value.id, { ...value, ...change }, expected);
+    const put = (change, expected = revision) => clerk.close({ ...value, ...change, revision: expected });
     await expect(put({ phase: 'removing', converge: 'now' })).rejects.toMatchObject({ name: 'BadInput' });
-    expect(await put({ phase: 'completed' }, old)).toBeUndefined();
+    expect(await put({ phase: 'completed' }, old)).toBe(false);
     await put({ phase: 'superseded', approvers: ['ben'], items: [] });
     expect((await journalled()).value).toMatchObject({ phase: 'superseded', approvers: ['ana'], items: value.items });
   });

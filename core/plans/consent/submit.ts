@@ -6,7 +6,7 @@ import { type Clock, isoNow } from '../../model/ports/clock.ts';
 import type { Store } from '../../model/ports/store.ts';
 import { stackLabelsOf } from '../../model/stack-labels.ts';
 import type { Deferral, Ticket } from '../../model/ticket.ts';
-import { lockHolder, takeLock } from '../../records/locks.ts';
+import { lockHolder, operationOfLock, takeLock } from '../../records/locks.ts';
 import { currentTickets, readTicket, ticketRecords } from '../../records/tickets.ts';
 import { type Plan, planRepair } from '../plan.ts';
 import {
@@ -75,7 +75,8 @@ export async function submitConsent(consent: Consent, ports: ConsentPorts): Prom
       : { kind: 'busy', operation: holder, deferral: operationInFlight(ticket, holder) };
 
   // A running operation outdates its own ticket, and the consent that started it must still find it.
-  const holder = await lockHolder(ticket.rootStackId, ports.store);
+  const locked = await lockHolder(ticket.rootStackId, ports.store);
+  const holder = locked && (await operationOfLock(locked, ports.store));
   if (holder && isComplete && consentKey(holder) === key) return answerFor(holder);
   if (ticket.state !== 'open') return { kind: 'stale', state: ticket.state };
   if (!isComplete) return { kind: 'rejected', verdicts, problems: [] };

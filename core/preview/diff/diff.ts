@@ -44,7 +44,7 @@ export async function diff(request: DiffRequest, given: ScanPorts): Promise<Diff
   if (native && parameters?.length) {
     throw new UnwedgeError('BadInput', "--native keeps the stack's parameters.", { cure: 'Leave out --parameter.' });
   }
-  const ports = { ...given, store: discardingWrites(given.store) };
+  const ports = { ...given, store: discardingWrites(given.store), clerk: undefined };
   const { cloud } = ports;
   const node = await followPath(name, cloud.stacks);
   if ('absent' in node) {
