@@ -47,7 +47,7 @@ describe('the command line', () => {
     expect(detected.json()).toMatchObject({
       result: 'drift-findings',
       findings: [{ verdict: 'confirmed', stackName: 'Orders', logicalId: 'Jobs', physicalId: url }],
-      tickets: [{ stackName: 'Orders', items: [{ physicalId: url, verbs: ['abort', 'recreate', 'forget'] }] }],
+      tickets: [{ stackName: 'Orders', items: [{ physicalId: url, verbs: ['abort', 'recreate', 'forget', 'leave'] }] }],
     });
     expect((await cli('preflight', 'Orders')).code).toBe(3);
 

@@ -173,7 +173,7 @@ describe('something that the stack depends on is gone', () => {
     const report = await aws.scan();
     expect(verdictsOf(report)).toEqual(['confirmed Svc/Task']);
     expect(report.failures).toEqual([]);
-    await then.renameAndDeploy('Svc', report, 'Task');
+    await then.recreateAndDeploy('Svc');
   });
 
   it('prints the bucket and key of pruned code, and does not call the function deleted', async () => {

@@ -15,7 +15,8 @@ async function stackWithHiddenTopic(name = 'App') {
 
 describe('the life of a finding', () => {
   it('is stored once, stays while it is true, and is reported as recovered once', async () => {
-    const { putBack } = await stackWithHiddenTopic();
+    const { ids } = await aws.deploy('App', { News: r.topic(), Jobs: r.queue() });
+    const putBack = aws.hide('AWS::SQS::Queue', ids.Jobs);
     const first = await aws.scan();
     expect(scanReportSchema.parse(first)).toEqual(first);
     const second = await aws.scan();
@@ -27,6 +28,26 @@ describe('the life of a finding', () => {
     const third = await aws.scan();
     expect(third).toMatchObject({ result: 'no-drift-detected', findings: [{ verdict: 'recovered' }] });
     expect([await aws.stored(), await aws.tickets(), (await aws.scan()).findings]).toEqual([[], [], []]);
+  });
+
+  it('stays, as replaced, when what returns has nothing to show that it is the same', async () => {
+    const { putBack } = await stackWithHiddenTopic();
+    await aws.scan();
+    putBack();
+    expect([await aws.scan(), await aws.stored()].map(verdictsOf)).toEqual(Array(2).fill(['replaced App/News']));
+  });
+
+  it('ends its incident on a return, although a probe was denied in between', async () => {
+    const { ids } = await aws.deploy('App', { Jobs: r.queue() });
+    const putBack = aws.hide('AWS::SQS::Queue', ids.Jobs);
+    const [{ digest }] = (await aws.scan()).tickets;
+    const allow = aws.faults.deny({ service: 'sqs' });
+    await aws.scan();
+    allow();
+    putBack();
+    await aws.scan();
+    aws.hide('AWS::SQS::Queue', ids.Jobs);
+    expect((await aws.scan()).tickets[0].digest).not.toBe(digest);
   });
 
   it('closes when the resource leaves the stack', async () => {
@@ -128,8 +149,8 @@ describe('races', () => {
   });
 
   it('takes back a late write when a newer scan, which had nothing to write, saw the resource return', async () => {
-    const { ids } = await aws.deploy('App', { News: r.topic() });
-    const reappear = aws.hide('AWS::SNS::Topic', ids.News);
+    const { ids } = await aws.deploy('App', { Jobs: r.queue() });
+    const reappear = aws.hide('AWS::SQS::Queue', ids.Jobs);
     let newer;
     async function put(partition, ...rest) {
       if (partition === 'findings' && !newer) {

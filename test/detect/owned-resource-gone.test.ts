@@ -173,8 +173,15 @@ describe('a resource that the stack owns is gone', () => {
     expect(report.findings).toMatchObject([
       { verdict: 'confirmed', logicalId: 'Group', dependants: [{ name: 'Host' }] },
     ]);
-    expect(report.tickets.flatMap(({ items }) => items.flatMap(({ verbs }) => verbs))).not.toContain('recreate');
-    await then.renameAndDeploy('Net', report, 'Group');
+    expect(report.tickets).toEqual([]);
+    expect(report.deferrals).toContainEqual(
+      expect.objectContaining({
+        verb: 'recreate',
+        reason: 'would-replace-data',
+        explanation: expect.stringContaining('Host'),
+      }),
+    );
+    await then.renameAndDeploy('Net', 'Group');
   });
 
   it('tells how to finish deleting a stack whose database went first', async () => {

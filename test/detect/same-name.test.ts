@@ -71,7 +71,7 @@ describe('the same name, a different resource', () => {
     await aws.change('Data', 'Orders', { DeletionProtectionEnabled: true });
     const report = await aws.scan();
     expect(verdictsOf(report)).toEqual(['replaced Data/Orders']);
-    expect(report).toMatchObject({ tickets: [], failures: [] });
+    expect(report).toMatchObject({ tickets: [{ items: [{ verbs: ['abort', 'adopt', 'leave'] }] }], failures: [] });
     expect(verdictsOf(await aws.scan())).toEqual(['replaced Data/Orders']);
     await turnStreamOn(report);
     await then.expectDeploy('Data');

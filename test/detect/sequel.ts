@@ -82,10 +82,8 @@ export function sequelIn(aws) {
       return sequel.expectDeploy(name);
     },
 
-    /** Takes the cure beside a withheld `recreate`. */
-    async renameAndDeploy(name, { tickets }, logicalId) {
-      const { cure } = tickets[0].items[0].withheld.find(({ verb }) => verb === 'recreate');
-      expect(cure).toEqual([expect.stringContaining(`give ${logicalId} a new logical id`)]);
+    /** Has CloudFormation make a resource anew, by giving it another logical id. */
+    async renameAndDeploy(name, logicalId) {
       const rename = (Resources) => JSON.stringify(Resources).replaceAll(`"${logicalId}"`, `"${logicalId}2"`);
       return sequel.expectDeploy(name, (Resources) => JSON.parse(rename(Resources)));
     },

@@ -42,45 +42,55 @@ it('keeps the rows of a table that is restored before any write of a forget, or 
   expect(phases).toEqual(['superseded', 'superseded', 'superseded', 'completed', 'completed']);
 });
 
-it('halts the deploy that would delete a flipless table which has come back, until a resume retains it', async () => {
-  const scenario = { ...scenarioNamed('forget now, with an Output'), converge: 'deploy' };
-  const { sandbox, driver, repair, ids } = await bench.wedge(scenario);
-  const [operation] = (await repair()).operations;
-  expect(operation.items[0].protection).toBe('flipless');
-  const next = t.released(scenario.template, ['Table']);
+it.each([
+  ['an Output', {}, { Outputs: { Arn: { Value: t.arnOf('Table') } } }],
+  ['a live resource', { Link: t.parameter({ Value: t.arnOf('Table') }) }, {}],
+])('keeps a table that %s read and that comes back, through the deploy that it asks for', async (_, more, rest) => {
+  const template = t.templateOf({ Table: t.table(), ...more }, rest);
+  const { sandbox, driver, repair, ids } = await bench.wedge({ template, deleted: ['Table'] });
+  expect((await repair({ Table: 'forget' })).operations).toMatchObject([
+    { phase: 'flip-applied', items: [{ protection: 'flipped' }] },
+  ]);
+  const next = t.released(template, ['Table', 'Link']);
   expect((await driver.preflight(STACK, next)).result).toBe('deploy-allowed');
 
   const rows = restoreTable(sandbox, ids.Table);
-  expect((await driver.preflight(STACK, next)).blockers).toMatchObject([
-    { reason: 'removal-destroys-data', operationId: operation.id },
-  ]);
-  expect(await driver.resume(operation.id)).toMatchObject({
-    phase: 'flip-applied',
-    items: [{ protection: 'flipped' }],
-  });
-  expect((await driver.preflight(STACK, next)).result).toBe('deploy-allowed');
   expect((await deploy(sandbox, STACK, next)).status).toBe('UPDATE_COMPLETE');
   expect(rows()).toEqual(ROWS);
 });
 
-it('does not itself remove a table that cannot be retained', async () => {
+it('retains a table before it removes it with a deleted reader', async () => {
   const template = t.templateOf({ Table: t.table(), Link: t.parameter({ Value: t.arnOf('Table') }) });
-  const { sandbox, repair } = await bench.wedge({ template, deleted: ['Table', 'Link'], converge: 'now' });
-  expect(reasonsOf(await repair({ Table: 'forget', Link: 'forget' }))).toContain('unprotected-removal');
-  expect(writesOf(sandbox)).toEqual({});
+  const { sandbox, repair, ids } = await bench.wedge({ template, deleted: ['Table', 'Link'], converge: 'now' });
+  let rows;
+  sandbox.faults.before({ operation: 'ExecuteChangeSet', skip: 1 }, () => {
+    rows = restoreTable(sandbox, ids.Table);
+  });
+  await repair({ Table: 'forget', Link: 'forget' });
+  expect([stackOf(sandbox, STACK).resources.has('Table'), rows()]).toEqual([false, ROWS]);
 });
 
-it('leaves a secret in its recovery window recoverable', async () => {
+it.each(['deploy', 'now'])('leaves a secret in its recovery window recoverable (converge %s)', async (converge) => {
   const template = t.templateOf({ Secret: t.secret() }, { Outputs: { Arn: { Value: t.ref('Secret') } } });
-  const { sandbox, driver, repair } = await bench.wedge({ template, pending: ['Secret'], verbs: { Secret: 'forget' } });
+  const { sandbox, driver, repair } = await bench.wedge({ template, pending: ['Secret'], converge });
   const { type, physicalId } = liveResource(sandbox, STACK, 'Secret');
-  const { blockers } = await driver.preflight(STACK, t.released(template, ['Secret']));
-  expect(blockers).toMatchObject([{ reason: 'removal-destroys-data' }]);
-  expect(reasonsOf(await repair())).toEqual(['unprotected-removal']);
+  const next = t.released(template, ['Secret']);
+  expect((await driver.preflight(STACK, next)).blockers).toMatchObject([{ reason: 'removal-destroys-data' }]);
 
-  expect((await repair(undefined, { converge: 'now' })).result).toBe('drift-repair-applied');
+  expect((await repair({ Secret: 'forget' })).result).toBe('drift-repair-applied');
+  expect(stackOf(sandbox, STACK).resources.has('Secret')).toBe(converge === 'deploy');
+  await deploy(sandbox, STACK, next);
   expect(stackOf(sandbox, STACK).resources.has('Secret')).toBe(false);
   expect(sandbox.world.region().resources.get(type, physicalId).softDeletion).toBeDefined();
+});
+
+it.each(['recreate', 'forget'])('does not %s a key if a new one would replace a file system', async (verb) => {
+  const Files = { Type: 'AWS::EFS::FileSystem', Properties: { Encrypted: true, KmsKeyId: t.ref('Key') } };
+  const { sandbox, repair } = await bench.wedge({ template: t.templateOf({ Key: t.key(), Files }), deleted: ['Key'] });
+  expect((await repair({ Key: verb })).deferrals).toContainEqual(
+    expect.objectContaining({ verb, reason: 'would-replace-data' }),
+  );
+  expect(writesOf(sandbox)).toEqual({});
 });
 
 it("leaves a colleague's queue of the same name alone when a recreate is retried", async () => {

@@ -15,22 +15,15 @@ const usedKey = {
   verbs: { Key: 'forget' },
 };
 
-it('stops with two cures while a live resource uses it, and resumes after a restore by hand', async () => {
-  const { sandbox, driver, repair, ids } = await bench.wedge(usedKey);
-  const report = await repair();
-  const [{ id, deferral }] = report.operations;
-  expect([report.result, deferral.reason]).toEqual(['drift-repair-deferred', 'live-dependants']);
-  expect(deferral.cure.join('\n')).toMatch(new RegExp(`Either restore Key.*unwedge resume ${id}.*Or remove Key`, 's'));
-  expect((await driver.resume(id)).phase).toBe('stopped');
-  expect(sandbox.calls.filter(({ write }) => write)).toEqual([]);
-
+it('retains a key that a live resource uses, so that it survives the deploy once it is restored by hand', async () => {
+  const { sandbox, repair, ids } = await bench.wedge(usedKey);
+  expect((await repair()).operations).toMatchObject([{ phase: 'flip-applied', items: [{ protection: 'flipped' }] }]);
   await new KMS(sandbox.connection()).cancelKeyDeletion({ KeyId: ids.Key });
-  expect(await driver.resume(id)).toMatchObject({ phase: 'flip-applied', items: [{ protection: 'flipped' }] });
   await deploy(sandbox, STACK, t.released(usedKey.template, ['Key', 'User']));
   expect(sandbox.world.region().resources.get('AWS::KMS::Key', ids.Key).softDeletion).toBeUndefined();
 });
 
-it('closes a stopped operation when the other cure is taken', async () => {
+it('closes the operation once a deploy has removed the key and its user', async () => {
   const { sandbox, driver, repair } = await bench.wedge(usedKey);
   const [{ id }] = (await repair()).operations;
   const next = t.released(usedKey.template, ['Key', 'User']);

@@ -1,4 +1,5 @@
 import { DynamoDB } from '@aws-sdk/client-dynamodb';
+import { SNS } from '@aws-sdk/client-sns';
 import { expect, it } from 'vitest';
 import { preflight } from '../../core/preview/preflight/preflight.ts';
 import { preflightReportSchema } from '../../core/preview/preflight/report.ts';
@@ -44,14 +45,35 @@ it('blocks a template that still declares a forgotten resource, and names the op
   expect((await driver.preflight(STACK, withoutTable)).converging).toMatchObject([{ operationId: id }]);
 });
 
-it('blocks a flipless removal when absence cannot be proved again', async () => {
+it('only warns of a removal whose absence cannot be proved again, since the forget has set Retain', async () => {
   const { sandbox, driver, repair } = await bench.wedge({
     ...scenarioNamed('forget now, with an Output'),
     converge: 'deploy',
   });
   await repair();
   sandbox.faults.deny({ service: 'dynamodb' });
-  expect(outline(await driver.preflight(STACK, withoutTable))).toEqual(['deploy-blocked', 'absence-unproved']);
+  expect(outline(await driver.preflight(STACK, withoutTable))).toEqual(['deploy-allowed', 'unconfirmed']);
+});
+
+it('blocks a flipless removal while absence is unproved, and after a return until a resume retains it', async () => {
+  const template = t.templateOf(
+    { Topic: t.topic({ TopicName: 'news' }) },
+    { Outputs: { Arn: { Value: t.ref('Topic') } } },
+  );
+  const { sandbox, driver, repair } = await bench.wedge({ template, deleted: ['Topic'] });
+  const [{ id, items }] = (await repair({ Topic: 'forget' })).operations;
+  expect(items).toMatchObject([{ protection: 'flipless' }]);
+  const next = t.released(template, ['Topic']);
+  const allow = sandbox.faults.deny({ service: 'sns' });
+  expect((await driver.preflight(STACK, next)).blockers).toMatchObject([{ reason: 'absence-unproved' }]);
+  allow();
+
+  await new SNS(sandbox.connection()).createTopic({ Name: 'news' });
+  expect((await driver.preflight(STACK, next)).blockers).toMatchObject([
+    { reason: 'removal-destroys-data', operationId: id },
+  ]);
+  expect(await driver.resume(id)).toMatchObject({ phase: 'flip-applied', items: [{ protection: 'flipped' }] });
+  expect((await driver.preflight(STACK, next)).result).toBe('deploy-allowed');
 });
 
 it('blocks a stack whose rollback has failed', async () => {

@@ -7,16 +7,11 @@ import { ConnectionDropped } from '../../sandbox/faults.ts';
 import { recoveryPointsOf } from '../../sandbox/services/backup.ts';
 import { reasonsOf, useRepairBench } from '../support/repair/bench.ts';
 import { driverOn } from '../support/repair/driver.ts';
-import { consentFor, STACK, writesOf } from '../support/repair/scenarios.ts';
+import { consentFor, openFindings, STACK, writesOf } from '../support/repair/scenarios.ts';
 import * as t from '../support/repair/templates.ts';
 import { liveResource, uploadTemplate } from '../support/stacks.ts';
 
 const bench = useRepairBench();
-
-const openFindings = async (driver) =>
-  (await driver.scan(STACK)).findings
-    .filter(({ verdict }) => verdict !== 'recovered')
-    .map((one) => `${one.logicalId} ${one.verdict}`);
 
 it("makes each type that has a name the stack's own again", async () => {
   const resources = {
@@ -139,7 +134,6 @@ it.each([
     'restore-table-from-backup',
   ],
   ['unresolved-property', { Gone: t.parameter({ Value: t.ref('Password') }) }, 'by hand'],
-  ['live-dependants', { Gone: t.key({}, t.RETAIN), User: t.parameter({ Value: t.ref('Gone') }) }, 'new logical id'],
 ])('withholds recreate for %s, with the cure', async (reason, resources, cure) => {
   const Parameters = { Password: { Type: 'String', NoEcho: true, Default: 'x' } };
   const { sandbox, repair } = await bench.wedge({
@@ -149,11 +143,18 @@ it.each([
   const report = await repair({ Gone: 'recreate' });
   expect(report).toMatchObject({
     consents: [{ verdict: 'illegal' }],
-    tickets: [{ items: [{ verbs: ['abort', 'forget'] }] }],
+    tickets: [{ items: [{ verbs: ['abort', 'forget', 'leave'] }] }],
   });
   expect(reasonsOf(report)).toEqual([reason]);
   expect(report.deferrals[0].cure.join()).toContain(cure);
   expect(writesOf(sandbox)).toEqual({});
+});
+
+it('rebuilds a retained key that a live resource uses', async () => {
+  const template = t.templateOf({ Gone: t.key({}, t.RETAIN), User: t.parameter({ Value: t.ref('Gone') }) });
+  const { sandbox, repair } = await bench.wedge({ template, deleted: ['Gone'] });
+  expect((await repair({ Gone: 'recreate' })).result).toBe('drift-repair-applied');
+  expect(liveResource(sandbox, STACK, 'User').properties.Value).toBe(liveResource(sandbox, STACK, 'Gone').physicalId);
 });
 
 it('does not offer to recreate a function whose code archive was pruned', async () => {
@@ -186,7 +187,10 @@ it.each([
 it('recreates non-ASCII text only from the file that was deployed', async () => {
   const template = t.templateOf({ Greeting: t.parameter({ Value: 'Café' }) });
   const { sandbox, repair } = await bench.wedge({ template, deleted: ['Greeting'], verbs: { Greeting: 'recreate' } });
-  expect(reasonsOf(await repair())).toEqual(['non-ascii-template']);
+  expect((await repair()).deferrals.map(({ verb, reason }) => `${verb} ${reason}`).sort()).toEqual([
+    'forget non-ascii-template',
+    'recreate non-ascii-template',
+  ]);
   expect((await repair(undefined, { templateText: JSON.stringify(template) })).result).toBe('drift-repair-applied');
   expect(liveResource(sandbox, STACK, 'Greeting').properties.Value).toBe('Café');
 });

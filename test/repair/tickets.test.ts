@@ -16,10 +16,10 @@ it('offers the safest verbs first, with one digest on any machine, and writes no
   const { sandbox, driver, ports } = await bench.wedge(scenarioNamed('mixed verbs'));
   const [ticket] = (await driver.scan(STACK)).tickets;
   expect(Object.fromEntries(ticket.items.map(({ logicalId, verbs }) => [logicalId, verbs]))).toEqual({
-    Secret: ['abort', 'restore', 'forget'],
-    Key: ['abort', 'recreate', 'forget'],
-    Queue: ['abort', 'recreate', 'forget'],
-    Table: ['abort', 'recreate', 'forget'],
+    Secret: ['abort', 'restore', 'forget', 'leave'],
+    Key: ['abort', 'recreate', 'forget', 'leave'],
+    Queue: ['abort', 'recreate', 'forget', 'leave'],
+    Table: ['abort', 'recreate', 'forget', 'leave'],
   });
   for (const { verbs, steps } of ticket.items) expect(Object.keys(steps)).toEqual(verbs);
   const elsewhere = await inProcessDriver(sandbox);

@@ -147,6 +147,50 @@ describe('consent', () => {
   });
 });
 
+describe('an approval', () => {
+  const post = ({ digest }, body, who?) => service.request('POST', `/tickets/${digest}/consents`, body, who);
+  const approve = { approve: true };
+
+  it('is held to the rules of any consent, and serves one incident', async () => {
+    await deploy(sandbox, 'Approved', SMALL_STACK);
+    const breakIt = async () => {
+      await sandbox.settle();
+      await deleteOutOfBand(sandbox, 'Approved', 'Alerts');
+      await sandbox.settle();
+      return (await service.list('/tickets?stack=Approved'))[0];
+    };
+    const ticket = await breakIt();
+    expect(ticket.items).toMatchObject([{ recommended: 'recreate' }]);
+    await expectRefusal(() => post(ticket, approve, viewer), 403, 'NotAnApprover');
+    await expectRefusal(() => post({ digest: NO_DIGEST }, approve), 404, 'UnknownTicket');
+    await expectRefusal(() => service.consent(ticket, 'forget', approve), 400, 'BadInput');
+    await service.request('PUT', '/kill-switch', { engaged: true });
+    await expectRefusal(() => post(ticket, approve), 409, 'RepairsStopped');
+    await service.request('PUT', '/kill-switch', { engaged: false });
+
+    const { body } = await post(ticket, approve, approver);
+    await sandbox.settle();
+    expect([await phaseOf(body.id), await service.list('/findings?stack=Approved')]).toEqual(['completed', []]);
+
+    expect((await breakIt()).digest).not.toBe(ticket.digest);
+    await expectRefusal(() => post(ticket, approve), 409, 'StaleTicket');
+    await expectRefusal(() => service.consent(ticket, 'recreate'), 409, 'StaleTicket');
+  });
+
+  it('can give way to a consent that leaves an item', async () => {
+    await ticketFor(sandbox, service, 'Left');
+    await deleteOutOfBand(sandbox, 'Left', 'Alerts');
+    await sandbox.settle();
+    const [ticket] = await service.list('/tickets?stack=Left');
+    const verbs = { Jobs: 'leave', Alerts: 'recreate' };
+    const remediate = ticket.items.map(({ consentName, logicalId }) => ({ name: consentName, verb: verbs[logicalId] }));
+    const { body } = await post(ticket, { remediate });
+    await sandbox.settle();
+    expect(await phaseOf(body.id)).toBe('completed');
+    expect(await service.list('/findings?stack=Left')).toMatchObject([{ logicalId: 'Jobs', verdict: 'confirmed' }]);
+  });
+});
+
 describe('abandoning', () => {
   it.each([
     ['Dropped', false, []],

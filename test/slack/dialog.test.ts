@@ -5,7 +5,9 @@ import { SLACK_PATH } from '../../core/hub/chat/names.ts';
 import { parseConfig } from '../../core/hub/config/parse.ts';
 import { listOperations } from '../../core/records/operations.ts';
 import { abandonOperation } from '../../core/repair/control.ts';
+import { verdictsOf } from '../detect/account.ts';
 import * as r from '../detect/resources.ts';
+import { driverOn } from '../support/repair/driver.ts';
 import { useChat } from './in-process.ts';
 import { ANA, BEN, choosing, GUEST, MANIFEST, wordsOf } from './workspace.ts';
 
@@ -42,6 +44,31 @@ describe('the dialog', () => {
     expect(wordsOf(message)).toContain('Recoverable until');
     await consent(ANA, message, choosing('restore', { name: '' }));
     expect(await operations()).toMatchObject([{ items: [{ verb: 'restore' }] }]);
+  });
+
+  it('restores a key and leaves the rest, with no name typed', async () => {
+    await aws.deploy('Shop', { Key: r.key(), Jobs: r.queue() });
+    await aws.remove('Shop', 'Key', { soft: true });
+    await aws.remove('Shop', 'Jobs');
+    await chat.scanAndTell();
+    const verbs = ['restore', 'leave'];
+    await consent(ANA, chat.slack.messages[0], (_, kind) => (kind === 'radio_buttons' ? verbs.shift() : undefined));
+    const [{ id }] = await operations();
+    expect((await driverOn(aws.ports).resume(id)).phase).toBe('completed');
+    expect(verdictsOf(await aws.stored())).toEqual(['confirmed Shop/Jobs']);
+  });
+
+  it('starts nothing when it was left open through a repair and a second deletion', async () => {
+    const message = await reported(r.topic());
+    const ben = chat.person(BEN);
+    const leftOpen = await ben.press(message);
+    await consent(ANA, message, choosing('recreate'));
+    const [{ id }] = await operations();
+    expect((await driverOn(aws.ports).resume(id)).phase).toBe('completed');
+    await aws.remove('Shop', 'Gone');
+    await chat.scanAndTell();
+    await ben.submit(leftOpen, choosing('recreate'));
+    expect([await operations(), await aws.tickets()]).toMatchObject([[{ id }], [{ state: 'open' }]]);
   });
 
   it('asks a reason for accepting a changed property', async () => {

@@ -134,12 +134,20 @@ describe("a stack's message", () => {
     expect(titles()).toEqual([expect.not.stringContaining('resolved')]);
   });
 
-  it('gives the reason and the cure of a finding that has no ticket', async () => {
+  it('offers a rebuild in a nested stack', async () => {
     const { ids } = await aws.deploy('Parent', { Child: aws.nested({ Pool: r.userPool(), Keep: r.topic() }) });
     await aws.remove(ids.Child, 'Pool');
     await chat.scanAndTell();
     const message = chat.slack.messages.find(({ text }) => text.includes('Parent~'));
-    const { deferrals } = await aws.scan({ stacks: ['Parent'] });
+    expect([hasButton(message), wordsOf(message)]).toEqual([true, expect.stringContaining('recreate')]);
+  });
+
+  it('gives the reason and the cure of a finding that has no ticket', async () => {
+    await aws.deploy('StackSet-base', { Pool: r.userPool(), Keep: r.topic() });
+    await aws.remove('StackSet-base', 'Pool');
+    await chat.scanAndTell();
+    const [message] = chat.slack.messages;
+    const { deferrals } = await aws.scan();
     expect(hasButton(message)).toBe(false);
     expect(wordsOf(message)).toContain(['Deferred:', deferrals[0].explanation, ...deferrals[0].cure].join('\n'));
   });

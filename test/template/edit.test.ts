@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { removeResources, retainWithMarker } from '../../core/template/edit.ts';
-import { markerOf } from '../../core/template/marker.ts';
+import { removeResources, retain, withMarker } from '../../core/template/edit.ts';
+import { retainedBy } from '../../core/template/marker.ts';
 import { parseTemplate } from '../../core/template/parse.ts';
 
 /** One text shows both sides: «…» is put in by the edit, and ‹…› is taken out. */
@@ -9,27 +9,40 @@ const after = (text) => text.replace(/‹[^›]*›|[«»]/g, '');
 
 describe('retaining A', () => {
   test.each([
-    'Resources:\n  A: # note\n«    DeletionPolicy: Retain\n    Metadata:\n      UnwedgeOperation: "op"\n»    Type: T',
-    '\uFEFFResources:\r\n A:\r\n  Type: T\r\n  DeletionPolicy: ‹Delete›«Retain» # why\r\n  Metadata:\r\n«   UnwedgeOperation: "op"\r\n»   a: 1\r\n',
-    'Resources:\n  A:\n    DeletionPolicy:‹ !If\n    - C\n    - Retain\n    - Delete›« Retain»\n    # note\n    Metadata:«\n      UnwedgeOperation: "op"»\n    Type: T\n',
-    'Resources:\n  A: { Type: T, DeletionPolicy: "Retain", Metadata: {UnwedgeOperation: ‹old›«"op"»} }',
-    '{"Resources":{"A":{«"DeletionPolicy":"Retain","Metadata":{"UnwedgeOperation":"op"},»"Type":"T"}}}',
-    '{"Resources": {"A": {\n«\t"DeletionPolicy": "Retain",\n»\t"Type": "T",\n\t"Metadata": {«"UnwedgeOperation": "op"»}\n}}}',
-    'Resources:\n  B: &b {Type: T}\n  A: «{ DeletionPolicy: Retain, Metadata: {UnwedgeOperation: "op"}, <<: »*b« }»\n',
-    'Resources:\n  A:«\n   DeletionPolicy: Retain\n   Metadata:\n     UnwedgeOperation: "op"\n   <<:» &a\n    Type: T\n  B:\n    <<: *a\n',
-    'Resources:\n  A: {Type: T, DeletionPolicy: ‹&p Delete›«Retain», Metadata: {«UnwedgeOperation: "op"»}}\n  B: {Type: T, DeletionPolicy: ‹*p›«"Delete"»}',
+    'Resources:\n  A: # note\n«    DeletionPolicy: Retain\n»    Type: T',
+    '\uFEFFResources:\r\n A:\r\n  Type: T\r\n  DeletionPolicy: ‹Delete›«Retain» # why\r\n  Metadata:\r\n   a: 1\r\n',
+    'Resources:\n  A:\n    DeletionPolicy:‹ !If\n    - C\n    - Retain\n    - Delete›« Retain»\n    # note\n    Metadata:\n    Type: T\n',
+    'Resources:\n  A: { Type: T, DeletionPolicy: "Retain", Metadata: !If [C, {}, {}] }',
+    '{"Resources":{"A":{«"DeletionPolicy":"Retain",»"Type":"T"}}}',
+    '{"Resources": {"A": {\n«\t"DeletionPolicy": "Retain",\n»\t"Type": "T",\n\t"Metadata": {}\n}}}',
+    'Resources:\n  B: &b {Type: T}\n  A: «{ DeletionPolicy: Retain, <<: »*b« }»\n',
+    'Resources:\n  A:«\n   DeletionPolicy: Retain\n   <<:» &a\n    Type: T\n  B:\n    <<: *a\n',
+    'Resources:\n  A: {Type: T, DeletionPolicy: ‹&p Delete›«Retain», Metadata: {}}\n  B: {Type: T, DeletionPolicy: ‹*p›«"Delete"»}',
   ])('%j', (text) => {
-    expect(retainWithMarker(before(text), ['A'], 'op')).toEqual({ text: after(text) });
-    expect(markerOf(parseTemplate(after(text)).Resources.A)).toBe('op');
-    expect(retainWithMarker(after(text), ['A'], 'op')).toEqual({ text: after(text) });
+    expect(retain(before(text), ['A'])).toEqual({ text: after(text) });
+    expect(retain(after(text), ['A'])).toEqual({ text: after(text) });
   });
 
   test.each([
     ['Resources: [', 'unreadable-template'],
     ['Resources: {B: {Type: T}}', 'resource-not-in-text'],
-    ['Resources: {A: {Type: T, Metadata: !If [C, {}, {}]}}', 'metadata-not-a-mapping'],
     ['Resources:\n  A:\n    ? Type\n    : T\n    ? DeletionPolicy\n', 'edit-not-verified'],
-  ])('refuses %j', (text, refused) => expect(retainWithMarker(text, ['A'], 'op')).toEqual({ refused }));
+  ])('refuses %j', (text, refused) => expect(retain(text, ['A'])).toEqual({ refused }));
+});
+
+describe('a marker', () => {
+  const marker = { Id: 'op', Retained: ['A'] };
+
+  test('names the operation that retained a resource, wherever a release has put it', () => {
+    const old = 'Resources: {A: {Type: T}, B: {Type: T, Metadata: {UnwedgeOperation: old}}, C: {Type: T}}';
+    const template = parseTemplate(withMarker(old, marker).text);
+    expect(['A', 'B', 'C'].map((id) => retainedBy(template, id))).toEqual(['op', 'old', undefined]);
+  });
+
+  test('is refused where Metadata is a function', () => {
+    const text = 'Metadata: !If [C, {}, {}]\nResources: {A: {Type: T}}';
+    expect(withMarker(text, marker)).toEqual({ refused: 'metadata-not-a-mapping' });
+  });
 });
 
 describe('removing A', () => {

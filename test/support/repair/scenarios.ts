@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { deleteOutOfBand, deploy, liveResource, stackState } from '../stacks.ts';
+import { cloudFormationOf, deleteOutOfBand, deploy, liveResource, stackState } from '../stacks.ts';
 import * as t from './templates.ts';
 
 export const STACK = 'App';
@@ -237,3 +237,15 @@ export async function expectRepaired(sandbox, driver, scenario, operation) {
   expect(tickets).toEqual([]);
   expect((await driver.operation(operation.id)).phase).toBe('completed');
 }
+
+export const openFindings = async (driver) =>
+  (await driver.scan(STACK)).findings
+    .filter(({ verdict }) => verdict !== 'recovered')
+    .map((one) => `${one.logicalId} ${one.verdict}`);
+
+/** The items of the ticket that a scan gives now, by logical id. */
+export const itemsOf = async (driver) =>
+  Object.fromEntries((await driver.scan(STACK)).tickets[0].items.map((item) => [item.logicalId, item]));
+
+export const deployedText = async (sandbox) =>
+  (await cloudFormationOf(sandbox).getTemplate({ StackName: STACK, TemplateStage: 'Original' })).TemplateBody;

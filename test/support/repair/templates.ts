@@ -21,6 +21,7 @@ export const table = resource('AWS::DynamoDB::Table', {
   KeySchema: [{ AttributeName: 'id', KeyType: 'HASH' }],
   AttributeDefinitions: [{ AttributeName: 'id', AttributeType: 'S' }],
 });
+export const streamingTable = () => table({ StreamSpecification: { StreamViewType: 'NEW_IMAGE' } });
 export const role = resource('AWS::IAM::Role', {
   AssumeRolePolicyDocument: policyOf({ Action: 'sts:AssumeRole', Principal: { Service: 'lambda.amazonaws.com' } }),
 });
