@@ -107,7 +107,7 @@ const leavesAll = ({ items }: Ticket, verbs: Map<TicketItem, Verb>): boolean =>
 function unproved({ findings }: ScanReport, remediate: readonly NamedVerb[]): Deferral[] {
   const names = new Set(remediate.map(({ name }) => name));
   return findings
-    .filter(({ verdict }) => verdict === 'unconfirmed')
+    .filter(({ verdict, differences }) => verdict === 'unconfirmed' && differences === undefined)
     .filter(
       ({ physicalId, stackName, logicalId }) => names.has(physicalId) || names.has(qualifiedName(stackName, logicalId)),
     )

@@ -46,7 +46,8 @@ export async function conclude(
   const noTicket = (error: unknown) => void gaps.push(gapOf(node, 'ticket-not-issued', safeTextOf(error)));
   const drift = assessment.findings.filter(({ verdict }) => isDrift(verdict));
   const known = new Set(last?.findings.map(identityOf));
-  const isPlaced = last?.version === versionOf(node.stack) && drift.every((one) => known.has(identityOf(one)));
+  const isSameVersion = last?.version === versionOf(node.stack);
+  const isPlaced = isSameVersion && drift.every((one) => known.has(identityOf(one)));
   const attributions = Promise.all(drift.map((one) => run.attribute(one, trailState(one, known, last))));
   const described = await describe(drift, isPlaced, deployed, run).catch(noTicket);
 
@@ -66,7 +67,8 @@ export async function conclude(
   const open = assessment.open.map(finish);
   const record = {
     findings: open,
-    version: described && drift.length > 0 ? versionOf(node.stack) : undefined,
+    // A finding that is carried through a failed probe keeps what was read of it, until the stack changes.
+    version: described && (drift.length > 0 || isSameVersion) ? versionOf(node.stack) : undefined,
     trailSearched: open.map(identityOf).filter((identity) => trailSearched.has(identity)),
     offer: memo,
   };

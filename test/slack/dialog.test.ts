@@ -84,8 +84,12 @@ describe('the dialog', () => {
   });
 
   it('asks for stack/logicalId where nobody could type the name', async () => {
-    const message = await reported({ Type: 'AWS::CloudWatch::Alarm', Properties: { AlarmName: 'cpu\u202ehigh' } });
-    await consent(ANA, message, choosing('forget', { name: 'Shop/Gone' }));
+    const Gone = { Type: 'AWS::CloudWatch::Alarm', Properties: { AlarmName: { Ref: 'Name' } } };
+    const sections = { Parameters: { Name: { Type: 'String' } } };
+    await aws.deploy('Shop', { Gone }, { sections, parameters: { Name: 'cpu\u202ehigh' } });
+    await aws.remove('Shop', 'Gone');
+    await chat.scanAndTell();
+    await consent(ANA, chat.slack.messages[0], choosing('forget', { name: 'Shop/Gone' }));
     expect(await operations()).toMatchObject([{ items: [{ physicalId: 'cpu\u202ehigh' }] }]);
   });
 
@@ -97,6 +101,7 @@ describe('the dialog', () => {
   it('takes 500 resources with long names page by page, each with its own verb', async () => {
     const idOf = (index) => `Group${String(index).padStart(3, '0')}${'x'.repeat(240)}`;
     const group = (index) => r.logGroup({ LogGroupName: `/${index}/${'y'.repeat(index)}` });
+    aws.ports.cloud.options.templateBucket = 'staging';
     const indexes = [...Array(500).keys()];
     const { ids } = await aws.deploy('Big', Object.fromEntries(indexes.map((index) => [idOf(index), group(index)])));
     await aws.scan();
