@@ -37,7 +37,7 @@ export const deletedNestedStacks = (items: readonly OperationItem[]): OperationI
 
 /** Whether its removal could destroy data, because it has no Retain policy. */
 export const isUnprotected = (item: OperationItem): boolean =>
-  isLeaving(item) && item.protection === 'flipless' && item.facts.removalRisks !== 'nothing';
+  isLeaving(item) && ['flipless', 'blocked'].includes(item.protection ?? '') && item.facts.removalRisks !== 'nothing';
 
 /** Decides how each resource that leaves the stack is kept from deletion. `back` names those that exist again. */
 export function withProtection(work: Work, back: ReadonlySet<string> = new Set()): OperationItem[] {

@@ -1,13 +1,21 @@
 import { defer, removeInSource } from '../model/deferrals.ts';
 import type { Operation, OperationItem } from '../model/operation.ts';
 import { idsOf, isLeaving, itemsToRemove } from '../model/operation.ts';
+import { own } from '../model/values.ts';
 import { readDocument } from '../template/document.ts';
 import type { RemovalResult } from '../template/edit.ts';
-import { addPlaceholder, removeResources, retain, withMarker, writeValues } from '../template/edit.ts';
-import { markerOf } from '../template/marker.ts';
+import {
+  addPlaceholder,
+  removeResources,
+  retain,
+  withMarker,
+  withResourceMarkers,
+  writeValues,
+} from '../template/edit.ts';
+import { MARKER_KEY, markerOf } from '../template/marker.ts';
 import { parseTemplate } from '../template/parse.ts';
 import { Halt } from './halt.ts';
-import { outputsUsing } from './protection.ts';
+import { outputsUsing, readersOf } from './protection.ts';
 import type { Pin } from './tickets/pins.ts';
 
 // The templates of an operation's updates, each a pure function of the one before. A ticket tries them on paper.
@@ -87,6 +95,29 @@ export function redeployText(operation: Edits, original: string): string {
   return flipped.length > 0
     ? marked({ ...operation, items: flipped }, retained(operation, original, flipped), [])
     : original;
+}
+
+/**
+ * Version 0.1 let a forget share an operation with a redeploy although the template still read the forgotten resource.
+ * Those references stay pinned, or the original text would fail on them.
+ */
+export function pinsThatStay({ items, converge }: Edits, pins: readonly Pin[]): Pin[] {
+  const forgotten = items.filter((item) => item.route === 'forget' && readersOf(item).length > 0);
+  const ids = converge === 'now' ? [] : idsOf(forgotten);
+  return pins.filter(({ reads }) => reads.every((logicalId) => ids.includes(logicalId)));
+}
+
+/** The text with those pins, and with the markers that version 0.1 has put on the forgotten resources. */
+export function keepingForget(operation: Edits, text: string, deployedText: string, pins: readonly Pin[]): string {
+  const { Resources } = parseTemplate(deployedText);
+  const isMarked = (logicalId: string) => own(Resources[logicalId]?.Metadata, MARKER_KEY) === operation.id;
+  const markers = new Map(
+    idsOf(operation.items.filter(isLeaving))
+      .filter(isMarked)
+      .map((id) => [id, operation.id]),
+  );
+  const unread = pinned(operation, text, pins);
+  return markers.size > 0 ? accepted(operation, withResourceMarkers(unread, markers)).text : unread;
 }
 
 /** A transform hides references and resources in the original text, so pins and removals go into what it made. */

@@ -19,8 +19,9 @@ export async function currentText(step: Step): Promise<string> {
   const deployedText = await step.cloud.stacks.getTemplate(step.operation.stackId, 'Original');
   const text = await trustedText(step, deployedText);
   if (text) return text;
-  // Until an operation has rested, the only template that its consent covers is the one it knows.
-  if (!step.operation.history.some(({ phase }) => phase === 'flip-applied')) throw stackChanged(step);
+  const { trustedTemplate, history } = step.operation;
+  // Until an operation has rested, the only template that its consent covers is the one it knows, if it knows one.
+  if (trustedTemplate && !history.some(({ phase }) => phase === 'flip-applied')) throw stackChanged(step);
   return undamaged(step.operation, deployedText);
 }
 

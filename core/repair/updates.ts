@@ -4,7 +4,16 @@ import { consequencesOf, idsOf, isLeaving, itemsToRemove, staysDeleted } from '.
 import { someOf } from '../model/phrases.ts';
 import { Halt } from '../plans/halt.ts';
 import { isUnprotected, withProtection } from '../plans/protection.ts';
-import { editsProcessed, flipText, itemsToFlip, needsRemoval, redeployText, removalText } from '../plans/texts.ts';
+import {
+  editsProcessed,
+  flipText,
+  itemsToFlip,
+  keepingForget,
+  needsRemoval,
+  pinsThatStay,
+  redeployText,
+  removalText,
+} from '../plans/texts.ts';
 import { undamaged } from '../plans/tickets/template-obstacles.ts';
 import { convergenceOf } from '../records/convergence.ts';
 import { loadDeployed } from '../stacks/deployed.ts';
@@ -69,6 +78,8 @@ export async function flip(step: Step): Promise<StepResult> {
   const isExposed = (item: OperationItem) => isLeaving(item) && !item.facts.retained && item.protection !== 'flipped';
   if (!step.operation.items.some(isExposed)) return 'done';
   if (!step.operation.update) {
+    // Version 0.1 has left it open to a deploy, so Retain is due all the more if it has come back.
+    if (step.operation.items.some(isUnprotected)) await step.record({ expectsRestore: true });
     const items = (await loadPins(step)) ? step.operation.items : await withFreshPins(step);
     await step.record({ items: protectOrHalt({ ...step.operation, items }, await restoredAsAsked(step)) });
   }
@@ -144,13 +155,19 @@ export async function redeploy(step: Step): Promise<StepResult> {
   const removed = items.filter(({ progress }) => progress === 'removed');
   return passGate(step, {
     async draft(deployedText) {
-      const text = redeployText(step.operation, await loadForensic(step, BASE_TEMPLATE));
+      const { operation } = step;
+      const pins = (await loadPins(step)) ?? [];
+      const staying = pinsThatStay(operation, pins);
+      const original = await loadForensic(step, BASE_TEMPLATE);
+      const isProcessed = staying.length > 0 && parseTemplate(original).Transform !== undefined;
+      const base = isProcessed ? undamaged(operation, await loadForensic(step, 'processed.template')) : original;
+      const text = keepingForget(operation, redeployText(operation, base), deployedText, staying);
       const declared = parseTemplate(text).Resources;
       const placeholders = Object.keys(parseTemplate(deployedText).Resources).filter(
         (id) => id.startsWith(PLACEHOLDER_ID) && !(id in declared),
       );
       const expected = new Map([...expecting(idsOf(removed), 'add'), ...expecting(placeholders, 'remove')]);
-      return { text, expected, readers: readersTouched(step.operation, (await loadPins(step)) ?? []) };
+      return { text, expected, readers: readersTouched(operation, pins) };
     },
     // Some types are created by a put, which would overwrite what someone has made under the name since.
     prove: () => proveAbsent(step, removed),

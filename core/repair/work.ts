@@ -2,6 +2,7 @@ import type { Operation, Route } from '../model/operation.ts';
 import { isLeaving, isOnProperties } from '../model/operation.ts';
 import type { Phase, WorkingPhase } from '../model/phases.ts';
 import { WORKING_PHASES } from '../model/phases.ts';
+import { isUnprotected } from '../plans/protection.ts';
 import { needsRemoval } from '../plans/texts.ts';
 import { adopt } from './adopt.ts';
 import { recreate, restore } from './bring-back.ts';
@@ -52,5 +53,7 @@ export const WORK: Record<WorkingPhase, Work> = {
 export function phaseAfter(phase: WorkingPhase, operation: Operation): Phase {
   const later = WORKING_PHASES.slice(WORKING_PHASES.indexOf(phase) + 1);
   const next = later.find((name) => WORK[name].isNeeded(operation));
+  // Version 0.1 could pass the flip and leave an item without Retain.
+  if (next === 'verifying' && operation.items.some(isUnprotected)) return 'flipping';
   return next ?? (operation.items.some(isLeaving) ? 'flip-applied' : 'completed');
 }

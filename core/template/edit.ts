@@ -41,6 +41,12 @@ export function retain(text: string, logicalIds: readonly string[]): EditResult 
   return applyPatch(openDraft(text, logicalIds), { Resources });
 }
 
+/** Puts markers where version 0.1 had them: in each resource's own Metadata. Operation ids go by logical id. */
+export function withResourceMarkers(text: string, markers: ReadonlyMap<string, string>): EditResult {
+  const patches = [...markers].map(([logicalId, id]) => [logicalId, { Metadata: { [MARKER_KEY]: id } }]);
+  return applyPatch(openDraft(text, [...markers.keys()]), { Resources: Object.fromEntries(patches) });
+}
+
 /** Adds a resource that exists only inside CloudFormation. */
 export function addPlaceholder(text: string): RemovalResult {
   const draft = openDraft(text, []);
