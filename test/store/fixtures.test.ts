@@ -7,10 +7,10 @@ import { fileStore } from '../../adapters/store/file-store.ts';
 import { startSandbox } from '../../sandbox/start.ts';
 import { ROOT } from '../../scripts/bundle.ts';
 import { createStoreTable, scratchFolder } from '../support/product.ts';
-import { collectionOf, FIXTURES } from './fixtures.ts';
+import { collectionOf, fixturesOf } from './fixtures.ts';
 import { READERS } from './readers.ts';
 
-const versions = readdirSync(FIXTURES).map((name) => [name, JSON.parse(readFileSync(join(FIXTURES, name), 'utf8'))]);
+const versions = fixturesOf('records');
 
 let sandbox;
 beforeAll(async () => {

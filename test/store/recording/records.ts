@@ -1,15 +1,13 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { DynamoDB } from '@aws-sdk/client-dynamodb';
-import { expect, it } from 'vitest';
+import { it } from 'vitest';
 import { dynamoStore } from '../../../adapters/store/dynamo-store.ts';
 import { fileStore } from '../../../adapters/store/file-store.ts';
-import manifest from '../../../package.json' with { type: 'json' };
 import { useChat } from '../../slack/in-process.ts';
 import { createStoreTable, scratchFolder } from '../../support/product.ts';
-import { collectionOf, FIXTURES } from '../fixtures.ts';
+import { collectionOf, writeFixture } from '../fixtures.ts';
 import { inProcessStories, serviceStory } from './stories.ts';
 
 const chat = useChat();
@@ -48,16 +46,12 @@ async function encoded({ partition, id, body }) {
   return { file: { path: relative(home, path), text: readFileSync(path, 'utf8') }, item };
 }
 
-it(`records the fixtures of version ${manifest.version}`, async () => {
-  const tag = execFileSync('git', ['tag', '--list', `v${manifest.version}`], { encoding: 'utf8' });
-  expect(tag, "A released version's fixtures never change. Raise the version first.").toBe('');
-
+it('records a sample of each collection', async () => {
   await inProcessStories(chat);
   await serviceStory(aws.sandbox);
   const samples = samplesOf([...aws.writes.filter(({ method }) => method === 'put'), ...writtenByService()]);
   await createStoreTable(aws.sandbox, 'Fixtures');
   const fixtures = [];
   for (const sample of samples) fixtures.push(await encoded(sample));
-  mkdirSync(FIXTURES, { recursive: true });
-  writeFileSync(join(FIXTURES, `${manifest.version}.json`), `${JSON.stringify(fixtures, null, 1)}\n`);
+  writeFixture('records', fixtures);
 });
