@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { AwsV4Signer } from 'aws4fetch';
 import type * as z from 'zod';
 import { ApiProblem, type ProblemStatus, problemSchema } from '../../core/hub/api/problem.ts';
-import { ROUTES, type Route, type RouteName } from '../../core/hub/api/routes.ts';
+import { type ApiRoute, ROUTES, type RouteName } from '../../core/hub/api/routes.ts';
 import { UnwedgeError } from '../../core/model/errors.ts';
 import { callAws } from '../aws/errors.ts';
 import { resolveConnection } from '../aws/identity.ts';
@@ -46,7 +46,7 @@ export async function openApi(url: string, given: Connection): Promise<ApiClient
   const timeoutMs = given.requestTimeoutMs ?? TIMEOUT_MS;
 
   /** Gives no answer if none came whole and in time. */
-  async function exchange({ method }: Route, target: URL, body: unknown): Promise<Answer | undefined> {
+  async function exchange({ method }: ApiRoute, target: URL, body: unknown): Promise<Answer | undefined> {
     const signed = await new AwsV4Signer({
       ...(await callAws('sts:GetCallerIdentity', credentials)),
       service: 'execute-api',
@@ -62,7 +62,7 @@ export async function openApi(url: string, given: Connection): Promise<ApiClient
   }
 
   return async <Name extends RouteName>(name: Name, { key = '', query = {}, body }: Call = {}) => {
-    const route: Route = ROUTES[name];
+    const route: ApiRoute = ROUTES[name];
     const target = new URL(
       base.pathname.replace(/\/$/, '') + route.path.replace(/\{\w+\}/, encodeURIComponent(key)),
       base,
@@ -103,7 +103,7 @@ function jsonIn(text: string): unknown {
 const isGatewayBusy = ({ status, reply }: Answer): boolean =>
   (status === 429 || status >= 500) && !problemSchema.safeParse(reply).success;
 
-function refusal({ method, path }: Route, { status, reply }: Answer): Error {
+function refusal({ method, path }: ApiRoute, { status, reply }: Answer): Error {
   const problem = problemSchema.safeParse(reply).data;
   if (problem) return new ApiProblem(problem.status as ProblemStatus, problem.code, problem.detail, problem);
   if (status === 403) {

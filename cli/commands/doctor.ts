@@ -1,7 +1,7 @@
 import { openApi } from '../../adapters/api/client.ts';
 import { awsSimulator } from '../../adapters/doctor/simulator.ts';
 import { checkPermissions, type Intent } from '../../core/doctor/permissions.ts';
-import { type Check, failed, notTried, passed, reportOn } from '../../core/doctor/report.ts';
+import { type DoctorCheck, failed, notTried, passed, reportOn } from '../../core/doctor/report.ts';
 import { checkEnrolment, checkKillSwitch } from '../../core/doctor/service.ts';
 import { checkStore } from '../../core/doctor/store.ts';
 import { ApiProblem } from '../../core/hub/api/problem.ts';
@@ -24,7 +24,7 @@ export async function doctor({ options, terminal }: Invocation<Intent>): Promise
   };
 }
 
-async function checkOwnAccess(options: DoctorOptions): Promise<Check[]> {
+async function checkOwnAccess(options: DoctorOptions): Promise<DoctorCheck[]> {
   const store = await checkStore(localStore(), home());
   let ports: LocalPorts;
   try {

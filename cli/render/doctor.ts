@@ -1,4 +1,4 @@
-import type { Check, DoctorReport } from '../../core/doctor/report.ts';
+import type { DoctorCheck, DoctorReport } from '../../core/doctor/report.ts';
 import { type Line, type Tone, toned } from '../terminal.ts';
 
 const STATUS_WIDTH = 9;
@@ -10,7 +10,7 @@ const CONCLUSIONS: Record<DoctorReport['result'], Line> = {
   'readiness-unknown': toned('yellow', 'Nothing needed is known to be missing. `unwedge detect` names any denial.'),
 };
 
-function checkLines({ name, status, needed, detail, cure }: Check): Line[] {
+function checkLines({ name, status, needed, detail, cure }: DoctorCheck): Line[] {
   const text = status.padEnd(STATUS_WIDTH) + name.padEnd(NAME_WIDTH) + detail;
   if (status === 'ok') return [text];
   const tone: Tone = status === 'missing' ? 'red' : 'yellow';

@@ -8,7 +8,7 @@ import { answersOn, isDenied } from '../plans/access/call-answers.ts';
 import { type DeployedStack, isTracked, loadDeployed } from '../stacks/deployed.ts';
 import { actionsOfCalls, callsOfAnyUpdate, callsOfRollback, handlerCalls, type OwnCall } from '../stacks/own-calls.ts';
 import { ROLLBACK_FAILED } from '../stacks/status.ts';
-import { type Check, passed } from './report.ts';
+import { type DoctorCheck, passed } from './report.ts';
 
 const MOST_STACKS = 20;
 const UPDATES = 'stack-updates';
@@ -16,7 +16,7 @@ const UPDATES = 'stack-updates';
 const isStuck = ({ status }: Stack) => status === ROLLBACK_FAILED;
 
 /** Without a service role CloudFormation acts with its caller's rights, which no published policy can foresee. */
-export async function checkStacksWithoutRole(cloud: Cloud, simulator: AccessSimulator): Promise<Check[]> {
+export async function checkStacksWithoutRole(cloud: Cloud, simulator: AccessSimulator): Promise<DoctorCheck[]> {
   try {
     const stacks = (await cloud.stacks.listStacks()).filter(({ roleArn, rootId }) => !roleArn && !rootId);
     if (stacks.length === 0) return [passed(UPDATES, 'No stack lacks a service role.')];
@@ -63,7 +63,7 @@ function oneOfEachKind(calls: OwnCall[]): OwnCall[] {
   return [...new Map(calls.filter(({ actions }) => actions.length > 0).map((call) => [kindOf(call), call])).values()];
 }
 
-function checkOf(name: string, needed: boolean, subject: string, answers: Map<OwnCall, AccessAnswer>): Check {
+function checkOf(name: string, needed: boolean, subject: string, answers: Map<OwnCall, AccessAnswer>): DoctorCheck {
   const where = (test: (answer: AccessAnswer) => boolean) =>
     actionsOfCalls([...answers].flatMap(([call, answer]) => (test(answer) ? [call] : [])));
   const denied = where(isDenied);

@@ -8,7 +8,7 @@ import { repairRoleStatements } from '../repair/session-policy.ts';
 import { checkStacksWithoutRole } from './no-service-role.ts';
 import { grantsAddedBy, probeGrants, stackReadGrants } from './policies.ts';
 import { questionAbout, standInFor } from './questions.ts';
-import type { Check } from './report.ts';
+import type { DoctorCheck } from './report.ts';
 import { tryReads } from './trial-reads.ts';
 
 export interface Intent {
@@ -41,7 +41,11 @@ function groupsFor({ repair = false, templateBucket }: Intent, place: Place): Gr
 }
 
 /** Only reads. What a real read shows outranks what the simulator says. */
-export async function checkPermissions(intent: Intent, cloud: Cloud, simulator: AccessSimulator): Promise<Check[]> {
+export async function checkPermissions(
+  intent: Intent,
+  cloud: Cloud,
+  simulator: AccessSimulator,
+): Promise<DoctorCheck[]> {
   const groups = groupsFor(intent, cloud.place);
   const questions = groups.flatMap(({ grants }) => grants).map((grant) => questionAbout(grant, cloud.place));
   const [tried, { answers, refusal }] = await Promise.all([tryReads(cloud), simulateAll(questions, simulator)]);
@@ -60,7 +64,7 @@ function combined(tried: AccessAnswer | undefined, simulated: AccessAnswer = 'un
   return tried ?? simulated;
 }
 
-function checkOf({ name, policy, needed, grants }: Group, answered: Answered[], refusal?: UnwedgeError): Check {
+function checkOf({ name, policy, needed, grants }: Group, answered: Answered[], refusal?: UnwedgeError): DoctorCheck {
   const grantsAnswered = (wanted: AccessAnswer) =>
     answered
       .map(({ grant, answerTo }) => ({ ...grant, Action: grant.Action.filter((one) => answerTo(one) === wanted) }))

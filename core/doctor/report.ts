@@ -2,7 +2,7 @@ import { UnwedgeError } from '../model/errors.ts';
 import type { Grant } from '../model/grant.ts';
 import { policyDocument } from '../model/grant.ts';
 
-export interface Check {
+export interface DoctorCheck {
   name: string;
   status: 'ok' | 'missing' | 'unknown';
   /** False for what only some uses need. */
@@ -17,26 +17,26 @@ export interface Check {
 
 export interface DoctorReport {
   result: 'ready' | 'not-ready' | 'readiness-unknown';
-  checks: Check[];
+  checks: DoctorCheck[];
   /** One IAM policy that allows everything needed and denied. */
   policyToAdd?: ReturnType<typeof policyDocument<Grant>>;
 }
 
-export const passed = (name: string, detail: string): Check => ({ name, status: 'ok', needed: true, detail });
+export const passed = (name: string, detail: string): DoctorCheck => ({ name, status: 'ok', needed: true, detail });
 
-export const notTried = (name: string): Check => ({
+export const notTried = (name: string): DoctorCheck => ({
   name,
   status: 'unknown',
   needed: true,
   detail: 'Not tried, because an earlier check failed.',
 });
 
-export function failed(name: string, error: unknown): Check {
+export function failed(name: string, error: unknown): DoctorCheck {
   if (!(error instanceof UnwedgeError)) throw error;
   return { name, status: 'missing', needed: true, detail: error.message, cure: error.cure };
 }
 
-export function reportOn(checks: Check[]): DoctorReport {
+export function reportOn(checks: DoctorCheck[]): DoctorReport {
   const needed = checks.filter((check) => check.needed);
   const grants = needed.flatMap(({ grant }) => grant ?? []);
   const policyToAdd = grants.length > 0 ? policyDocument(grants) : undefined;

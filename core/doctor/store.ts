@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { Store } from '../model/ports/store.ts';
-import { type Check, failed, passed } from './report.ts';
+import { type DoctorCheck, failed, passed } from './report.ts';
 
 const PARTITION = 'doctor';
 
-export async function checkStore(store: Store, location: string): Promise<Check> {
+export async function checkStore(store: Store, location: string): Promise<DoctorCheck> {
   const id = randomUUID();
   try {
     await store.put(PARTITION, id, '{}');

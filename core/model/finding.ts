@@ -100,8 +100,12 @@ export const findingSchema = z.object({
 });
 export type Finding = z.infer<typeof findingSchema>;
 
-/** What a finding is about. A stack has at most one finding per subject. */
-export function subjectOf({ logicalId, missing, differences }: Pick<Finding, 'logicalId' | 'missing' | 'differences'>) {
+/** What a finding is about. A stack has at most one finding per key. */
+export function findingKey({
+  logicalId,
+  missing,
+  differences,
+}: Pick<Finding, 'logicalId' | 'missing' | 'differences'>) {
   if (missing) return `${logicalId} ${missing.kind} ${missing.id}`;
   return differences ? `${logicalId} properties` : logicalId;
 }
@@ -109,7 +113,7 @@ export function subjectOf({ logicalId, missing, differences }: Pick<Finding, 'lo
 /** Changes when there is something new to say of the subject: another verdict, resource or live value. */
 export function identityOf(finding: Finding): string {
   const values = (finding.differences ?? []).map(({ fingerprint }) => fingerprint).sort();
-  return [finding.verdict, subjectOf(finding), finding.physicalId, ...values].join(' ');
+  return [finding.verdict, findingKey(finding), finding.physicalId, ...values].join(' ');
 }
 
 type Recovery = Pick<Finding, 'recoverableUntil' | 'reversal'>;

@@ -11,7 +11,7 @@ import { readFormsOf } from './compare/transforms.ts';
 import type { OtherStacks } from './other-stacks.ts';
 import { type Effects, effectsIn, effectsOn, keyAliasesIn } from './siblings.ts';
 
-export type Subject = { logicalId: string; type: string; physicalId: string };
+export type ComparedResource = { logicalId: string; type: string; physicalId: string };
 
 export interface Pair {
   declared: Fields;
@@ -52,7 +52,7 @@ export function resourceComparer(deployed: DeployedStack, others?: OtherStacks) 
     return { on: effectsOn([...ownEffects, ...effects]), problem };
   });
 
-  async function compareUnder(effects: Effects, { type, physicalId }: Subject, pair: Pair): Promise<Outcome> {
+  async function compareUnder(effects: Effects, { type, physicalId }: ComparedResource, pair: Pair): Promise<Outcome> {
     const { live, schema, returned, policies } = pair;
     const known = { type, physicalId, schema, stackTags, keyAliases, returned, ...placeOfStack(id), ...effects };
     const [declared, given] = pair.watchesLists ? watchingLists(pair.declared, known) : [pair.declared, known];
@@ -65,7 +65,7 @@ export function resourceComparer(deployed: DeployedStack, others?: OtherStacks) 
     };
   }
 
-  return async (subject: Subject, pair: Pair): Promise<Outcome> => {
+  return async (subject: ComparedResource, pair: Pair): Promise<Outcome> => {
     const isOpen = (difference: ValueDifference) => mayComeFromElsewhere(subject.type, difference);
     const first = await compareUnder(withinStack(subject), subject, pair);
     if (!others || !first.differences.some(isOpen)) return first;

@@ -10,7 +10,7 @@ import { POLICY_STATEMENTS } from './attachments.ts';
 import { isEmpty } from './compare/absence.ts';
 import type { Comparison, ValueDifference } from './compare/comparison.ts';
 import { isTagsProperty } from './compare/tags.ts';
-import { resourceComparer, type Subject } from './compare-resource.ts';
+import { type ComparedResource, resourceComparer } from './compare-resource.ts';
 import { publishable, quickFingerprint } from './fingerprint.ts';
 import { type Observed, observeByReading, observeNatively, type Unread } from './observe.ts';
 import { returnedBy } from './returned-paths.ts';
@@ -18,7 +18,7 @@ import { looksRewritten } from './rewrites.ts';
 import { lookBeside } from './second-looks.ts';
 import type { Sources } from './sources.ts';
 
-export interface Compared extends Subject {
+export interface Compared extends ComparedResource {
   /** Undefined when none of the resource's properties was compared. */
   source?: Observed['source'];
   differences: Difference[];
@@ -31,7 +31,7 @@ export interface Compared extends Subject {
   hidden: string[];
 }
 
-type Reading = Partial<Omit<Sources, 'release' | 'prober'>> & {
+type ComparisonSources = Partial<Omit<Sources, 'release' | 'prober'>> & {
   /** Paths of a resource that an earlier scan found to differ. A read that leaves one out must not close it. */
   missedBefore?: (logicalId: string) => string[];
 };
@@ -43,16 +43,16 @@ const topOf = ({ property }: ValueDifference): string => property[0] ?? '';
 
 /** Compares these resources of a stack. A Cloud Control read outranks CloudFormation's word, which misses some drift. */
 export async function compareStack(
-  subjects: Subject[],
+  subjects: ComparedResource[],
   deployed: DeployedStack,
-  sources: Reading,
+  sources: ComparisonSources,
   schemaOf: (type: string) => Promise<TypeSchema | undefined>,
 ): Promise<Compared[]> {
   const { stack, resolver } = deployed;
   const { read, native, watchesAccess } = sources;
   const compareResource = resourceComparer(deployed, sources.others);
 
-  async function observe(subject: Subject): Promise<(Observed | Unread)[]> {
+  async function observe(subject: ComparedResource): Promise<(Observed | Unread)[]> {
     const { logicalId, type, physicalId } = subject;
     const target: ProbeTarget = {
       type,

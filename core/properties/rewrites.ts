@@ -9,7 +9,7 @@ import type { ScanPorts } from '../stacks/scan-request.ts';
 import type { ValueDifference } from './compare/comparison.ts';
 import { returnsWhatItIsGiven } from './compare/service-habits.ts';
 import { isTagsProperty } from './compare/tags.ts';
-import type { Subject } from './compare-resource.ts';
+import type { ComparedResource } from './compare-resource.ts';
 import type { Compared } from './compare-stack.ts';
 import { exceptionId } from './ignore/exceptions.ts';
 
@@ -35,7 +35,7 @@ export function looksRewritten({ path, property, declared, live }: ValueDifferen
 }
 
 /** Whether the stack's last deploy made the resource, and has only just ended. */
-function isJustMade({ logicalId }: Subject, { stack, resources }: DeployedStack, now: number): boolean {
+function isJustMade({ logicalId }: ComparedResource, { stack, resources }: DeployedStack, now: number): boolean {
   const resource = resources.find((one) => one.logicalId === logicalId);
   if (resource?.status !== 'CREATE_COMPLETE' || resource.updatedAt < lastChangedAt(stack)) return false;
   const endedAt = Math.max(...resources.map(({ updatedAt }) => Date.parse(updatedAt)));

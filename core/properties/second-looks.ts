@@ -2,7 +2,7 @@ import { safeTextOf } from '../model/errors.ts';
 import { type Fields, own } from '../model/values.ts';
 import { POLICY_STATEMENTS } from './attachments.ts';
 import { isEmpty } from './compare/absence.ts';
-import type { Subject } from './compare-resource.ts';
+import type { ComparedResource } from './compare-resource.ts';
 import type { Unread } from './observe.ts';
 import type { Sources } from './sources.ts';
 
@@ -16,7 +16,7 @@ interface Beside {
 
 /** Asks the resource's own service what a read of its properties cannot tell. */
 export async function lookBeside(
-  { type, physicalId }: Subject,
+  { type, physicalId }: ComparedResource,
   { declared, live }: { declared: Fields; live: Fields },
   { services, watchesAccess }: Partial<Sources>,
 ): Promise<Beside> {

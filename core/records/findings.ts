@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { OVERTAKEN, untilNotOvertaken } from '../model/contention.ts';
-import { type Finding, findingSchema, subjectOf } from '../model/finding.ts';
+import { type Finding, findingKey, findingSchema } from '../model/finding.ts';
 import { isInPlace, placeOfStack } from '../model/place.ts';
 import type { Store } from '../model/ports/store.ts';
 import { deferralSchema } from '../model/ticket.ts';
@@ -77,7 +77,7 @@ export async function listFindings(store: Store, query: FindingsQuery, now: stri
     if (entry === 'paused') return { ...page, next: position && cursorAt(position) };
     page.damagedRecords.push(...damageIn(entry, query));
     for (const finding of wantedIn(entry, query, now)) {
-      const subject = subjectOf(finding);
+      const subject = findingKey(finding);
       if (entry.id === start?.id && subject <= (start.within ?? '')) continue;
       if (page.findings.length >= limit || characters > MAX_PAGE_CHARACTERS)
         return { ...page, next: position && cursorAt(position) };
@@ -142,7 +142,7 @@ function matches({ stackId, stackName, stackPath, rootStackId, verdict }: Findin
   return !filter.stack || [stackId, stackName, stackPath, rootStackId, stackPath.split('~')[0]].includes(filter.stack);
 }
 
-const bySubject = (a: Finding, b: Finding): number => (subjectOf(a) < subjectOf(b) ? -1 : 1);
+const bySubject = (a: Finding, b: Finding): number => (findingKey(a) < findingKey(b) ? -1 : 1);
 
 /** A scan that does not look at these findings would carry them on, so its write is no reason to give way. */
 export function closeFindings(store: Store, stackId: string, isClosed: (finding: Finding) => boolean): Promise<void> {

@@ -7,7 +7,7 @@ import { type Collection, collection } from './collection.ts';
 
 const identifiers = z.record(z.string(), z.unknown());
 
-const sightingSchema = z.object({
+const seenIdentitySchema = z.object({
   createdAt: z.string().optional(),
   uniqueId: z.string().optional(),
   genericIdentifier: z.string().optional(),
@@ -15,7 +15,7 @@ const sightingSchema = z.object({
   asOf: z.string(),
 });
 /** What the service said of a resource while it was there. */
-export type Sighting = z.infer<typeof sightingSchema>;
+export type SeenIdentity = z.infer<typeof seenIdentitySchema>;
 
 const resourceSchema = z.object({
   logicalId: z.string(),
@@ -25,7 +25,7 @@ const resourceSchema = z.object({
   updatedAt: z.string(),
   /** Only the names and ids that the type's probe needs beside the physical id. */
   properties: identifiers.optional(),
-  seen: sightingSchema.optional(),
+  seen: seenIdentitySchema.optional(),
 });
 export type InventoryResource = z.infer<typeof resourceSchema>;
 

@@ -13,7 +13,7 @@ import { damagedRecordError } from '../records/collection.ts';
 import type { ScanReport } from '../scan/report.ts';
 import { statusDeferral } from '../stacks/status.ts';
 import { parseTemplate } from '../template/parse.ts';
-import { localDesk, type RepairDesk, type RepairRequest } from './desk.ts';
+import { localRepairBackend, type RepairBackend, type RepairRequest } from './backend.ts';
 import type { RepairPorts } from './ports.ts';
 import { ticketsToDecide, unticketedChanges } from './properties/selection.ts';
 import type { RepairReport, RepairResult } from './report.ts';
@@ -22,24 +22,29 @@ import { deferralsOf, isApplied, isPartlyApplied } from './resume.ts';
 export type { RepairRequest };
 
 export const repairStacks = (request: RepairRequest, ports: RepairPorts): Promise<RepairReport> =>
-  repairThrough(request, localDesk(request, ports));
+  repairThrough(request, localRepairBackend(request, ports));
 
 /** Scans afresh, and repairs if the consent covers every ticket exactly. Otherwise it changes nothing in AWS. */
-export async function repairThrough(request: Omit<RepairRequest, 'approver'>, desk: RepairDesk): Promise<RepairReport> {
+export async function repairThrough(
+  request: Omit<RepairRequest, 'approver'>,
+  backend: RepairBackend,
+): Promise<RepairReport> {
   const { approvals = [] } = request;
   checkConsentLimits(request.remediate, request);
   checkApprovals(approvals, request.remediate);
   if (request.templateText !== undefined) parseTemplate(request.templateText);
-  const scanned = await desk.scan();
+  const scanned = await backend.scan();
   requireTickets(scanned);
   const isApproved = ({ digest }: { digest: string }) => approvals.some((start) => digest.startsWith(start));
   const approved = withDistinctNames(scanned.tickets.filter(isApproved));
   const isApproval = approvals.length > 0 && approved.length > 0;
   const tickets = isApproval ? approved : withDistinctNames(ticketsToDecide(scanned.tickets, request.remediate));
   const isConsent = request.remediate.length + approvals.length > 0;
-  const holders = isConsent ? await openOperations(scanned, desk) : [];
+  const holders = isConsent ? await openOperations(scanned, backend) : [];
   const open = holders.filter((holder) => isApproved(holder) || isConsentedTo(holder, request.remediate));
-  const unticketed = request.properties ? await unticketedChanges(scanned, request.remediate, desk.openOperation) : [];
+  const unticketed = request.properties
+    ? await unticketedChanges(scanned, request.remediate, backend.openOperation)
+    : [];
   const deferrals = [...scanned.deferrals, ...unticketed, ...unproved(scanned, request.remediate)];
   const underWay = namesOf(
     open.flatMap(({ stackName, items }) => items.map((item) => ({ ...item, stackName }))),
@@ -89,9 +94,9 @@ export async function repairThrough(request: Omit<RepairRequest, 'approver'>, de
   const started: Operation[] = [];
   const wanted = tickets.filter((ticket) => !leavesAll(ticket, verbs));
   for (const ticket of wanted) {
-    const outcome = await consentTo(ticket, verbs, desk);
+    const outcome = await consentTo(ticket, verbs, backend);
     if (outcome.kind === 'declined') report.declined.push(ticket.digest);
-    else if (outcome.kind === 'accepted') started.push(await desk.drive(outcome.operation));
+    else if (outcome.kind === 'accepted') started.push(await backend.drive(outcome.operation));
     else report.deferrals.push(...deferralsOfRefusal(ticket, outcome));
   }
   report.operations.push(...started);
@@ -129,10 +134,10 @@ function requireTickets({ notChecked, damagedRecords }: ScanReport): void {
   });
 }
 
-async function openOperations({ findings }: ScanReport, desk: RepairDesk): Promise<Operation[]> {
+async function openOperations({ findings }: ScanReport, backend: RepairBackend): Promise<Operation[]> {
   const underRepair = findings.filter((finding) => isRepairable(finding) || finding.verdict === 'unfinished');
   const roots = [...new Set(underRepair.map(({ rootStackId }) => rootStackId))];
-  return (await Promise.all(roots.map(desk.openOperation))).filter((holder) => holder !== undefined);
+  return (await Promise.all(roots.map(backend.openOperation))).filter((holder) => holder !== undefined);
 }
 
 /** Whether this same consent started the operation. */
@@ -198,15 +203,19 @@ function conflicts(tickets: readonly Ticket[], verbs: Map<TicketItem, Verb>, con
   });
 }
 
-async function consentTo(ticket: Ticket, verbs: Map<TicketItem, Verb>, desk: RepairDesk): Promise<ConsentOutcome> {
+async function consentTo(
+  ticket: Ticket,
+  verbs: Map<TicketItem, Verb>,
+  backend: RepairBackend,
+): Promise<ConsentOutcome> {
   // The stored ticket qualifies a name only against its own items, not against those of other stacks.
-  const stored = await desk.readTicket(ticket.digest);
+  const stored = await backend.readTicket(ticket.digest);
   const names = new Map(stored?.items.map(({ logicalId, consentName }) => [logicalId, consentName]));
   const remediate = [...verbsOn(ticket, verbs)].map(([item, verb]) => ({
     name: names.get(item.logicalId) ?? item.consentName,
     verb,
   }));
-  return desk.consent(ticket, remediate);
+  return backend.consent(ticket, remediate);
 }
 
 function deferralsOfRefusal(ticket: Ticket, outcome: ConsentOutcome): Deferral[] {

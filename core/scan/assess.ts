@@ -1,4 +1,4 @@
-import { type Finding, subjectOf } from '../model/finding.ts';
+import { type Finding, findingKey } from '../model/finding.ts';
 import { rootIdOf } from '../model/stack.ts';
 import { isDrift } from '../model/verdict.ts';
 import { gapOf, labelsOf } from '../stacks/labels.ts';
@@ -8,10 +8,10 @@ import { type Check, neverCameUp, standingFinding } from './checks.ts';
 import { cureFor, toolStackOf } from './cures.ts';
 import type { Verdicted } from './judge.ts';
 import type { Answer } from './observe.ts';
-import type { Reading } from './read-stack.ts';
+import type { StackContents } from './read-stack.ts';
 
 /** Holds this scan's answers against the open findings. Only a definite answer, or leaving the stack, closes one. */
-export function assess(answers: Answer[], earlier: Finding[], { node, gaps }: Reading, now: string): Assessment {
+export function assess(answers: Answer[], earlier: Finding[], { node, gaps }: StackContents, now: string): Assessment {
   const assessment: Assessment = { findings: [], open: [], gaps: [...gaps] };
   const { findings, open } = assessment;
   if (neverCameUp(node.stack)) assessment.gaps.push(gapOf(node, 'no-live-resource', node.stack.status));
@@ -32,9 +32,9 @@ export function assess(answers: Answer[], earlier: Finding[], { node, gaps }: Re
     }
   }
 
-  const asked = new Set(answers.map(({ check }) => subjectOf(check)));
+  const asked = new Set(answers.map(({ check }) => findingKey(check)));
   const held = new Map(answers.flatMap(({ check }) => (check.resource ? [[check.logicalId, check.physicalId]] : [])));
-  for (const finding of earlier.filter((one) => !asked.has(subjectOf(one)))) {
+  for (const finding of earlier.filter((one) => !asked.has(findingKey(one)))) {
     if (finding.missing && gaps.length > 0) carry(finding, node, assessment);
     // Presence says nothing about properties: only the step that compares them can close such a finding.
     if (finding.verdict === 'modified' && held.get(finding.logicalId) === finding.physicalId) open.push(finding);

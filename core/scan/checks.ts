@@ -1,5 +1,5 @@
 import { factsOf } from '../catalog/facts.ts';
-import { type Finding, type Missing, subjectOf } from '../model/finding.ts';
+import { type Finding, findingKey, type Missing } from '../model/finding.ts';
 import type { GapCause } from '../model/gap.ts';
 import type { ProbeTarget } from '../model/ports/prober.ts';
 import type { Stack } from '../model/stack.ts';
@@ -8,7 +8,7 @@ import { isTracked } from '../stacks/deployed.ts';
 import type { ScanRequest } from '../stacks/scan-request.ts';
 import { writtenOf } from '../stacks/written.ts';
 import { serviceRoleOf } from './dependencies.ts';
-import type { Reading } from './read-stack.ts';
+import type { StackContents } from './read-stack.ts';
 
 /** One question about a stack: is this resource there, or this thing that it depends on? */
 export interface Check {
@@ -30,9 +30,9 @@ export interface Check {
 export const neverCameUp = ({ status }: Stack): boolean =>
   status === 'ROLLBACK_COMPLETE' || status === 'REVIEW_IN_PROGRESS';
 
-export function checksOf(reading: Reading, open: Finding[], request: ScanRequest): Check[] {
-  const { node, inventory } = reading;
-  const earlierBySubject = new Map(open.map((finding) => [subjectOf(finding), finding]));
+export function checksOf(contents: StackContents, open: Finding[], request: ScanRequest): Check[] {
+  const { node, inventory } = contents;
+  const earlierBySubject = new Map(open.map((finding) => [findingKey(finding), finding]));
   const suspects = new Set(inventory.failures.flatMap((failure) => failure.suspects));
   const reported = new Set(request.deletions?.map(({ physicalId }) => physicalId));
   const physicalIds = new Map(inventory.resources.map(({ logicalId, physicalId }) => [logicalId, physicalId]));
@@ -51,13 +51,13 @@ export function checksOf(reading: Reading, open: Finding[], request: ScanRequest
   return questions.map((question) => {
     const { logicalId, target } = question;
     const physicalId = physicalIds.get(logicalId) ?? '';
-    const earlier = earlierBySubject.get(subjectOf(question));
+    const earlier = earlierBySubject.get(findingKey(question));
     const isSuspect =
       suspects.has(logicalId) ||
       reported.has(physicalId) ||
       ('resource' in question && !!request.suspects?.has(physicalId));
     // A list can lag behind a deletion, and a list that is minutes old must not close a finding.
-    const isOwnerDue = reading.checksOwners && factsOf(question.resourceType).listHidesAge;
+    const isOwnerDue = contents.checksOwners && factsOf(question.resourceType).listHidesAge;
     const singly = isSuspect || earlier !== undefined || isOwnerDue === true;
     return {
       ...question,

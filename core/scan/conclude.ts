@@ -1,6 +1,6 @@
 import { digestOf } from '../model/digest.ts';
 import { safeTextOf } from '../model/errors.ts';
-import { type Finding, identityOf, subjectOf } from '../model/finding.ts';
+import { type Finding, findingKey, identityOf } from '../model/finding.ts';
 import type { Gap } from '../model/gap.ts';
 import { once } from '../model/once.ts';
 import type { Stack } from '../model/stack.ts';
@@ -15,7 +15,7 @@ import { hasSecretId } from '../stacks/recorded.ts';
 import type { Assessment } from '../stacks/scan-step.ts';
 import { placeInTemplate, withImporters } from './dependants.ts';
 import { makeOffer, type Offer } from './offer.ts';
-import { type Reading, versionOf } from './read-stack.ts';
+import { type StackContents, versionOf } from './read-stack.ts';
 import type { ScanRun } from './run.ts';
 import { withUnfinished } from './unfinished.ts';
 
@@ -30,13 +30,13 @@ export interface Conclusion extends Pick<Offer, 'ticket' | 'deferrals'> {
 /** From verdicts to what a person acts on: dependants, who did it, and the ticket. A clean stack costs no call here. */
 export async function conclude(
   probed: Assessment,
-  reading: Reading,
+  contents: StackContents,
   last: FindingsRecord | undefined,
   run: ScanRun,
 ): Promise<Conclusion> {
-  const { node } = reading;
-  const deployed = once(() => reload(reading, run));
-  let assessment = await withUnfinished(probed, reading, last?.findings ?? [], run);
+  const { node } = contents;
+  const deployed = once(() => reload(contents, run));
+  let assessment = await withUnfinished(probed, contents, last?.findings ?? [], run);
   for (const step of run.request.steps ?? []) assessment = await step(assessment, { ...node, deployed });
 
   const gaps = [...assessment.gaps];
@@ -85,8 +85,8 @@ export async function conclude(
 /** A consent that was never used must not serve when the same thing breaks again. */
 async function noteEndedIncident({ open }: Assessment, last: FindingsRecord | undefined, stack: Stack, run: ScanRun) {
   if (last?.version !== versionOf(stack)) return;
-  const stillOpen = new Set(open.map(subjectOf));
-  const ended = last.findings.filter((finding) => isRepairable(finding) && !stillOpen.has(subjectOf(finding)));
+  const stillOpen = new Set(open.map(findingKey));
+  const ended = last.findings.filter((finding) => isRepairable(finding) && !stillOpen.has(findingKey(finding)));
   if (ended.length === 0) return;
   await endIncident(stack, digestOf(ended.map((one) => [identityOf(one), one.firstSeenAt])), run.store);
 }
@@ -101,7 +101,7 @@ function trailState(finding: Finding, known: Set<string>, last: FindingsRecord |
   return last?.trailSearched?.includes(identityOf(finding)) ? 'searched' : 'known';
 }
 
-function reload({ node, inventory, templateText }: Reading, run: ScanRun): Promise<DeployedStack> {
+function reload({ node, inventory, templateText }: StackContents, run: ScanRun): Promise<DeployedStack> {
   const listed = inventory.resources.map(({ properties: _, seen: __, ...resource }) => resource);
   const resources = listed.some(hasSecretId) ? undefined : listed;
   return loadDeployed(node.stack, { stacks: run.sharedReader }, { resources, templateText });
@@ -120,8 +120,8 @@ async function keepOrWithdraw(
   run: ScanRun,
 ) {
   if (last?.offer === undefined) return undefined;
-  const reported = new Set(findings.map(subjectOf));
-  const unasked = open.filter((one) => one.verdict === 'modified' && !reported.has(subjectOf(one)));
+  const reported = new Set(findings.map(findingKey));
+  const unasked = open.filter((one) => one.verdict === 'modified' && !reported.has(findingKey(one)));
   if (areSame(ticketable([...findings, ...unasked]), ticketable(last.findings))) return last.offer;
   await withdrawCurrentTicket(run.store, stackId);
   return undefined;

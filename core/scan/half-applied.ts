@@ -2,7 +2,7 @@ import { factsOf } from '../catalog/facts.ts';
 import type { StackEvent } from '../model/stack.ts';
 import type { InventoryResource } from '../records/inventory.ts';
 import { isStackOwnEvent, lastOperation } from '../stacks/history.ts';
-import type { Reading } from './read-stack.ts';
+import type { StackContents } from './read-stack.ts';
 
 const MAY_BE_HALF_APPLIED = ['UPDATE_FAILED', 'UPDATE_ROLLBACK_FAILED', 'UPDATE_ROLLBACK_COMPLETE'];
 
@@ -20,7 +20,7 @@ function appliedAmong(events: StackEvent[]): Set<string> {
  */
 export async function mayBeMisnamed(
   resource: InventoryResource,
-  { node: { stack }, inventory, history }: Reading,
+  { node: { stack }, inventory, history }: StackContents,
 ): Promise<boolean> {
   if (factsOf(resource.type).needs.length === 0 || !MAY_BE_HALF_APPLIED.includes(stack.status)) return false;
   const events = await lastOperation(history);

@@ -13,7 +13,7 @@ import { conclude } from './conclude.ts';
 import { markExplained, stalled, unexplained } from './failures.ts';
 import { reportMissing } from './missing-stack.ts';
 import { type Answer, firstLook, hasTurnedBack, holdSpikes, mustAwaitTally, secondLook } from './observe.ts';
-import { type Reading, readStack } from './read-stack.ts';
+import { readStack, type StackContents } from './read-stack.ts';
 import { afresh, type ScanRun } from './run.ts';
 import { blockOf, type StackResult } from './stack-result.ts';
 import type { Slot } from './stored-state.ts';
@@ -23,8 +23,8 @@ interface Slots {
   inventory: Slot<Inventory>;
 }
 
-type Read = { node: StackNode; slots: Slots; reading: Reading };
-type Skipped = { node: StackNode; slots?: Slots; reading?: undefined; cause: GapCause; detail: string };
+type Read = { node: StackNode; slots: Slots; contents: StackContents };
+type Skipped = { node: StackNode; slots?: Slots; contents?: undefined; cause: GapCause; detail: string };
 /** A stack whose records and resource list have been read, or the reason why not. */
 export type Opened = Read | Skipped;
 
@@ -59,7 +59,7 @@ export async function openStack(node: StackNode, run: ScanRun): Promise<Opened> 
         detail: stack.status,
       };
     }
-    return { node, slots, reading: await readStack(node, slots.inventory.value, run) };
+    return { node, slots, contents: await readStack(node, slots.inventory.value, run) };
   } catch (error) {
     return { node, slots, cause: 'stack-unreadable', detail: safeTextOf(error) };
   }
@@ -74,11 +74,11 @@ const unreadable = ({ node, slots }: Opened, error: unknown): Skipped => ({
 
 /** Never rejects: whatever goes wrong with one stack is a gap in that stack. */
 export async function probeStack(opened: Opened, children: StackNode[], run: ScanRun): Promise<Probed> {
-  if (!opened.reading) return opened;
-  const { node, slots, reading } = opened;
+  if (!opened.contents) return opened;
+  const { node, slots, contents } = opened;
   try {
-    const checks = checksOf(reading, slots.findings.value?.findings ?? [], run.request);
-    const answers = await firstLook(checks, reading, new Set(children.map(({ stack }) => stack.id)), run);
+    const checks = checksOf(contents, slots.findings.value?.findings ?? [], run.request);
+    const answers = await firstLook(checks, contents, new Set(children.map(({ stack }) => stack.id)), run);
     return { ...opened, answers, mustAwaitTally: mustAwaitTally(answers, node.stack, run) };
   } catch (error) {
     return unreadable(opened, error);
@@ -89,9 +89,9 @@ export async function probeStack(opened: Opened, children: StackNode[], run: Sca
 export async function concludeStack(first: Probed, children: StackNode[], firstRun: ScanRun): Promise<StackResult> {
   let [probed, run, hadTicket] = [first, firstRun, false];
   try {
-    for (let looks = 1; probed.reading; looks++) {
+    for (let looks = 1; probed.contents; looks++) {
       let { node } = probed;
-      const answers = await secondLook(holdSpikes(probed.answers, run), probed.reading, run);
+      const answers = await secondLook(holdSpikes(probed.answers, run), probed.contents, run);
       if ('movedOn' in answers) {
         if (!answers.movedOn || isDeleted(answers.movedOn)) return await reportMissing(node.stack.id, run);
         if (looks === MAX_LOOKS) {
@@ -117,22 +117,22 @@ export async function concludeStack(first: Probed, children: StackNode[], firstR
 }
 
 /** Stores what the answers show. It is outdated if another scan wrote first, or a resource has changed since. */
-async function record({ node, slots, reading }: Read, answers: Answer[], children: StackNode[], run: ScanRun) {
+async function record({ node, slots, contents }: Read, answers: Answer[], children: StackNode[], run: ScanRun) {
   const lookedAt = run.clock.now();
   const last = slots.findings.value;
   // A damaged record may have had a ticket, which nothing else would withdraw.
   if (slots.findings.exists && !last) await withdrawCurrentTicket(run.store, node.stack.id);
-  const assessment = assess(answers, last?.findings ?? [], reading, isoNow(run.clock));
-  const { record, changed, gaps, ...conclusion } = await conclude(assessment, reading, last, run);
-  const failures = markExplained(reading.inventory.failures, conclusion.findings);
+  const assessment = assess(answers, last?.findings ?? [], contents, isoNow(run.clock));
+  const { record, changed, gaps, ...conclusion } = await conclude(assessment, contents, last, run);
+  const failures = markExplained(contents.inventory.failures, conclusion.findings);
   const [isStored] = await Promise.all([
     slots.findings.replace(record),
-    slots.inventory.replace({ ...withSightings(reading.inventory, answers), failures }),
+    slots.inventory.replace({ ...withIdentities(contents.inventory, answers), failures }),
   ]).catch((error: unknown) => {
     gaps.push(gapOf(node, 'not-recorded', safeTextOf(error)));
     return [];
   });
-  const resources = reading.inventory.resources.length;
+  const resources = contents.inventory.resources.length;
   const checked = answers.filter(({ check, outcome }) => check.resource && isDefinite(outcome)).length;
   const block = blockOf(node, {
     resources,
@@ -143,14 +143,14 @@ async function record({ node, slots, reading }: Read, answers: Answer[], childre
   const isLate = run.clock.now() - lookedAt > LATE_WRITE_MS;
   return {
     result: { ...conclusion, block, gaps, failures: unexplained(failures, node, children) },
-    isOutdated: isStored === false || (isLate && (await hasTurnedBack(answers, reading, run))),
+    isOutdated: isStored === false || (isLate && (await hasTurnedBack(answers, contents, run))),
   };
 }
 
 const isDefinite = (outcome: Answer['outcome']): boolean =>
   outcome.kind === 'sound' || (outcome.kind === 'finding' && outcome.verdict !== 'unconfirmed');
 
-function withSightings(inventory: Inventory, answers: Answer[]): Inventory {
+function withIdentities(inventory: Inventory, answers: Answer[]): Inventory {
   const outcomes = new Map(answers.map(({ check, outcome }) => [check.resource, outcome]));
   const resources = inventory.resources.map((resource) => {
     const outcome = outcomes.get(resource);

@@ -29,9 +29,9 @@ export async function probeTree(node: StackNode, run: ScanRun, listener: TreeLis
   const opened = await openStack(node, run);
   const { children, gaps } = await childrenOf(opened, run);
   listener.onChildren(children.length);
-  const { reading } = opened;
-  if (reading && (reading.templateText?.length ?? 0) > run.textBudget.left) reading.templateText = undefined;
-  const textHeld = reading?.templateText?.length ?? 0;
+  const { contents } = opened;
+  if (contents && (contents.templateText?.length ?? 0) > run.textBudget.left) contents.templateText = undefined;
+  const textHeld = contents?.templateText?.length ?? 0;
   run.textBudget.left -= textHeld;
   await Promise.all([
     probeStack(opened, children, run).then((probed) => listener.onProbed({ probed, children, gaps, textHeld })),
@@ -48,13 +48,13 @@ export async function finishInspection(
   return { ...result, gaps: [...result.gaps, ...gaps] };
 }
 
-async function childrenOf({ node, reading }: Opened, run: ScanRun): Promise<{ children: StackNode[]; gaps: Gap[] }> {
+async function childrenOf({ node, contents }: Opened, run: ScanRun): Promise<{ children: StackNode[]; gaps: Gap[] }> {
   const gaps: Gap[] = [];
   const listed = run.childrenByParent && (run.childrenByParent.get(node.stack.id) ?? []);
   if (listed?.length === 0) return { children: [], gaps };
   // The stack has a gap already if it was skipped, so a failure here adds nothing.
   const resources: StackResource[] =
-    reading?.inventory.resources ?? (await run.cloud.stacks.listResources(node.stack.id).catch(() => []));
+    contents?.inventory.resources ?? (await run.cloud.stacks.listResources(node.stack.id).catch(() => []));
 
   async function describe({ logicalId, physicalId, type }: StackResource & { physicalId: string }) {
     try {

@@ -3,12 +3,12 @@ import type { Doubt, Finding } from '../model/finding.ts';
 import type { GapCause } from '../model/gap.ts';
 import type { Clock } from '../model/ports/clock.ts';
 import type { Presence } from '../model/ports/prober.ts';
-import type { InventoryResource, Sighting } from '../records/inventory.ts';
+import type { InventoryResource, SeenIdentity } from '../records/inventory.ts';
 import { wasMadeSince } from '../stacks/history.ts';
 import { type Check, standingFinding } from './checks.ts';
 import { mayBeMisnamed } from './half-applied.ts';
-import { evidenceOfReplacement, sightingOf } from './ownership.ts';
-import type { Reading } from './read-stack.ts';
+import { evidenceOfReplacement, identityToRemember } from './ownership.ts';
+import type { StackContents } from './read-stack.ts';
 
 export type Verdicted = Pick<
   Finding,
@@ -16,7 +16,7 @@ export type Verdicted = Pick<
 >;
 
 export type Outcome =
-  | { kind: 'sound'; seen?: Sighting }
+  | { kind: 'sound'; seen?: SeenIdentity }
   | ({ kind: 'finding' } & Verdicted)
   | { kind: 'gap'; cause: GapCause; detail?: string };
 
@@ -30,7 +30,7 @@ export const unconfirmed = (doubt: Doubt, evidence: string): Outcome => ({
   evidence,
 });
 
-export async function judge(check: Check, presence: Presence, reading: Reading, clock: Clock): Promise<Outcome> {
+export async function judge(check: Check, presence: Presence, contents: StackContents, clock: Clock): Promise<Outcome> {
   const { resource } = check;
   if (!resource) return judgeDependency(check, presence);
   switch (presence.state) {
@@ -42,12 +42,12 @@ export async function judge(check: Check, presence: Presence, reading: Reading, 
       if (presence.partlyGone) return unconfirmed('partly-gone', presence.partlyGone);
       if (presence.renamedTo) return unconfirmed('renamed', `It exists under the name ${presence.renamedTo} now.`);
       try {
-        const evidence = await evidenceOfReplacement(check, resource, presence, reading);
+        const evidence = await evidenceOfReplacement(check, resource, presence, contents);
         if (evidence && presence.tagsUnread) {
           return unconfirmed('ambiguous', `${evidence} Its tags, which show if a repair made it, could not be read.`);
         }
         if (evidence) return { kind: 'finding', verdict: 'replaced', evidence };
-        return { kind: 'sound', seen: sightingOf(resource, presence) };
+        return { kind: 'sound', seen: identityToRemember(resource, presence) };
       } catch (error) {
         return { kind: 'gap', cause: 'events-unreadable', detail: safeTextOf(error) };
       }
@@ -55,11 +55,11 @@ export async function judge(check: Check, presence: Presence, reading: Reading, 
       const { genericIdentifier, evidence } = presence;
       const readBefore = [resource.seen?.genericIdentifier, standingFinding(check)?.genericIdentifier];
       if (!presence.isVouched && !readBefore.includes(genericIdentifier)) return unconfirmed('never-read', evidence);
-      return judgeAbsence(check, resource, { evidence, genericIdentifier }, reading, clock);
+      return judgeAbsence(check, resource, { evidence, genericIdentifier }, contents, clock);
     }
     case 'gone': {
       const { evidence, recoverableUntil, reversal } = presence;
-      return judgeAbsence(check, resource, { evidence, recoverableUntil, reversal }, reading, clock);
+      return judgeAbsence(check, resource, { evidence, recoverableUntil, reversal }, contents, clock);
     }
   }
 }
@@ -68,14 +68,14 @@ async function judgeAbsence(
   check: Check,
   resource: InventoryResource,
   proof: Omit<Verdicted, 'verdict'>,
-  reading: Reading,
+  contents: StackContents,
   clock: Clock,
 ): Promise<Outcome> {
   const since = new Date(clock.now() - MIN_AGE_MS).toISOString();
   const wasConfirmed = standingFinding(check)?.verdict === 'confirmed';
-  const mayBeNew = await wasMadeSince(reading.history, resource, since).catch(() => !wasConfirmed);
+  const mayBeNew = await wasMadeSince(contents.history, resource, since).catch(() => !wasConfirmed);
   if (mayBeNew) return unconfirmed('too-new', proof.evidence);
-  if (!wasConfirmed && (await mayBeMisnamed(resource, reading).catch(() => true))) {
+  if (!wasConfirmed && (await mayBeMisnamed(resource, contents).catch(() => true))) {
     return unconfirmed('half-applied', proof.evidence);
   }
   return { kind: 'finding', verdict: 'confirmed', ...proof };

@@ -4,7 +4,7 @@ import { rootIdOf, type Stack } from '../model/stack.ts';
 import { isDrift } from '../model/verdict.ts';
 import { type Check, standingFinding } from './checks.ts';
 import { judge, type Outcome, unconfirmed } from './judge.ts';
-import { type Reading, versionOf } from './read-stack.ts';
+import { type StackContents, versionOf } from './read-stack.ts';
 import type { ScanRun } from './run.ts';
 import { SPIKE_HOLD_MINUTES } from './spike.ts';
 
@@ -17,7 +17,12 @@ const PRESENT: Presence = { state: 'present' };
 const NO_ANSWER: Presence = { state: 'not-read', cause: 'read-aborted' };
 
 /** Puts a stack's checks to the scan's one survey. Nested stacks that were just described need no probe. */
-export function firstLook(checks: Check[], reading: Reading, childIds: Set<string>, run: ScanRun): Promise<Answer[]> {
+export function firstLook(
+  checks: Check[],
+  contents: StackContents,
+  childIds: Set<string>,
+  run: ScanRun,
+): Promise<Answer[]> {
   const isChild = (check: Check) => check.resource !== undefined && childIds.has(check.physicalId);
   const own = checks.filter((check) => check.resource !== undefined && !isChild(check));
   const dependencies = new Map(checks.filter((check) => !check.resource).map((check) => [sharingKey(check), check]));
@@ -33,7 +38,7 @@ export function firstLook(checks: Check[], reading: Reading, childIds: Set<strin
     if (isChild(check)) return PRESENT;
     return check.resource ? (await presences).get(check) : run.sharedAnswers.get(sharingKey(check));
   }
-  return Promise.all(checks.map(async (check) => answer(check, await presenceOf(check), reading, run)));
+  return Promise.all(checks.map(async (check) => answer(check, await presenceOf(check), contents, run)));
 }
 
 const sharingKey = ({ target }: Check): string =>
@@ -47,9 +52,14 @@ async function ask(checks: Check[], survey: Survey, singly = false): Promise<Map
   return new Map(asked.map(({ check }, index) => [check, presences[index]]));
 }
 
-async function answer(check: Check, presence: Presence | undefined, reading: Reading, run: ScanRun): Promise<Answer> {
+async function answer(
+  check: Check,
+  presence: Presence | undefined,
+  contents: StackContents,
+  run: ScanRun,
+): Promise<Answer> {
   if (typeof check.target === 'string') return { check, outcome: { kind: 'gap', cause: check.target } };
-  return { check, outcome: await judge(check, presence ?? NO_ANSWER, reading, run.clock) };
+  return { check, outcome: await judge(check, presence ?? NO_ANSWER, contents, run.clock) };
 }
 
 function isNewDrift({ check, outcome }: Answer): boolean {
@@ -97,10 +107,10 @@ export function holdSpikes(answers: Answer[], { spikes, clock }: ScanRun): Answe
  */
 export async function secondLook(
   answers: Answer[],
-  reading: Reading,
+  contents: StackContents,
   run: ScanRun,
 ): Promise<Answer[] | { movedOn: Stack | undefined }> {
-  const { stack } = reading.node;
+  const { stack } = contents.node;
   const turning = answers.filter(isTurning).map(({ check }) => check);
   if (turning.length === 0) return answers;
 
@@ -114,16 +124,16 @@ export async function secondLook(
   }
   if (!now || versionOf(now) !== versionOf(stack)) return { movedOn: now };
   return Promise.all(
-    answers.map((one) => (presences.has(one.check) ? answer(one.check, presences.get(one.check), reading, run) : one)),
+    answers.map((one) => (presences.has(one.check) ? answer(one.check, presences.get(one.check), contents, run) : one)),
   );
 }
 
 /** Whether a resource that opened a finding is back, or one that closed a finding is gone again. */
-export async function hasTurnedBack(answers: Answer[], reading: Reading, run: ScanRun): Promise<boolean> {
+export async function hasTurnedBack(answers: Answer[], contents: StackContents, run: ScanRun): Promise<boolean> {
   const turned = answers.filter(isTurning);
   const checks = turned.map(({ check }) => check);
   const presences = await ask(checks, run.cloud.prober.survey(), true);
-  const later = await Promise.all(checks.map((check) => answer(check, presences.get(check), reading, run)));
+  const later = await Promise.all(checks.map((check) => answer(check, presences.get(check), contents, run)));
   return later.some(({ outcome }, index) =>
     turned[index]?.outcome.kind === 'sound'
       ? outcome.kind === 'finding' && isDrift(outcome.verdict)

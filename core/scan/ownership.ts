@@ -4,19 +4,19 @@ import type { Finding } from '../model/finding.ts';
 import { isWorking } from '../model/phases.ts';
 import type { Presence } from '../model/ports/prober.ts';
 import type { Stack } from '../model/stack.ts';
-import type { InventoryResource, Sighting } from '../records/inventory.ts';
+import type { InventoryResource, SeenIdentity } from '../records/inventory.ts';
 import { eventsSince, wasMadeSince } from '../stacks/history.ts';
 import { CLOCK_SKEW_MS, isAfter } from '../stacks/written.ts';
 import { type Check, standingFinding } from './checks.ts';
-import type { Reading } from './read-stack.ts';
+import type { StackContents } from './read-stack.ts';
 import { hasFailed } from './suspects.ts';
 
 type Present = Extract<Presence, { state: 'present' }>;
 
 const shifted = (time: string, milliseconds: number): string => new Date(Date.parse(time) + milliseconds).toISOString();
 
-/** Undefined where the two sightings have nothing to compare. */
-function isSameResource(seen: Sighting | undefined, { uniqueId, createdAt }: Present): boolean | undefined {
+/** Undefined where the two reads have nothing to compare. */
+function isSameResource(seen: SeenIdentity | undefined, { uniqueId, createdAt }: Present): boolean | undefined {
   if (seen?.uniqueId !== undefined && uniqueId !== undefined) return seen.uniqueId === uniqueId;
   if (seen?.createdAt === undefined || createdAt === undefined) return undefined;
   // A list and a single read can round one time differently.
@@ -28,14 +28,14 @@ export async function evidenceOfReplacement(
   check: Check,
   resource: InventoryResource,
   present: Present,
-  reading: Reading,
+  contents: StackContents,
 ) {
   const standing = standingFinding(check);
   const wasReplaced = standing?.verdict === 'replaced';
   const sign =
-    signOfReturn(standing, resource, present, reading.node.stack) ??
-    (await signOfReplacement(resource, present, check.isSuspect || wasReplaced, reading));
-  return sign === undefined || (await isOwnByJournal(resource, present, standing, reading)) ? undefined : sign;
+    signOfReturn(standing, resource, present, contents.node.stack) ??
+    (await signOfReplacement(resource, present, check.isSuspect || wasReplaced, contents));
+  return sign === undefined || (await isOwnByJournal(resource, present, standing, contents)) ? undefined : sign;
 }
 
 /**
@@ -58,9 +58,9 @@ async function isOwnByJournal(
   resource: InventoryResource,
   { createdAt }: Present,
   standing: Finding | undefined,
-  reading: Reading,
+  contents: StackContents,
 ) {
-  return (await reading.operations()).some(({ items, phase, updatedAt }) => {
+  return (await contents.operations()).some(({ items, phase, updatedAt }) => {
     const item = items.find((one) => one.logicalId === resource.logicalId && one.physicalId === resource.physicalId);
     if (item?.route !== 'by-name' && item?.route !== 'with-host' && item?.route !== 'adopt') return false;
     if (isWorking(phase) && item.route !== 'adopt') return true;
@@ -75,7 +75,7 @@ async function signOfReplacement(
   resource: InventoryResource,
   present: Present,
   isSuspect: boolean,
-  { node: { stack }, history }: Reading,
+  { node: { stack }, history }: StackContents,
 ): Promise<string | undefined> {
   const { seen, updatedAt } = resource;
   const { createdAt } = present;
@@ -103,11 +103,14 @@ async function signOfReplacement(
 }
 
 /** What to remember of a resource that is the stack's own. An unchanged one gives what is stored, so nothing is written. */
-export function sightingOf({ seen, updatedAt, type }: InventoryResource, present: Present): Sighting | undefined {
+export function identityToRemember(
+  { seen, updatedAt, type }: InventoryResource,
+  present: Present,
+): SeenIdentity | undefined {
   const isSame = isSameResource(seen, present);
   const identity = factsOf(type).idIsNeverReissued ? undefined : present;
   const showsIdentity = identity?.createdAt !== undefined || identity?.uniqueId !== undefined;
-  // A list of bare names cannot tell whether this is the resource seen before, so it leaves that sighting as it was.
+  // A list of bare names cannot tell whether this is the resource seen before, so it leaves what is remembered as it was.
   const kept = isSame || !showsIdentity ? seen : undefined;
   const facts = {
     createdAt: kept?.createdAt ?? identity?.createdAt,

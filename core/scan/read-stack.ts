@@ -19,7 +19,7 @@ import type { ScanRun } from './run.ts';
 import { externalsOf, hasFailed, journal, originsOf } from './suspects.ts';
 
 /** What CloudFormation says of a stack, from the cache or afresh. */
-export interface Reading {
+export interface StackContents {
   node: StackNode;
   inventory: Inventory;
   /** What could not be read. With any of these, the inventory lacks some dependencies or suspects. */
@@ -48,21 +48,21 @@ const isSettled = (status: string): boolean => isStable(status) || status === 'R
 // A read of each on every scan would cost several times what the rest of a rescan does.
 const OWNER_CHECK_INTERVAL_MS = DAY_MS;
 
-export async function readStack(node: StackNode, cached: Inventory | undefined, run: ScanRun): Promise<Reading> {
-  const reading = await readInventory(node, cached, run);
-  if (!reading.inventory.resources.some(({ type }) => factsOf(type).listHidesAge))
-    return { ...reading, checksOwners: false };
+export async function readStack(node: StackNode, cached: Inventory | undefined, run: ScanRun): Promise<StackContents> {
+  const contents = await readInventory(node, cached, run);
+  if (!contents.inventory.resources.some(({ type }) => factsOf(type).listHidesAge))
+    return { ...contents, checksOwners: false };
   const now = run.clock.now();
   const since = cached?.listedSince ?? now;
   const checksOwners = now - since >= OWNER_CHECK_INTERVAL_MS;
-  return { ...reading, checksOwners, inventory: { ...reading.inventory, listedSince: checksOwners ? now : since } };
+  return { ...contents, checksOwners, inventory: { ...contents.inventory, listedSince: checksOwners ? now : since } };
 }
 
 async function readInventory(
   node: StackNode,
   cached: Inventory | undefined,
   run: ScanRun,
-): Promise<Omit<Reading, 'checksOwners'>> {
+): Promise<Omit<StackContents, 'checksOwners'>> {
   const { stack } = node;
   const history = historyOf(stack.id, run.cloud.stacks);
   const operations = once(() => recreationsIn(stack.id, run.store));

@@ -101,7 +101,7 @@ async function inspectTrees(tops: StackNode[], run: ScanRun): Promise<{ results:
       stacksTotal += count;
     },
     async onProbed(inspection) {
-      if (inspection.probed.reading && inspection.probed.mustAwaitTally) awaitingTally.push(inspection);
+      if (inspection.probed.contents && inspection.probed.mustAwaitTally) awaitingTally.push(inspection);
       else await finish(inspection);
     },
   };

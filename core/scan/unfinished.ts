@@ -1,5 +1,5 @@
 import type { Finding } from '../model/finding.ts';
-import { subjectOf } from '../model/finding.ts';
+import { findingKey } from '../model/finding.ts';
 import type { Operation, OperationItem } from '../model/operation.ts';
 import { isComingBack } from '../model/operation.ts';
 import { isClosed } from '../model/phases.ts';
@@ -11,7 +11,7 @@ import { isUnprotected } from '../plans/protection.ts';
 import { lockHolder } from '../records/locks.ts';
 import { labelsOf } from '../stacks/labels.ts';
 import type { Assessment } from '../stacks/scan-step.ts';
-import type { Reading } from './read-stack.ts';
+import type { StackContents } from './read-stack.ts';
 import type { ScanRun } from './run.ts';
 
 // A resource that a repair has half made exists, and one that it has taken out is not in the stack. No probe finds
@@ -34,15 +34,15 @@ function whatIsOpen(item: OperationItem, { phase }: Operation): string | undefin
     : 'has not finished bringing it back';
 }
 
-async function unfinishedIn(reading: Reading, hasFindings: boolean, run: ScanRun): Promise<Unfinished[]> {
-  const { node, inventory } = reading;
+async function unfinishedIn(contents: StackContents, hasFindings: boolean, run: ScanRun): Promise<Unfinished[]> {
+  const { node, inventory } = contents;
   const { stack } = node;
   const isLocked = (await run.lockedRoots()).has(rootIdOf(stack));
   const holder = isLocked ? await lockHolder(rootIdOf(stack), run.store).catch(() => undefined) : undefined;
   const found = new Map<string, Unfinished>();
 
   // Findings last from the deletion to the verification, so a stack with none has no closed operation to ask about.
-  const closed = hasFindings ? (await reading.operations()).filter(({ phase }) => isClosed(phase)) : [];
+  const closed = hasFindings ? (await contents.operations()).filter(({ phase }) => isClosed(phase)) : [];
   for (const { id, items, hasWritten, expected } of closed) {
     const isDeployedSince = stack.status === 'UPDATE_COMPLETE' && lastChangedAt(stack) !== expected?.changedAt;
     for (const item of items.filter((one) => isComingBack(one) && one.route !== 'redeploy')) {
@@ -65,7 +65,7 @@ async function unfinishedIn(reading: Reading, hasFindings: boolean, run: ScanRun
   return [...found.values()];
 }
 
-function cureOf({ logicalId, resumable }: Unfinished, { node: { stack }, inventory }: Reading): string {
+function cureOf({ logicalId, resumable }: Unfinished, { node: { stack }, inventory }: StackContents): string {
   const { region } = placeOfStack(stack.id);
   const unwedge = (...words: string[]) => shellCommand('unwedge', ...words, '--region', region);
   if (resumable) return `If nothing is running it, finish it with: ${unwedge('resume', resumable)}`;
@@ -74,15 +74,20 @@ function cureOf({ logicalId, resumable }: Unfinished, { node: { stack }, invento
 }
 
 /** The assessment, in which nothing that a repair has left unfinished counts as sound, recovered or gone for good. */
-export async function withUnfinished(assessment: Assessment, reading: Reading, earlier: Finding[], run: ScanRun) {
-  const { node } = reading;
-  const known = (findings: Finding[], logicalId: string) => findings.find((one) => subjectOf(one) === logicalId);
-  const findings = (await unfinishedIn(reading, earlier.length > 0, run)).flatMap((unfinished): Finding[] => {
+export async function withUnfinished(
+  assessment: Assessment,
+  contents: StackContents,
+  earlier: Finding[],
+  run: ScanRun,
+) {
+  const { node } = contents;
+  const known = (findings: Finding[], logicalId: string) => findings.find((one) => findingKey(one) === logicalId);
+  const findings = (await unfinishedIn(contents, earlier.length > 0, run)).flatMap((unfinished): Finding[] => {
     const { logicalId, resourceType, physicalId, evidence, resumable } = unfinished;
     const { verdict = 'recovered' } = known(assessment.findings, logicalId) ?? {};
     const before = known(earlier, logicalId);
-    const isMarked = logicalId in (reading.inventory.marker?.Rebuilding ?? {});
-    const isHeld = reading.inventory.resources.some(
+    const isMarked = logicalId in (contents.inventory.marker?.Rebuilding ?? {});
+    const isHeld = contents.inventory.resources.some(
       (one) => one.logicalId === logicalId && one.physicalId === physicalId,
     );
     if (verdict !== 'recovered' && !(verdict === 'replaced' && resumable)) return [];
@@ -96,7 +101,7 @@ export async function withUnfinished(assessment: Assessment, reading: Reading, e
         resourceType,
         physicalId,
         evidence,
-        cure: cureOf(unfinished, reading),
+        cure: cureOf(unfinished, contents),
         canBeAdopted: resumable || isMarked ? undefined : true,
         dependants: before?.dependants ?? [],
         constructPath: before?.constructPath,
@@ -104,7 +109,7 @@ export async function withUnfinished(assessment: Assessment, reading: Reading, e
       },
     ];
   });
-  const replaced = new Set(findings.map(subjectOf));
-  const withThem = (others: Finding[]) => [...others.filter((one) => !replaced.has(subjectOf(one))), ...findings];
+  const replaced = new Set(findings.map(findingKey));
+  const withThem = (others: Finding[]) => [...others.filter((one) => !replaced.has(findingKey(one))), ...findings];
   return { ...assessment, findings: withThem(assessment.findings), open: withThem(assessment.open) };
 }

@@ -3,7 +3,7 @@ import middy from '@middy/core';
 import type { APIGatewayProxyEventV2WithIAMAuthorizer, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 import { ApiProblem, PROBLEM_MEDIA_TYPE, problemFor } from '../../core/hub/api/problem.ts';
 import { parseRequest } from '../../core/hub/api/request.ts';
-import { ROUTES, type Route } from '../../core/hub/api/routes.ts';
+import { type ApiRoute, ROUTES } from '../../core/hub/api/routes.ts';
 import { UnwedgeError } from '../../core/model/errors.ts';
 import { logger, logSafely } from './logging.ts';
 
@@ -24,7 +24,7 @@ const reply = (statusCode: number, mediaType: string, body: unknown): Reply => (
 async function serve(event: Event, handlers: Record<string, AnyHandler>): Promise<Reply> {
   // API Gateway has matched the route already. What matches none arrives as `$default`.
   const [name = '', route] =
-    Object.entries<Route>(ROUTES).find(([, { method, path }]) => event.routeKey === `${method} ${path}`) ?? [];
+    Object.entries<ApiRoute>(ROUTES).find(([, { method, path }]) => event.routeKey === `${method} ${path}`) ?? [];
   const handle = handlers[name];
   if (!route || !handle) throw new ApiProblem(404, 'UnknownRoute', 'There is no such route. See /openapi.json.');
   const caller = event.requestContext.authorizer?.iam?.userArn;

@@ -7,7 +7,7 @@ import { scanReportSchema } from '../../scan/report.ts';
 import { changeSchema } from '../changes.ts';
 import { scanSchema } from '../scans/scans.ts';
 import { PROBLEM_MEDIA_TYPE, problemSchema } from './problem.ts';
-import { coverageViewSchema, ROUTES, type Route, ticketViewSchema } from './routes.ts';
+import { type ApiRoute, coverageViewSchema, ROUTES, ticketViewSchema } from './routes.ts';
 
 const SHARED = {
   Change: changeSchema,
@@ -26,7 +26,7 @@ const SHARED = {
 
 const uri = (id: string) => `#/components/schemas/${id}`;
 
-function parametersOf({ path, query }: Route) {
+function parametersOf({ path, query }: ApiRoute) {
   const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => name);
   return [
     ...inPath.map((name) => ({ name, in: 'path', required: true, schema: { type: 'string' } })),
@@ -49,7 +49,7 @@ export function openApiDocument(): Record<string, unknown> {
   const problem = (description: string) => ({ description, content: content(PROBLEM_MEDIA_TYPE, problemSchema, '') });
 
   const paths: Record<string, Record<string, unknown>> = {};
-  for (const [operationId, route] of Object.entries<Route>(ROUTES)) {
+  for (const [operationId, route] of Object.entries<ApiRoute>(ROUTES)) {
     const name = operationId.replace(/^./, (letter) => letter.toUpperCase());
     const replies = Object.entries(route.replies).map(([status, schema]) => [
       status,

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { ApiProblem } from './problem.ts';
-import type { Route } from './routes.ts';
+import type { ApiRoute } from './routes.ts';
 
 const MAX_ISSUES_SHOWN = 5;
 const MAX_DETAIL_LENGTH = 1000;
@@ -24,7 +24,7 @@ function parseJson(text: string): unknown {
 }
 
 /** An empty body counts as `{}`. */
-export function parseRequest(route: Route, query: object, body: Uint8Array): { query: unknown; body: unknown } {
+export function parseRequest(route: ApiRoute, query: object, body: Uint8Array): { query: unknown; body: unknown } {
   const limit = route.maxBodyBytes ?? 1024;
   if (body.length > limit) throw new ApiProblem(413, 'LimitExceeded', `The body may have at most ${limit} bytes.`);
   const empty = z.strictObject({});

@@ -19,7 +19,7 @@ const KIB = 1024;
 /** The function that serves a route. Each has its own permissions. */
 export type ApiFunction = 'api' | 'consent' | 'preflight';
 
-export interface Route {
+export interface ApiRoute {
   method: 'GET' | 'POST' | 'PUT';
   path: string;
   summary: string;
@@ -237,6 +237,6 @@ export const ROUTES = {
     servedBy: 'api',
     replies: { 200: z.record(z.string(), z.unknown()) },
   },
-} as const satisfies Record<string, Route>;
+} as const satisfies Record<string, ApiRoute>;
 
 export type RouteName = keyof typeof ROUTES;

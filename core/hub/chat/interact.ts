@@ -2,7 +2,7 @@ import { isDrift } from '../../model/verdict.ts';
 import { readWhole } from '../../records/collection.ts';
 import { readTicket } from '../../records/tickets.ts';
 import { repairBarrier } from '../repairs/repair-barrier.ts';
-import { type ConsentDesk, takeConsent } from '../repairs/take-consent.ts';
+import { type ConsentHub, takeConsent } from '../repairs/take-consent.ts';
 import { type Answers, type Draft, type Form, formFor, type Mistake, readPage, verbsIn } from './form.ts';
 import { listMembers } from './groups.ts';
 import { NOT_AN_APPROVER, NOTHING_OPEN, outcomeNotice } from './notices.ts';
@@ -12,7 +12,7 @@ import { choices, keptUntil, members } from './records.ts';
 import { stackCard } from './stack-card.ts';
 import { choiceId, readStory } from './story.ts';
 
-export interface InteractionPorts extends ChatHub, ConsentDesk {
+export interface InteractionPorts extends ChatHub, ConsentHub {
   /** Has the stack's message brought up to date. */
   refresh(stackId: string): Promise<void>;
 }

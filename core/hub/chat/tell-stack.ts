@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { digestOf } from '../../model/digest.ts';
-import { type Finding, subjectOf } from '../../model/finding.ts';
+import { type Finding, findingKey } from '../../model/finding.ts';
 import type { Operation } from '../../model/operation.ts';
 import { isClosed } from '../../model/phases.ts';
 import { someOf } from '../../model/phrases.ts';
@@ -37,7 +37,7 @@ function channelFor({ tags }: Hint, { channelTag, channels, channel }: SlackConf
 }
 
 const topicOf = (finding: Pick<Finding, 'logicalId' | 'physicalId' | 'missing' | 'differences'>): string =>
-  digestOf([subjectOf(finding), finding.physicalId]).slice(0, 16);
+  digestOf([findingKey(finding), finding.physicalId]).slice(0, 16);
 
 /** A snooze holds a message back until it ends, unless a recovery deadline is running meanwhile. */
 const isHeld = ({ snoozedUntil, reversal }: Finding): boolean => snoozedUntil !== undefined && reversal === undefined;

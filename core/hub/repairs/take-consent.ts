@@ -7,7 +7,7 @@ import { type RepairBarrier, repairBarrier } from './repair-barrier.ts';
 
 export type TakenConsent = ConsentOutcome | { kind: 'barred'; barrier: RepairBarrier };
 
-export interface ConsentDesk extends Hub {
+export interface ConsentHub extends Hub {
   workflows: Pick<Workflows, 'startRepair'>;
   publisher: Publisher;
 }
@@ -21,7 +21,7 @@ export const onlyDeclines = (remediate: readonly { verb: string }[]): boolean =>
 export async function takeConsent(
   ticket: Ticket,
   consent: Omit<Consent, 'digest'>,
-  ports: ConsentDesk & ConsentPorts,
+  ports: ConsentHub & ConsentPorts,
 ): Promise<TakenConsent> {
   const barrier = onlyDeclines(consent.remediate) ? undefined : await repairBarrier(ticket, ports);
   if (barrier) return { kind: 'barred', barrier };

@@ -13,8 +13,8 @@ import { comparesProperties } from './property-schedule.ts';
 import { isFirstScan, recordCoverage } from './record-coverage.ts';
 import { splitReport } from './report-parts.ts';
 import { type PlaceProgress, progressRecords, reportRecords, type ScanRecord, selectorOf } from './scans.ts';
-import { afterLoss, afterSuccess, limitsOf } from './stride.ts';
 import { addToTally, EMPTY_TALLY } from './tally.ts';
+import { afterLoss, afterSuccess, limitsOf } from './worker-load.ts';
 
 async function scanSlice(
   scan: ScanRecord,
@@ -64,12 +64,12 @@ async function goOn(before: PlaceProgress, scan: ScanRecord, place: Place, deadl
     await announcePlace(outcome, place, ports);
     const { cursor } = outcome;
     const tally = addToTally(before.tally, outcome);
-    const stride = afterSuccess(before.stride);
+    const load = afterSuccess(before.stride);
     progress = {
       isDone: cursor === undefined,
       cursor,
       slices: before.slices + 1,
-      stride,
+      stride: load,
       tally,
       gap: gapOfTally(tally),
     };

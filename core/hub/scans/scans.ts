@@ -5,8 +5,8 @@ import { collection } from '../../records/collection.ts';
 import { SCAN_RESULTS, scanReportSchema } from '../../scan/report.ts';
 import { accountIdSchema, type Config, regionSchema } from '../config/schema.ts';
 import { placeGapSchema } from './coverage.ts';
-import { strideSchema } from './stride.ts';
 import { tallySchema } from './tally.ts';
+import { workerLoadSchema } from './worker-load.ts';
 
 export const SCAN_TIMEOUT_HOURS = 12;
 export const FLEET_LEASE = 'fleet';
@@ -60,7 +60,8 @@ const progressSchema = z.object({
   slices: z.number(),
   /** A worker that finds this set takes over from one that timed out or crashed. */
   isUnderWay: z.literal(true).optional(),
-  stride: strideSchema.optional(),
+  /** How much the next worker takes on. Stored records have it under this key. */
+  stride: workerLoadSchema.optional(),
   tally: tallySchema,
   gap: placeGapSchema.optional(),
 });

@@ -3,7 +3,7 @@ import { NESTED_STACK_TYPE } from '../../model/stack.ts';
 import { isTracked } from '../../stacks/deployed.ts';
 import type { ScanPorts } from '../../stacks/scan-request.ts';
 import type { StackNode } from '../../stacks/tree.ts';
-import { type Deploy, foresee, type Outlook } from '../preflight/foresee.ts';
+import { type Deploy, type DeployEffect, foresee } from '../preflight/foresee.ts';
 import type { Planned } from './plan.ts';
 
 /** Something below a nested stack that can hold data, and that the deploy may delete. */
@@ -15,15 +15,15 @@ export interface NestedLoss {
 /** By the logical id of each nested stack that the deploy changes or drops. One that cannot be read is itself a loss. */
 export async function nestedLosses(node: StackNode, plans: Planned[], deploy: Deploy, ports: ScanPorts) {
   const touched = plans.filter(({ heldType, action }) => heldType === NESTED_STACK_TYPE && action !== 'none');
-  const { outlooks } =
-    touched.length > 0 ? await foresee([node], deploy, ports) : { outlooks: new Map<string, Outlook>() };
+  const { effects } =
+    touched.length > 0 ? await foresee([node], deploy, ports) : { effects: new Map<string, DeployEffect>() };
 
   function lossesIn(logicalId: string, stackId = ''): NestedLoss[] {
-    const outlook = outlooks.get(stackId);
-    if (!outlook) return [{ logicalId, isCertain: false }];
-    return outlook.deployed.resources.filter(isTracked).flatMap((resource) => {
+    const effect = effects.get(stackId);
+    if (!effect) return [{ logicalId, isCertain: false }];
+    return effect.deployed.resources.filter(isTracked).flatMap((resource) => {
       if (resource.type === NESTED_STACK_TYPE) return lossesIn(resource.logicalId, resource.physicalId);
-      const danger = outlook.prospects.get(resource.logicalId)?.danger;
+      const danger = effect.prospects.get(resource.logicalId)?.danger;
       const stores = storesData(resource.type);
       const isSure = danger === 'removes' || danger === 'replaces';
       if (!danger || stores === 'no' || (stores === 'maybe' && !isSure)) return [];

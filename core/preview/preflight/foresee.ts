@@ -15,7 +15,7 @@ import { loadStage, type Stage } from '../diff/sides.ts';
 import { type Prospect, plannedProspects, sweepingProspects } from './prospects.ts';
 
 /** What a deploy would do to one stack. */
-export interface Outlook {
+export interface DeployEffect {
   deployed: DeployedStack;
   prospects: Map<string, Prospect>;
   /** Set where the stack's next template is known. */
@@ -37,16 +37,16 @@ type Reach =
 
 const TREES_AT_ONCE = 16;
 
-/** Follows a deploy down through nested stacks. A stack that cannot be read is a gap, and has no outlook. */
+/** Follows a deploy down through nested stacks. A stack that cannot be read is a gap, and is left out. */
 export async function foresee(tops: StackNode[], deploy: Deploy, ports: ScanPorts) {
   const { cloud } = ports;
-  const outlooks = new Map<string, Outlook>();
+  const effects = new Map<string, DeployEffect>();
   const gaps: Gap[] = [];
   const schemas = schemasOf(ports);
   // Without a schema, any edit may replace.
   const schemaOf = (type: string) => schemas(type).catch(() => undefined);
 
-  async function outlookOf(node: StackNode, reach: Reach): Promise<Outlook | undefined> {
+  async function effectOn(node: StackNode, reach: Reach): Promise<DeployEffect | undefined> {
     const sweep = async (how: Extract<Reach, string>) => {
       const deployed = await loadDeployed(node.stack, cloud);
       return { deployed, prospects: sweepingProspects(deployed, how) };
@@ -64,13 +64,13 @@ export async function foresee(tops: StackNode[], deploy: Deploy, ports: ScanPort
   async function visit(node: StackNode, reach: Reach): Promise<void> {
     if (neverCameUp(node.stack)) return;
     try {
-      const outlook = await outlookOf(node, reach);
-      if (!outlook) return;
-      outlooks.set(node.stack.id, outlook);
-      const { resources } = outlook.deployed;
+      const effect = await effectOn(node, reach);
+      if (!effect) return;
+      effects.set(node.stack.id, effect);
+      const { resources } = effect.deployed;
       const nested = resources.filter(isTracked).filter(({ type }) => type === NESTED_STACK_TYPE);
       await pMap(nested, async ({ logicalId, physicalId }) => {
-        const below = reachOf(logicalId, outlook, deploy);
+        const below = reachOf(logicalId, effect, deploy);
         const child = below && (await liveStack(physicalId, cloud.stacks));
         if (below && child) await visit(childNode(node.path, resources, child), below);
       });
@@ -81,11 +81,11 @@ export async function foresee(tops: StackNode[], deploy: Deploy, ports: ScanPort
   }
 
   await pMap(tops, (top) => visit(top, { parameters: deploy.parameters }), { concurrency: TREES_AT_ONCE });
-  return { outlooks, gaps };
+  return { effects, gaps };
 }
 
 /** How the deploy of a stack reaches the nested stack with this logical id. */
-function reachOf(logicalId: string, { prospects, stage, plans }: Outlook, deploy: Deploy): Reach | undefined {
+function reachOf(logicalId: string, { prospects, stage, plans }: DeployEffect, deploy: Deploy): Reach | undefined {
   const { fate, danger } = prospects.get(logicalId) ?? {};
   if (fate === 'removed') return danger ? 'dropped' : 'let-go';
   if (danger) return 'hidden';

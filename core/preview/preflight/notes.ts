@@ -11,7 +11,7 @@ import type { StackBlock } from '../../scan/report.ts';
 import { isTracked, loadDeployed } from '../../stacks/deployed.ts';
 import { statusDeferral } from '../../stacks/status.ts';
 import { retainedBy } from '../../template/marker.ts';
-import type { Outlook } from './foresee.ts';
+import type { DeployEffect } from './foresee.ts';
 import type { PreflightNote } from './report.ts';
 import { type Case, type Ruling, ruleOnDependency, ruleOnResource, warnOf } from './rules.ts';
 
@@ -25,7 +25,7 @@ export interface StackFacts {
   /** Physical ids whose single read showed that they exist, and not when they were made. */
   undated: ReadonlySet<string>;
   operation?: Operation;
-  outlook?: Outlook;
+  effect?: DeployEffect;
 }
 
 /** In these a deploy tool can go on: it deletes the failed stack first, or retries with rollback disabled. */
@@ -65,13 +65,13 @@ export function stackNotes(
 
 /** With no template given, a healthy stack costs no call here. */
 export async function resourceNotes(facts: StackFacts, cloud: Cloud): Promise<Note[]> {
-  const { block, gaps, undated, operation, outlook } = facts;
+  const { block, gaps, undated, operation, effect } = facts;
   const { stackId, stackName, stackPath } = block;
   const findings = facts.findings.filter(({ verdict }) => verdict !== 'modified' && verdict !== 'recovered');
   const forgotten = operation?.items.filter((item) => item.route === 'forget' && isLeaving(item)) ?? [];
-  if (!outlook && findings.length + forgotten.length === 0) return [];
-  const stack = outlook ? undefined : await cloud.stacks.describeStack(stackId);
-  const deployed = stack ? await loadDeployed(stack, cloud) : outlook?.deployed;
+  if (!effect && findings.length + forgotten.length === 0) return [];
+  const stack = effect ? undefined : await cloud.stacks.describeStack(stackId);
+  const deployed = stack ? await loadDeployed(stack, cloud) : effect?.deployed;
   if (!deployed) return [];
   const resources = deployed.resources.filter(isTracked);
 
@@ -85,7 +85,7 @@ export async function resourceNotes(facts: StackFacts, cloud: Cloud): Promise<No
     const own = findings.filter((one) => one.logicalId === logicalId && !one.missing);
     const item = forgotten.find((one) => one.logicalId === logicalId && one.physicalId === physicalId);
     const operationId = item ? operation?.id : retainedBy(deployed.template, logicalId);
-    const { fate, danger } = outlook?.prospects.get(logicalId) ?? {};
+    const { fate, danger } = effect?.prospects.get(logicalId) ?? {};
     const isLetGo = fate !== undefined && fate !== 'kept';
     const ruling = ruleOnResource({
       stackId,
@@ -104,8 +104,8 @@ export async function resourceNotes(facts: StackFacts, cloud: Cloud): Promise<No
   });
 
   const isUnchanged = (logicalId: string) => {
-    const { before, after } = outlook?.stage ?? {};
-    if (!before || !after) return outlook?.prospects.get(logicalId)?.fate !== 'removed';
+    const { before, after } = effect?.stage ?? {};
+    if (!before || !after) return effect?.prospects.get(logicalId)?.fate !== 'removed';
     return isDeepStrictEqual(after.template.Resources[logicalId], before.template.Resources[logicalId]);
   };
   const held = new Set(resources.map(({ logicalId }) => logicalId));

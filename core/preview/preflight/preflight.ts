@@ -59,8 +59,8 @@ async function check(request: PreflightRequest, ports: ScanPorts): Promise<Prefl
   const { cloud, store } = ports;
   const { selector, newStacks } = await selectExisting(request, ports);
   if (!selector) return { ...emptyReport(cloud.place), newStacks };
-  const { outlooks, gaps: unforeseen } = await foreseeSelected(selector, request, ports);
-  const { scanned, undated } = await scanClosely({ ...selector, onProgress: request.onProgress }, outlooks, ports);
+  const { effects, gaps: unforeseen } = await foreseeSelected(selector, request, ports);
+  const { scanned, undated } = await scanClosely({ ...selector, onProgress: request.onProgress }, effects, ports);
   const blocks = scanned.stacks.filter(({ status }) => status !== 'DELETE_COMPLETE');
 
   const roots = [...new Set(blocks.map(({ rootStackId }) => rootStackId))];
@@ -68,7 +68,7 @@ async function check(request: PreflightRequest, ports: ScanPorts): Promise<Prefl
   const operations = holders.filter((holder) => holder !== undefined);
   const unread: PreflightReport['unread'] = [];
   const isJudged = ({ stackId }: { stackId: string }) =>
-    !request.leavesNestedUpdates || outlooks.has(stackId) || unforeseen.some((gap) => gap.stackId === stackId);
+    !request.leavesNestedUpdates || effects.has(stackId) || unforeseen.some((gap) => gap.stackId === stackId);
   const notesByStack = blocks.filter(isJudged).map(async (block): Promise<Note[]> => {
     const { stackId, stackName, stackPath } = block;
     const isHere = (one: { stackId: string }) => one.stackId === stackId;
@@ -83,7 +83,7 @@ async function check(request: PreflightRequest, ports: ScanPorts): Promise<Prefl
     if (wholly && block.resources === 0) return ofStack;
     const findings = scanned.findings.filter(isHere);
     const ofResources = gaps.filter((gap) => !isOfDependency(gap));
-    const facts = { block, findings, gaps: ofResources, undated, operation, outlook: outlooks.get(stackId) };
+    const facts = { block, findings, gaps: ofResources, undated, operation, effect: effects.get(stackId) };
     const notes = await resourceNotes(facts, cloud).catch((error: unknown) => {
       if (!isFailedRead(error)) throw error;
       if (!wholly) unread.push({ stackPath, explanation: error.message, cure: error.cure });

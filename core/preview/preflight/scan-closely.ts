@@ -3,11 +3,11 @@ import { storesData } from '../../catalog/stored-data.ts';
 import type { Prober } from '../../model/ports/prober.ts';
 import { scan } from '../../scan/scan.ts';
 import type { ScanPorts, ScanRequest } from '../../stacks/scan-request.ts';
-import type { Outlook } from './foresee.ts';
+import type { DeployEffect } from './foresee.ts';
 
 /** Scans with everything that the deploy may delete as a suspect, since a list of names cannot show a namesake. */
-export async function scanClosely(request: ScanRequest, outlooks: Map<string, Outlook>, ports: ScanPorts) {
-  const suspects = [...outlooks.values()].flatMap(({ deployed, prospects }) =>
+export async function scanClosely(request: ScanRequest, effects: Map<string, DeployEffect>, ports: ScanPorts) {
+  const suspects = [...effects.values()].flatMap(({ deployed, prospects }) =>
     deployed.resources
       .filter(({ logicalId, type }) => prospects.get(logicalId)?.danger && storesData(type) !== 'no')
       .flatMap(({ physicalId }) => physicalId ?? []),

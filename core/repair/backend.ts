@@ -28,7 +28,7 @@ export interface RepairRequest
 }
 
 /** Where one request's repairs are carried out: in this process, or by the deployed service. */
-export interface RepairDesk {
+export interface RepairBackend {
   scan(): Promise<ScanReport>;
   openOperation(rootStackId: string): Promise<Operation | undefined>;
   readTicket(digest: string): Promise<Ticket | undefined>;
@@ -37,7 +37,7 @@ export interface RepairDesk {
   drive(operation: Operation): Promise<Operation>;
 }
 
-export function localDesk(request: RepairRequest, ports: RepairPorts): RepairDesk {
+export function localRepairBackend(request: RepairRequest, ports: RepairPorts): RepairBackend {
   const { targets, stacks, include, properties, ignore, onProgress } = request;
   const { converge, approver, reason, acceptDays, templateText } = request;
   const { templateBucket } = ports.cloud.options;
