@@ -78,6 +78,8 @@ export function awsStackReader(session: AwsSession): StackReader {
         return new Map(exports.map(({ Name = '', Value = '' }) => [Name, Value]));
       }),
 
+    parameterChangedAt: async (name) => (await import('./parameter-dates.ts')).parameterChangedAt(session, name),
+
     listImporters: (ExportName) =>
       callAws('cloudformation:ListImports', async () => {
         const importers = allOf(paginateListImports({ client }, { ExportName }), (page) => page.Imports);

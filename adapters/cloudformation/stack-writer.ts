@@ -138,7 +138,6 @@ export function awsStackWriter(session: AwsSession): StackWriter {
       );
     },
 
-    parameterChangedAt: async (name) => (await import('./parameter-dates.ts')).parameterChangedAt(session, name),
     canStageIn: async (name) => (await bucket(name)).isUsable(),
     stageTemplate: async (name, token, text) => (await bucket(name)).put(token, text),
     unstageTemplate: async (name, token) => (await bucket(name)).delete(token),

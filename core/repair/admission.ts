@@ -3,6 +3,7 @@ import type { ChangeRow, ChangeSet } from '../model/ports/stack-writer.ts';
 import type { Stack } from '../model/stack.ts';
 import type { AffectedReader } from '../model/ticket.ts';
 import { halt } from '../plans/halt.ts';
+import { movedValueHalt } from '../plans/tickets/template-obstacles.ts';
 import { departures, type ExpectedChange } from './change-review.ts';
 import { withoutFalseRows } from './false-rows.ts';
 import { movedParameters, resourcesWithMovedReferences } from './moved-values.ts';
@@ -66,11 +67,7 @@ export async function reviewChangeSet(
     ...(changeSet.isEmpty ? [] : movedParameters(stack, changeSet, draft.text)),
     ...(await resourcesWithMovedReferences(stack, draft.text, cloud)),
   ];
-  if (moved.length > 0) {
-    const explanation = `The SSM value behind ${moved.join(', ')} has changed since the last deploy, and any update would apply it.`;
-    const cure = 'Deploy the new value on purpose, or pin the old version in the template. Then:';
-    throw halt(operation, 'end', 'ssm-value-moved', explanation, cure);
-  }
+  if (moved.length > 0) throw movedValueHalt({ stackId: operation.stackId }, moved);
 
   const listed = new Map([...draft.expected].filter(([id]) => rows.some(({ logicalId }) => logicalId === id)));
   const stackPath = stack.id === operation.stackId ? operation.stackPath : stack.name;

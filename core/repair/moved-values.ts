@@ -1,6 +1,7 @@
 import type { ChangeSet } from '../model/ports/stack-writer.ts';
-import { lastChangedAt, type Stack } from '../model/stack.ts';
+import type { Stack } from '../model/stack.ts';
 import { loadDeployed } from '../stacks/deployed.ts';
+import { readersOfMovedValues } from '../stacks/ssm-references.ts';
 import { readDocument } from '../template/document.ts';
 import { parseTemplate } from '../template/parse.ts';
 import { referencesIn } from '../template/references.ts';
@@ -22,24 +23,10 @@ export function movedParameters(stack: Stack, changeSet: ChangeSet, templateText
   return moved.map(({ key }) => key).filter((key) => used.has(key));
 }
 
-/**
- * The resources that read, by an unversioned `{{resolve:ssm}}`, a parameter written since they were deployed.
- * A change set need not show these, and values are never read, so the dates decide.
- */
+/** The resources that this text keeps, and whose `{{resolve:ssm}}` has moved. A change set need not show these. */
 export async function resourcesWithMovedReferences(stack: Stack, templateText: string, cloud: RepairCloud) {
   if (!templateText.includes('resolve:ssm:')) return [];
-  const { resources, resolver } = await loadDeployed(stack, cloud);
   const next = parseTemplate(templateText);
-  const moved: string[] = [];
-  for (const { logicalId, updatedAt } of resources) {
-    if (!next.Transform && !(logicalId in next.Resources)) continue;
-    // An update that rolled back has moved the stack's time without applying anything.
-    const appliedAt = stack.status.includes('ROLLBACK') ? updatedAt : lastChangedAt(stack);
-    const latest = resolver
-      .dynamicReferencesOf(logicalId)
-      .filter(({ service, version }) => service === 'ssm' && !version);
-    const dates = await Promise.all(latest.map(({ name }) => cloud.writer.parameterChangedAt(name)));
-    if (dates.some((changedAt) => changedAt !== undefined && changedAt > appliedAt)) moved.push(logicalId);
-  }
-  return moved;
+  const isKept = (logicalId: string) => next.Transform !== undefined || logicalId in next.Resources;
+  return readersOfMovedValues(await loadDeployed(stack, cloud), isKept, cloud.stacks);
 }

@@ -36,8 +36,19 @@ it.each([true, false])('refuses a moved resolve:ssm value (shown by the change s
     forgetQueue({ Topic: t.topic({ DisplayName: '{{resolve:ssm:/label}}' }) }),
   );
   sandbox.world.switches.set('changeSetShowsMovedSsmReference', isShown);
-  putParameter(sandbox, '/label', 'new');
+  sandbox.faults.before({ operation: 'CreateChangeSet' }, () => putParameter(sandbox, '/label', 'new'));
   await expectRefused(sandbox, await repair(), 'ssm-value-moved');
+});
+
+it('offers no update once a resolve:ssm value has moved', async () => {
+  putParameter(bench.sandbox, '/label', 'old');
+  const { sandbox, repair } = await bench.wedge(
+    forgetQueue({ Topic: t.topic({ DisplayName: '{{resolve:ssm:/label}}' }) }),
+  );
+  putParameter(sandbox, '/label', 'new');
+  const report = await repair();
+  expect(report.tickets[0].items[0].verbs).toEqual(['abort', 'recreate', 'leave']);
+  expect([reasonsOf(report), report.operations]).toEqual([['ssm-value-moved'], []]);
 });
 
 it("goes ahead when only CDK's BootstrapVersion has moved, and keeps every parameter", async () => {

@@ -18,4 +18,6 @@ export interface StackReader {
   listExports(): Promise<Map<string, string>>;
   /** Names of the stacks that import this export. */
   listImporters(exportName: string): Promise<string[]>;
+  /** When an SSM parameter was last written. Undefined if this account has none of that name. */
+  parameterChangedAt(name: string): Promise<string | undefined>;
 }

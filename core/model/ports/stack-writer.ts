@@ -78,8 +78,6 @@ export interface StackWriter {
   executeChangeSet(stackId: string, name: string): Promise<void>;
   deleteChangeSet(stackId: string, name: string): Promise<void>;
   continueRollback(rootStackId: string, skip: string[], token: string): Promise<void>;
-  /** When an SSM parameter was last written. Undefined if this account has none of that name. */
-  parameterChangedAt(name: string): Promise<string | undefined>;
   /** Whether the bucket exists in this account and region. */
   canStageIn(bucket: string): Promise<boolean>;
   /** Puts a template where CloudFormation can fetch it, and gives its URL. */

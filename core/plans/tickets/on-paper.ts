@@ -6,7 +6,7 @@ import { allTexts, editsProcessed, endsOnOriginal, itemsToFlip, needsRemoval } f
 import type { OfferedPlan } from './offer.ts';
 import type { Pin } from './pins.ts';
 import type { Situation } from './situation.ts';
-import { mismatchHalt, needsBucket, tooLargeHalt, undamaged } from './template-obstacles.ts';
+import { mismatchHalt, movedValueHalt, needsBucket, tooLargeHalt, undamaged } from './template-obstacles.ts';
 
 /** As long as an operation's id, since a marker counts towards a template's size. */
 const ANY_ID = '0'.repeat(16);
@@ -38,6 +38,7 @@ export function obstacleOnPaper(
       ]);
       if ((itemsToFlip(edits).length === 0 && !needsRemoval(edits)) || tried.has(shape)) continue;
       tried.add(shape);
+      if (situation.movedReaders.length > 0) throw movedValueHalt({ stackId }, situation.movedReaders);
       const pinned = new Set(idsOf(plan.items.filter((item) => staysDeleted(item) || item.readers)));
       const pins = allPins.filter(({ reads }) => reads.some((logicalId) => pinned.has(logicalId)));
       const original = trueTextOf(situation);

@@ -6,6 +6,7 @@ import type { Stack } from '../../model/stack.ts';
 import type { DeployedStack } from '../../stacks/deployed.ts';
 import { failedInRollback } from '../../stacks/failed-rollback.ts';
 import { ownerOf } from '../../stacks/owners.ts';
+import { readersOfMovedValues } from '../../stacks/ssm-references.ts';
 import { ROLLBACK_FAILED } from '../../stacks/status.ts';
 import { parseTemplate, type Template } from '../../template/parse.ts';
 
@@ -22,6 +23,8 @@ export interface Situation {
   /** The file that a person says is the deployed template. */
   givenText?: string;
   templateBucket?: string;
+  /** The live resources to which any update would give a new SSM value. */
+  movedReaders: string[];
   /** Present when a repair can continue the failed rollback. */
   failedRollback?: string[];
 }
@@ -37,6 +40,15 @@ async function originalTextOf({ templateText, stack }: DeployedStack, { stacks }
   return templateText.trimStart().startsWith('{') ? stacks.getTemplate(stack.id, 'Original') : templateText;
 }
 
+/** A date that cannot be read must not hold up a restore. It is asked for again before each update. */
+async function movedReadersIn(deployed: DeployedStack, confirmed: Finding[], { stacks }: Cloud): Promise<string[]> {
+  if (!deployed.templateText.includes('resolve:ssm:')) return [];
+  return readersOfMovedValues(deployed, (id) => !idsOf(confirmed).includes(id), stacks).catch((error) => {
+    if (error instanceof UnwedgeError) return [];
+    throw error;
+  });
+}
+
 export async function readSituation(
   deployed: DeployedStack,
   findings: readonly Finding[],
@@ -44,10 +56,12 @@ export async function readSituation(
   givenText?: string,
 ) {
   const { stack, resources } = deployed;
-  const [root, originalText, rights] = await Promise.all([
+  const confirmed = findings.filter(({ verdict }) => verdict === 'confirmed');
+  const [root, originalText, rights, movedReaders] = await Promise.all([
     rootOf(stack, cloud),
     originalTextOf(deployed, cloud),
     cloud.repairRights?.(),
+    movedReadersIn(deployed, confirmed, cloud),
   ]);
   const situation: Situation = {
     deployed,
@@ -56,7 +70,8 @@ export async function readSituation(
     originalText,
     givenText,
     templateBucket: rights?.templateBucket,
-    confirmed: findings.filter(({ verdict }) => verdict === 'confirmed'),
+    movedReaders,
+    confirmed,
     namesakes: findings.filter(isNamesake),
     missingDependencies: findings.filter(({ verdict }) => verdict === 'dependency-missing'),
   };

@@ -29,6 +29,15 @@ export function undamaged(operation: Subject, deployedText: string): string {
   return deployedText;
 }
 
+export function movedValueHalt(subject: Subject, names: readonly string[]): Halt {
+  const explanation = `The SSM value behind ${names.join(', ')} has changed since the last deploy, and any update would apply it.`;
+  const cure = [
+    'Deploy the new value on purpose, or pin the old version in the template. Then:',
+    repairCommand(subject),
+  ];
+  return new Halt('end', defer(subject, 'ssm-value-moved', explanation, cure));
+}
+
 export function tooLargeHalt(subject: Subject, bucket: string | undefined): Halt {
   const { account, region } = placeOfStack(subject.stackId);
   const lack = bucket ? `${bucket} is no bucket that Unwedge can use there` : 'none was given';
