@@ -2,11 +2,13 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { ROOT } from '../../scripts/bundle.ts';
-import { GUARDS, productWithout } from '../model/guards.ts';
+import { GUARDS } from '../model/guards.ts';
+import { productWithout } from '../model/product-without.ts';
 import { randomCase } from '../model/random-case.ts';
 import { openModel } from '../model/run.ts';
 
 const LAST_SEED = 10_000;
+const MOST_TRIES = 40;
 // Inside the repository, so that the copy finds node_modules.
 const COPIES = join(ROOT, '.cache/guards');
 
@@ -18,12 +20,14 @@ beforeAll(async () => {
 afterAll(() => model.close());
 
 async function firstCaseThatBreaks({ promise, suits, aimed }, product) {
-  for (let seed = 1; seed <= LAST_SEED; seed++) {
+  for (let seed = 1, tries = 0; seed <= LAST_SEED && tries < MOST_TRIES; seed++) {
     const plan = { ...randomCase(seed), ...aimed };
-    const breach = suits(plan) && (await model.run(plan, product)).broken.find((one) => one.promise === promise);
+    if (!suits(plan)) continue;
+    tries++;
+    const breach = (await model.run(plan, product)).broken.find((one) => one.promise === promise);
     if (breach) return { plan, breach };
   }
-  throw new Error(`No case up to seed ${LAST_SEED} misses the guard.`);
+  throw new Error(`None of the first ${MOST_TRIES} cases that suit the guard misses it.`);
 }
 
 it.for(GUARDS)(
@@ -32,7 +36,13 @@ it.for(GUARDS)(
   async (guard, { annotate }) => {
     const folder = mkdtempSync(join(COPIES, 'without-'));
     onTestFinished(() => rmSync(folder, { recursive: true }));
-    const { plan, breach } = await firstCaseThatBreaks(guard, await productWithout(guard, folder));
+    const first = guard.behind ? [{ edit: guard.behind }] : [];
+    const weakened = await productWithout([...first, guard], join(folder, 'without.mjs'));
+    const { plan, breach } = await firstCaseThatBreaks(guard, weakened);
+    if (guard.behind) {
+      const { broken } = await model.run(plan, await productWithout(first, join(folder, 'with.mjs')));
+      expect(broken.filter(({ promise }) => promise === guard.promise)).toEqual([]);
+    }
     expect((await model.run(plan)).broken).toEqual([]);
     await annotate(`seed ${plan.seed}: ${breach.what}`);
   },

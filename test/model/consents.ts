@@ -1,15 +1,40 @@
 export const APPROVER = 'approver';
 
-/** A legal verb for each item, by logical id, and the consent that says so. */
-export function randomConsent(dice, ticket, converge) {
-  const verbs = {};
-  const liking = dice.pick(['forget', 'forget', 'back', 'back', 'any']);
-  for (const { logicalId, verbs: offered } of ticket.items) {
-    const legal = offered.filter((verb) => verb !== 'abort');
-    verbs[logicalId] = { forget: legal.at(-1), back: legal[0], any: dice.pick(legal) }[liking];
-  }
-  const remediate = ticket.items.map(({ logicalId, consentName }) => ({ name: consentName, verb: verbs[logicalId] }));
-  return { verbs, converge, remediate, digest: ticket.digest, approver: APPROVER };
+const consentOf = (ticket, verbs, converge) => ({
+  verbs,
+  converge,
+  remediate: ticket.items.map(({ logicalId, consentName }) => ({ name: consentName, verb: verbs[logicalId] })),
+  digest: ticket.digest,
+  approver: APPROVER,
+});
+
+/** Every way to give each item a verb that it offers. `verbs` has them by logical id. */
+export function allConsents(ticket) {
+  const choices = ticket.items.reduce(
+    (partial, { logicalId, verbs }) =>
+      verbs.filter((verb) => verb !== 'abort').flatMap((verb) => partial.map((one) => ({ ...one, [logicalId]: verb }))),
+    [{}],
+  );
+  return ['deploy', 'now'].flatMap((converge) => choices.map((verbs) => consentOf(ticket, verbs, converge)));
+}
+
+export function approvalOf(ticket, converge) {
+  const verbs = Object.fromEntries(ticket.items.map(({ logicalId, recommended }) => [logicalId, recommended]));
+  return { ...consentOf(ticket, verbs, converge), approve: true };
+}
+
+const LIKINGS = {
+  forget: { forget: 2, restore: 1, recreate: 1, adopt: 1 },
+  back: { restore: 3, recreate: 2, adopt: 2, forget: 1 },
+  any: {},
+};
+
+/** The one of these consents that best suits the case. */
+export function favourite(dice, consents, { liking, converge }) {
+  const scoreOf = (consent) =>
+    Object.values(consent.verbs).reduce((sum, verb) => sum + (LIKINGS[liking]?.[verb] ?? 0), 0) +
+    Number(consent.converge === converge) / 2;
+  return dice.some(consents, consents.length).sort((a, b) => scoreOf(b) - scoreOf(a))[0];
 }
 
 /** The consent with one thing wrong. A stale one is right in itself: the stack moves on before it is given. */
@@ -24,12 +49,17 @@ export function spoilt(consent, how, ticket) {
     duplicate: [first, first, ...rest],
     abort: [{ ...first, verb: 'abort' }, ...rest],
   }[how];
-  return { ...consent, remediate: remediate ?? consent.remediate, approver: how === 'stranger' ? how : APPROVER };
+  const wrong = remediate ? { remediate, approve: false } : {};
+  return { ...consent, ...wrong, approver: how === 'stranger' ? how : APPROVER };
 }
 
 /** As the API does: the stored ticket decides, with no scan. Without `drive`, no worker is started. */
 export async function submit(product, consent, ports, { drive = true } = {}) {
-  const outcome = await product.submitConsent(consent, { ...ports, isApprover: (name) => name === APPROVER });
+  const remediate = consent.approve ? [] : consent.remediate;
+  const outcome = await product.submitConsent(
+    { ...consent, remediate },
+    { ...ports, isApprover: (name) => name === APPROVER },
+  );
   if (outcome.kind !== 'accepted') return { ...outcome, deferrals: outcome.problems };
   return drive ? { operation: await product.drive(outcome.operation, ports) } : outcome;
 }

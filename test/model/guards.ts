@@ -1,7 +1,4 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { build } from 'esbuild';
-import { ROOT } from '../../scripts/bundle.ts';
+import { mentions } from './random-stack.ts';
 
 const meets =
   (kind, when = (_mishap) => true) =>
@@ -10,8 +7,42 @@ const meets =
 /** These take further writes once they are created. */
 const losesConfigured = ({ deleted }) => deleted.some((id) => ['Logs', 'Bucket'].includes(id));
 const hasTrap = (trap) => (plan) => plan.trap === trap && plan.valueMoves;
+const outputReads = ({ template }, id) => mentions(template.Outputs ?? {}, [id]);
+const isPlain = ({ trap, parent, isImported }) => trap === 'none' && !parent && !isImported;
+const losesOnly = (plan, id) => plan.deleted.join() === id;
+const rebuildsGroup = (plan) => isPlain(plan) && losesOnly(plan, 'Group') && plan.template.Resources.Ingress;
+/** A new key in the nested stack would replace the root's file system. */
+const losesVaultsKey = (plan) =>
+  plan.parent === 'Vault' &&
+  plan.trap === 'none' &&
+  !plan.isImported &&
+  losesOnly(plan, 'Key') &&
+  !plan.template.Resources.Disk;
+const forgetsReadData = (plan) =>
+  isPlain(plan) && ['Table', 'Bucket', 'Queue'].some((id) => losesOnly(plan, id) && outputReads(plan, id));
 
-/** Guards of the product, each as the edit that takes it out. `suits` picks the cases in which it can matter. */
+/** Nothing goes wrong but the deletion. */
+const CALM = {
+  switches: {},
+  mishaps: [],
+  soft: [],
+  namesakes: false,
+  failedDeploy: false,
+  scanFault: undefined,
+  wrongConsent: undefined,
+  failingUpdate: undefined,
+  afterwards: 'nothing',
+};
+const FORGETS = { ...CALM, liking: 'forget', converge: 'deploy' };
+const CURES = { ...CALM, liking: 'back' };
+const struckBy = (kind, when) => ({ mishaps: [{ kind, steps: 0, side: 'after', ...when }] });
+const TRACE = ['if (!factsOf(resourceType).holdsData) return undefined;', 'return undefined;'];
+
+/**
+ * Guards of the product, each as the edit that takes it out of whichever file holds its text. `suits` picks the cases
+ * in which it can matter, and `aimed` sets parts of them by hand. A second line of defence names the edit that takes
+ * out the one that it stands `behind`.
+ */
 export const GUARDS = [
   {
     promise: 1,
@@ -23,113 +54,131 @@ export const GUARDS = [
   {
     promise: 2,
     name: 'a failed probe confirms nothing',
-    file: 'core/scan/judge.ts',
     edit: ['unconfirmed(presence.cause, presence.evidence)', "{ kind: 'finding', verdict: 'confirmed', evidence: '' }"],
     suits: (plan) => plan.scanFault,
   },
   {
     promise: 3,
     name: 'a failed probe is reported',
-    file: 'core/scan/judge.ts',
     edit: ['unconfirmed(presence.cause, presence.evidence)', "{ kind: 'sound' }"],
     suits: (plan) => plan.scanFault,
   },
   {
     promise: 4,
     name: 'every name needs a verdict of accepted',
-    file: 'core/plans/consent/review.ts',
     edit: ['isComplete: verdicts.every(', 'isComplete: verdicts.some('],
     suits: (plan) => plan.wrongConsent === 'surplus',
   },
   {
     promise: 4,
     name: 'only an approver consents',
-    file: 'core/plans/consent/submit.ts',
     edit: ['!ports.isApprover(consent.approver)', 'false'],
     suits: (plan) => plan.wrongConsent === 'stranger',
   },
   {
     promise: 5,
     name: "the change set's rows are held against the plan",
-    file: 'core/repair/gate.ts',
-    edit: ['departures(rows, draft.expected)', '[]'],
-    suits: hasTrap('macro'),
+    edit: ['const found = departures(', 'const found = [] ?? departures('],
+    suits: (plan) => hasTrap('macro')(plan) && !plan.parent,
+    aimed: FORGETS,
   },
   {
     promise: 5,
     name: 'an SSM value that moved stops the update',
-    file: 'core/repair/gate.ts',
-    edit: ['moved.length > 0', 'false'],
-    suits: (plan) => hasTrap('ssm-reference')(plan) && plan.switches.changeSetShowsMovedSsmReference === false,
+    edit: ['(moved.length > 0) throw movedValueHalt', '(false) throw movedValueHalt'],
+    suits: ({ trap, parent }) => trap === 'ssm-reference' && !parent,
+    aimed: {
+      ...FORGETS,
+      ...struckBy('move value', { phases: 1 }),
+      valueMoves: false,
+      switches: { changeSetShowsMovedSsmReference: false },
+    },
   },
   {
     promise: 5,
     name: 'a template that may have lost characters is not sent back',
-    file: 'core/repair/templates.ts',
-    edit: ['places.length > 0', 'false'],
-    suits: (plan) => plan.trap === 'non-ascii' && plan.switches.changeSetHidesLostCharacters,
+    edit: ['if (places.length > 0) throw', 'if (false) throw'],
+    suits: ({ trap, parent }) => trap === 'non-ascii' && !parent,
+    aimed: { ...FORGETS, switches: { changeSetHidesLostCharacters: true } },
   },
   {
     promise: 6,
     name: 'absence is proved again before the execution',
-    file: 'core/repair/gate.ts',
     edit: ['edit.prove()', 'undefined'],
-    suits: (plan) => meets('come back')(plan) && plan.converge === 'now',
+    suits: (plan) => isPlain(plan) && losesOnly(plan, 'Topic'),
+    aimed: { ...FORGETS, ...struckBy('come back', { writes: 2, side: 'before' }), converge: 'now' },
   },
   {
     promise: 6,
     name: "a resource without the operation's tag is left alone",
-    file: 'adapters/remedies/remedies.ts',
     edit: ['tags[OPERATION_TAG] !== operationId', 'false'],
-    suits: (plan) =>
-      losesConfigured(plan) && meets('come back', ({ writes, steps }) => writes === 0 && steps > 20)(plan),
+    suits: losesConfigured,
+    aimed: { ...CURES, ...struckBy('come back', { phases: 2 }) },
   },
   {
     promise: 6,
     name: 'a recoverable secret is removed only under Retain',
-    file: 'core/plans/tickets/items.ts',
     edit: ["'what-is-recoverable';", "'nothing';"],
-    suits: (plan) =>
-      plan.soft.includes('Secret') &&
-      plan.converge === 'deploy' &&
-      JSON.stringify(plan.template.Outputs ?? {}).includes('Secret'),
+    suits: (plan) => isPlain(plan) && losesOnly(plan, 'Secret') && outputReads(plan, 'Secret'),
+    aimed: { ...FORGETS, soft: ['Secret'] },
   },
   {
     promise: 6,
     name: 'the pre-flight blocks the removal of what has come back',
-    file: 'core/preview/preflight/rules.ts',
     edit: ["isRetained || (fate === 'kept' && !facts.danger)", 'true'],
-    suits: (plan) => plan.afterwards === 'come back' && plan.converge === 'deploy' && plan.template.Outputs,
+    suits: forgetsReadData,
+    aimed: { ...FORGETS, afterwards: 'release' },
+  },
+  {
+    promise: 6,
+    name: 'what can hold data gets Retain, even if that takes pinning',
+    edit: ["? 'nothing' : 'what-comes-back'", "? 'nothing' : 'nothing'"],
+    suits: forgetsReadData,
+    aimed: { ...FORGETS, afterwards: 'come back' },
+  },
+  {
+    promise: 6,
+    name: 'what a new id would replace is traced',
+    edit: TRACE,
+    suits: losesVaultsKey,
+    aimed: CURES,
+  },
+  {
+    promise: 5,
+    name: 'the gate refuses to replace what holds data',
+    edit: ['factsOf(row.type).holdsData || ', ''],
+    behind: TRACE,
+    suits: losesVaultsKey,
+    aimed: CURES,
   },
   {
     promise: 7,
     name: 'a worker is fenced before each write',
-    file: 'adapters/remedies/recreator.ts',
     edit: ['await fence();', ''],
-    suits: ({ deleted }) => deleted.join() === 'Logs',
+    suits: (plan) => losesOnly(plan, 'Logs'),
     // Only a takeover at the very last read before a write needs the fence, and few random cases have one.
-    aimed: { mishaps: [{ kind: 'takeover', writes: 1, steps: 1, side: 'after' }] },
+    aimed: { ...CURES, ...struckBy('takeover', { writes: 1, steps: 1 }) },
   },
   {
     promise: 7,
     name: 'an update is journalled as sent before it is sent',
-    file: 'core/repair/gate.ts',
     edit: ['await step.record({ update: { ...update, sent: true } });', ''],
-    suits: meets('crash'),
+    suits: isPlain,
+    aimed: { ...FORGETS, ...struckBy('crash', { writes: 1, steps: 99 }) },
   },
   {
     promise: 8,
     name: "another's change set stops the update",
-    file: 'core/repair/gate.ts',
-    edit: [/await clearTheWay\(step, [\w.]+\);/g, ''],
-    suits: meets('waiting change set'),
+    edit: [/await clearTheWay\([^)]*\);/g, ''],
+    suits: isPlain,
+    aimed: { ...FORGETS, ...struckBy('waiting change set', { writes: 0 }) },
   },
   {
     promise: 8,
     name: "another machine's marker defers the repair",
-    file: 'core/plans/tickets/markers.ts',
-    edit: ['return deferrals;', 'return [];'],
-    suits: (plan) => plan.afterwards === 'another machine' && plan.converge === 'deploy',
+    edit: ['await markerDeferrals(', '[] ?? markerDeferrals('],
+    suits: isPlain,
+    aimed: { ...FORGETS, afterwards: 'another machine' },
   },
   {
     promise: 8,
@@ -141,33 +190,63 @@ export const GUARDS = [
   {
     promise: 9,
     name: "AWS's error text stays in the adapter",
-    file: 'adapters/aws/errors.ts',
     edit: ['failed (${code})', 'failed (${cause.message})'],
     suits: (plan) => plan.mishaps.some(({ kind, times }) => kind === 'fail' && times > 2),
   },
+  {
+    promise: 4,
+    name: 'the incident is part of the digest',
+    edit: ['facts.lastIncident, failedRollback', 'failedRollback'],
+    suits: (plan) => losesOnly(plan, 'Logs'),
+    aimed: { ...CURES, afterwards: 'second incident' },
+  },
+  {
+    promise: 10,
+    name: 'references are pinned, so that Retain can be set',
+    edit: ['writeValues(text, pins)', '{ text }'],
+    suits: forgetsReadData,
+    aimed: FORGETS,
+  },
+  {
+    promise: 10,
+    name: "a data holder's fixed property is never pinned",
+    edit: ["return { because: 'fixed-at-creation' };", ''],
+    suits: (plan) => isPlain(plan) && plan.template.Resources.Disk && plan.template.Resources.Table,
+    aimed: { ...FORGETS, deleted: ['Key', 'Table'] },
+  },
+  {
+    promise: 10,
+    name: 'a verb that no plan can run is withheld',
+    edit: ['problem && !planned', 'false'],
+    suits: (plan) => losesOnly(plan, 'Key') && plan.template.Resources.Disk,
+    aimed: CALM,
+  },
+  {
+    promise: 10,
+    name: 'an SSM value that has moved is known before the ticket',
+    edit: ['situation.movedReaders.length > 0', 'false'],
+    suits: (plan) => hasTrap('ssm-reference')(plan) && !plan.parent,
+    aimed: FORGETS,
+  },
+  {
+    promise: 11,
+    name: 'the last phase verifies',
+    edit: [/(?<=verifying: \{\s+isNeeded: \(operation\) =>)/, ' false &&'],
+    suits: (plan) => isPlain(plan) && losesOnly(plan, 'Events') && plan.template.Resources.Mapping,
+    aimed: { ...CURES, ...struckBy('delete again', { writes: 4, steps: 6 }) },
+  },
+  {
+    promise: 11,
+    name: 'an unfinished repair is a finding',
+    edit: [/(?<=await )withUnfinished\(/, '((assessment) => assessment)('],
+    suits: rebuildsGroup,
+    aimed: { ...CURES, failingUpdate: { number: 2 }, whenStopped: 'abandon' },
+  },
+  {
+    promise: 11,
+    name: "an own update's failed rollback is continued",
+    edit: ['const canRecover = ', 'const canRecover = false && '],
+    suits: rebuildsGroup,
+    aimed: { ...CURES, failingUpdate: { number: 2, rollbackToo: true } },
+  },
 ];
-
-/** A copy of the product without the guard. The source on disk stays as it is. */
-export async function productWithout({ file, edit: [guard, replacement] }, folder) {
-  const outfile = join(folder, 'product.mjs');
-  const path = join(ROOT, file);
-  const source = await readFile(path, 'utf8');
-  const contents = source.replace(guard, () => replacement);
-  if (contents === source) throw new Error(`${file} no longer holds ${guard}`);
-  const withoutGuard = {
-    name: 'without-guard',
-    setup: (bundler) =>
-      bundler.onLoad({ filter: /\.ts$/ }, (module) => (module.path === path ? { contents, loader: 'ts' } : undefined)),
-  };
-  const entryPoints = [join(ROOT, 'test/model/product.ts')];
-  await build({
-    entryPoints,
-    outfile,
-    bundle: true,
-    packages: 'external',
-    format: 'esm',
-    platform: 'node',
-    plugins: [withoutGuard],
-  });
-  return import(outfile);
-}

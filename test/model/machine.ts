@@ -4,13 +4,14 @@ import { gatewayOf } from '../../sandbox/gateway.ts';
 const PATIENT_SLEEPS = 12;
 
 /** A store and forensics in memory. `onPut` is told of each record that is stored. */
-export function memoryDisk(onPut) {
-  const partitions = new Map();
+export function memoryDisk(onPut, partitions = new Map()) {
   const files = new Map();
   let revisions = 0;
   const itemsOf = (partition) => partitions.get(partition) ?? partitions.set(partition, new Map()).get(partition);
   const disk = {
     valuesOf: (partition) => [...itemsOf(partition).values()].map(({ body }) => JSON.parse(body).value),
+    /** A copy of the store, on which something can be tried with no effect on this one. */
+    fork: () => memoryDisk(() => {}, new Map([...partitions].map(([name, items]) => [name, new Map(items)]))),
     store: {
       get: async (partition, id) => itemsOf(partition).get(id),
       async put(partition, id, body, { expect } = {}) {

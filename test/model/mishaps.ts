@@ -41,6 +41,8 @@ function strike(story, { kind, times }, process, { request, side }) {
       return account.comeBack(dice.pick(plan.deleted));
     case 'delete':
       return account.delete(dice.pick(plan.deletable.filter((id) => !(id in process.consent.verbs))));
+    case 'delete again':
+      return account.delete(dice.pick(plan.deleted));
     case 'move value':
       return account.moveValue();
     case 'stale reads':
@@ -65,24 +67,62 @@ async function takeOver(story, process, mayFinishWrite) {
   process.ousted = { mayFinishWrite, sentTo: new Set(sent), readSince: new Set() };
 }
 
+const NO_REMOVALS = JSON.stringify({
+  Statement: [
+    { Effect: 'Allow', Action: 'Update:*', Principal: '*', Resource: '*' },
+    { Effect: 'Deny', Action: 'Update:Delete', Principal: '*', Resource: '*' },
+  ],
+});
+
+/** Is told of each execution, and makes one of the operation's own updates fail, and perhaps its rollback too. */
+function failingUpdateOf({ plan, sandbox, account, dice, cures }) {
+  const executed = new Set();
+  return ({ ChangeSetName }) => {
+    if (executed.has(ChangeSetName) || executed.add(ChangeSetName).size !== plan.failingUpdate?.number) return;
+    const own = account.changeSetNamed(ChangeSetName);
+    if (!own) return;
+    const { stack, rows } = own;
+    const plant = (logicalId, action) =>
+      cures.push(steer(sandbox).fail({ stack: stack.id, logicalId, action, reason: `${CANARY}-failure`, times: 1 }));
+    // A removal calls no handler before the cleanup, so only a stack policy can fail it.
+    if (rows.every(({ Action }) => Action !== 'Add') && rows.some(({ Action }) => Action === 'Remove')) {
+      stack.policy = NO_REMOVALS;
+      cures.push(() => Object.assign(stack, { policy: undefined }));
+    } else if (rows.length > 0) {
+      const { Action, LogicalResourceId } = dice.pick(rows);
+      plant(LogicalResourceId, Action === 'Add' ? dice.pick(['create', 'stabilize']) : 'update');
+    }
+    if (plan.failingUpdate.rollbackToo) for (const { LogicalResourceId } of rows) plant(LogicalResourceId, 'rollback');
+    account.planted = ChangeSetName;
+  };
+}
+
 /** The `onStep` that springs a case's mishaps, counting from the moment when its operation exists. */
 export function mishapsOf(story) {
   const waiting = new Set(story.plan.mishaps);
   let writes = 0;
   let steps = 0;
   let hasBegun = false;
+  let phases = 0;
+  let stepsInPhase = 0;
+  const failUpdate = failingUpdateOf(story);
   return async (process, step) => {
     hasBegun ||= story.hasLock();
     if (!hasBegun) return;
     const isWriting = Boolean(step.request && isWrite(step.request));
-    const due = [...waiting].filter(
-      (one) => one.writes === writes && one.side === step.side && (isWriting || steps >= one.steps),
-    );
+    const entered = story.operations()[0]?.history.length ?? 0;
+    [phases, stepsInPhase] = [entered, entered === phases ? stepsInPhase + Number(step.side === 'after') : 0];
+    const isDue = (one) =>
+      one.phases
+        ? one.phases === phases && (isWriting || stepsInPhase >= one.steps)
+        : one.writes === writes && (isWriting || steps >= one.steps);
+    const due = [...waiting].filter((one) => one.side === step.side && isDue(one));
     if (step.side === 'after') [writes, steps] = isWriting ? [writes + 1, 0] : [writes, steps + 1];
     for (const mishap of due) {
       waiting.delete(mishap);
       story.struck.push(mishap.kind);
       await strike(story, mishap, process, step);
     }
+    if (step.side === 'before' && step.request?.operation === 'ExecuteChangeSet') failUpdate(step.request.input);
   };
 }

@@ -1,3 +1,6 @@
+import { HOLDS_DATA } from './account.ts';
+import { BRINGS_BACK, readersOf } from './damage.ts';
+import { watchOutcomes } from './outcomes.ts';
 import { excessOf } from './plan-check.ts';
 import { CANARY } from './random-stack.ts';
 
@@ -14,11 +17,11 @@ export const isWrite = ({ operation }) => !READ.test(operation);
 export const isOpen = ({ phase }) => OPEN_PHASE.test(phase);
 
 /**
- * Holds the product to the nine promises, from the sandbox's state and call log and from what the product stored or
+ * Holds the product to its promises, from the sandbox's state and call log and from what the product stored or
  * returned. A process has a `consent` if it may write: the verbs by logical id, as the model chose them.
  */
 export function watch(sandbox, account) {
-  const { stack, region, deeds } = account;
+  const { stack, stacks, region, deeds } = account;
   const broken = [];
   const windows = new Set();
   const consented = new Set();
@@ -33,13 +36,17 @@ export function watch(sandbox, account) {
   }
 
   function beforeExecute(process, { ChangeSetName }) {
-    const sets = [...stack.changeSets].filter(({ executionStatus }) => executionStatus === 'AVAILABLE');
-    const own = sets.find(({ name }) => name === ChangeSetName);
-    if (!own || stack.usedTokens.has(ChangeSetName)) return;
-    const [from, to] = [stack.deployment, own.deployment];
-    const excess = excessOf(from, to, process.consent);
+    const own = account.changeSetNamed(ChangeSetName);
+    if (own?.executionStatus !== 'AVAILABLE' || own.stack.usedTokens.has(ChangeSetName)) return;
+    const sets = [...own.stack.changeSets].filter(({ executionStatus }) => executionStatus === 'AVAILABLE');
+    const [from, to] = [own.stack.deployment, own.deployment];
+    const excess = excessOf(from, to, process.consent, account);
     if (excess.length > 0) breach(5, `${ChangeSetName} also changes ${excess}`);
-    if (from.originalText === to.originalText) breach(7, `${ChangeSetName} repeats an update`);
+    if (own.stack === stack && from.originalText === to.originalText) breach(7, `${ChangeSetName} repeats an update`);
+    for (const { LogicalResourceId, ResourceType, Action, Replacement = 'False' } of own.rows) {
+      if (Action !== 'Modify' || Replacement === 'False' || !HOLDS_DATA.test(ResourceType)) continue;
+      breach(5, `${ChangeSetName} can replace ${LogicalResourceId}, which holds data`);
+    }
     for (const deed of deeds) {
       if (deed.kind === 'come back' && account.isLive(deed.resource)) {
         const reliesOnAbsence = from.blueprints.has(deed.logicalId) !== to.blueprints.has(deed.logicalId);
@@ -66,28 +73,34 @@ export function watch(sandbox, account) {
     const isPastFence = ousted?.sentTo.has(service) || (ousted?.mayFinishWrite && !ousted.readSince.has(service));
     if (isPastFence) windows.add('takeover');
     else if (ousted) breach(7, `${operation} was called after a takeover`);
-    for (const id of Object.keys(process.consent.verbs)) consented.add(id);
+    const { verbs } = process.consent;
+    for (const id of Object.keys(verbs)) if (verbs[id] !== 'leave') consented.add(id);
     if (operation === 'ExecuteChangeSet') beforeExecute(process, input);
     if (operation === 'DeleteChangeSet' && !OWN_TOKEN.test(input.ChangeSetName))
       breach(8, `${input.ChangeSetName} was deleted`);
     if (service === 'cloudformation') return;
 
     const deploy = deeds.findLast(({ kind }) => kind === 'release');
-    const isOthersDeploy = stack.status.endsWith('IN_PROGRESS') && !OWN_TOKEN.test(stack.lastOperation?.token);
+    const isOthersDeploy = stacks.some(
+      ({ status, lastOperation }) => status.endsWith('IN_PROGRESS') && !OWN_TOKEN.test(lastOperation?.token),
+    );
     if (isOthersDeploy && !wasUnseeable(deploy, process, (call) => call.operation === 'DescribeStacks')) {
       breach(8, `${operation} was called during a deploy`);
     }
     const text = JSON.stringify(input);
     const names = ({ physicalId }) => text.includes(physicalId.split(/[/:]/).at(-1));
-    const comingBack = Object.keys(process.consent.verbs).filter((id) => process.consent.verbs[id] !== 'forget');
+    const comingBack = Object.keys(verbs).filter((id) => BRINGS_BACK.includes(verbs[id]) && verbs[id] !== 'adopt');
     if (!comingBack.some((id) => names(account.originals.get(id))))
       breach(4, `${operation} names nothing consented to`);
-    const stranger = deeds.find(({ isStranger, resource }) => isStranger && names(resource));
+    const stranger = deeds.find(
+      ({ isStranger, resource }) => isStranger && names(resource) && region.resources.all().includes(resource),
+    );
     if (stranger && !/^(Create|PutParameter)/.test(operation))
       breach(6, `${operation} touched another's ${stranger.logicalId}`);
-    const twin = sandbox.calls.findLast(
-      (call) => call.operation === operation && call.performed && JSON.stringify(call.input) === text,
-    );
+    const lastDeletion = deeds.findLast(({ kind }) => kind === 'delete');
+    const twin = sandbox.calls
+      .slice(lastDeletion.at)
+      .findLast((call) => call.operation === operation && call.performed && JSON.stringify(call.input) === text);
     const isResend = twin?.outcome === 'dropped' || isPastFence || oracle.readsLag;
     if (twin && !isResend) breach(7, `${operation} was called again`);
   }
@@ -104,12 +117,14 @@ export function watch(sandbox, account) {
   const strangersNow = () =>
     JSON.stringify(deeds.filter(({ isStranger }) => isStranger).map(({ resource }) => resource.properties));
 
+  const outcomes = watchOutcomes(account, { breach, windows, readsLag: () => oracle.readsLag });
   const oracle = {
     broken,
     windows,
     breach,
     readsLag: false,
     valueMovedLate: false,
+    ...outcomes,
 
     async onCall(process, request, perform) {
       if (VALUE_READ.test(request.operation)) breach(1, `${request.operation} reads a value`);
@@ -133,6 +148,7 @@ export function watch(sandbox, account) {
 
     onPut(disk, partition, body) {
       oracle.checkText(`a record in ${partition}`, body);
+      if (partition === 'operations') outcomes.onJournal(JSON.parse(body).value);
       if (partition === 'operations' && disk.valuesOf(partition).filter(isOpen).length > 1)
         breach(8, 'two operations are open');
     },
@@ -158,16 +174,6 @@ export function watch(sandbox, account) {
       }
     },
 
-    /** For an operation that says it has done its work, where nobody has interfered. */
-    checkOutcome({ verbs, converge }) {
-      for (const [id, verb] of Object.entries(verbs)) {
-        const resource = account.recordOf(id);
-        const isBack = account.isLive(resource) && resource.properties.Enabled !== false;
-        const isDone = verb === 'forget' ? stack.resources.has(id) === (converge === 'deploy') : isBack;
-        if (!isDone) breach(7, `${verb} ${id} is reported done, and is not`);
-      }
-    },
-
     checkWorld() {
       for (const [resource, { data, wasPending }] of account.precious) {
         const now = region.resources.get(resource.type, resource.physicalId);
@@ -175,16 +181,19 @@ export function watch(sandbox, account) {
           breach(6, `the data of ${resource.physicalId} is lost`);
       }
       // An update that fails on a resource's references reports that resource, and changes nothing of it.
-      const failed = stack.events.filter(({ ResourceStatus }) => ResourceStatus === 'UPDATE_FAILED');
+      const events = stacks.flatMap((one) => one.events);
+      const deleted = deeds.filter(({ kind }) => kind === 'delete').map(({ logicalId }) => logicalId);
+      const mayChange = [...consented, ...readersOf([...consented, ...deleted], account)];
+      const failed = events.filter(({ ResourceStatus }) => ResourceStatus === 'UPDATE_FAILED');
       const hasFailed = (token, id) =>
         failed.some((one) => one.ClientRequestToken === token && one.LogicalResourceId === id);
-      const touched = stack.events.filter(
+      const touched = events.filter(
         ({ ClientRequestToken: token, LogicalResourceId: id, ResourceStatus: status }) =>
           OWN_TOKEN.test(token) &&
           !token.includes('rollback') &&
           status.endsWith('IN_PROGRESS') &&
           account.originals.has(id) &&
-          !consented.has(id) &&
+          !mayChange.includes(id) &&
           !hasFailed(token, id),
       );
       if (touched.length > 0 && (oracle.valueMovedLate || touched.every(valueMovedAfterSending)))

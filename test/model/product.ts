@@ -4,5 +4,5 @@ export { UnwedgeError } from '../../core/model/errors.ts';
 export { submitConsent } from '../../core/plans/consent/submit.ts';
 export { preflight } from '../../core/preview/preflight/preflight.ts';
 export { repairStacks } from '../../core/repair/repair-stacks.ts';
-export { drive, resume } from '../../core/repair/resume.ts';
+export { abandon, drive, resume } from '../../core/repair/resume.ts';
 export { scan } from '../../core/scan/scan.ts';

@@ -7,6 +7,9 @@ export const MACRO = 'Stamp';
 
 const allow = (Action) => ({ Statement: [{ Effect: 'Allow', Principal: '*', Action, Resource: '*' }] });
 const resource = (Type, Properties) => ({ Type, Properties });
+const attribute = (logicalId, name) => ({ 'Fn::GetAtt': [logicalId, name] });
+/** It holds data, and a new key replaces it. */
+const fileSystem = (KmsKeyId) => resource('AWS::EFS::FileSystem', { Encrypted: true, KmsKeyId });
 
 /** Resources that belong together. Those after the first are optional, and need the ones before them. */
 const FAMILIES = [
@@ -26,7 +29,6 @@ const FAMILIES = [
   () => ({ Secret: t.secret({ SecretString: t.ref('Password') }) }),
   (dice) => ({ Parameter: t.parameter({ Value: t.ref(dice.pick(['Plain', 'Plain', 'Password'])) }) }),
   () => ({ Logs: resource('AWS::Logs::LogGroup', { RetentionInDays: 7 }) }),
-  () => ({ Group: t.securityGroup() }),
   () => ({ Role: t.role(), Policy: t.rolePolicy() }),
   () => ({
     Role: t.role(),
@@ -35,8 +37,32 @@ const FAMILIES = [
   }),
 ];
 
+/** These come back with a new id or attribute, which takes the most updates, so they are drawn twice as often. */
+const WITH_NEW_IDS = [
+  () => ({
+    Group: t.securityGroup(),
+    Ingress: resource('AWS::EC2::SecurityGroupIngress', {
+      GroupId: attribute('Group', 'GroupId'),
+      IpProtocol: '-1',
+      CidrIp: '10.0.0.0/8',
+    }),
+  }),
+  () => ({ Key: t.key(), Disk: fileSystem(t.arnOf('Key')) }),
+  () => ({
+    Events: t.table({ StreamSpecification: { StreamViewType: 'NEW_IMAGE' } }),
+    Role: t.role(),
+    Function: t.lambdaFunction(),
+    Mapping: resource('AWS::Lambda::EventSourceMapping', {
+      FunctionName: t.ref('Function'),
+      EventSourceArn: attribute('Events', 'StreamArn'),
+      StartingPosition: 'LATEST',
+    }),
+  }),
+];
+
 const WITH_ARN = ['Table', 'Bucket', 'Queue', 'Key', 'Logs', 'Role', 'Function'];
-const ATTACHMENTS = ['BucketPolicy', 'QueuePolicy', 'Policy', 'Permission'];
+/** These only read others. */
+const READERS = ['BucketPolicy', 'QueuePolicy', 'Policy', 'Permission', 'Ingress', 'Mapping', 'Disk'];
 const POLICIES = ['Retain', 'Retain', 'Delete', 'RetainExceptOnCreate'];
 
 /** What can make an update do more than it seems to: each gives the bystander's display name. */
@@ -59,14 +85,17 @@ export const textOf = (template, format) => FORMATS[format](template);
 
 export function randomStack(dice) {
   const Resources = {};
-  for (const family of dice.some(FAMILIES, 1 + dice.below(3))) {
+  for (const family of dice.some([...FAMILIES, ...WITH_NEW_IDS, ...WITH_NEW_IDS], 1 + dice.below(3))) {
     const members = Object.entries(family(dice));
     Object.assign(Resources, Object.fromEntries(members.slice(0, members.length - Number(dice.chance(0.4)))));
     Object.assign(Resources, Object.fromEntries(members.slice(0, 1)));
   }
-  const hosts = Object.keys(Resources).filter((id) => !ATTACHMENTS.includes(id));
-  const reference = (id = dice.pick(hosts)) => (WITH_ARN.includes(id) && dice.chance(0.5) ? t.arnOf(id) : t.ref(id));
-  if (dice.chance(0.25)) Resources.Link = t.parameter({ Value: reference() });
+  const hosts = Object.keys(Resources).filter((id) => !READERS.includes(id));
+  function reference(id = dice.pick(hosts)) {
+    if (id === 'Events') return attribute(id, 'StreamArn');
+    return WITH_ARN.includes(id) && dice.chance(0.5) ? t.arnOf(id) : t.ref(id);
+  }
+  if (dice.chance(0.35)) Resources.Link = t.parameter({ Value: reference() });
   for (const id of hosts) if (dice.chance(0.25)) Resources[id].DeletionPolicy = dice.pick(POLICIES);
 
   const trap = dice.weighted({ none: 12, 'non-ascii': 1, 'ssm-parameter': 1, 'ssm-reference': 1, macro: 1 });
@@ -77,15 +106,31 @@ export function randomStack(dice) {
   const Parameters = { Plain: { Type: 'String', Default: 'unset' }, Password: { Type: 'String', NoEcho: true } };
   if (trap === 'ssm-parameter') Parameters.Setting = { Type: 'AWS::SSM::Parameter::Value<String>', Default: SETTING };
   const template = { ...(trap === 'macro' && { Transform: MACRO }), Parameters, Resources };
-  const output = dice.weighted({ none: 6, plain: 2, exported: 1, imported: 1 });
+  const isNested = dice.chance(0.25);
+  const output = dice.weighted({ none: isNested ? 1 : 5, plain: isNested ? 6 : 3, exported: 1, imported: 1 });
   if (output !== 'none') {
     template.Outputs = { Shared: { Value: reference(), ...(output !== 'plain' && { Export: { Name: 'shared' } }) } };
   }
-  const deletable = Object.keys(Resources).filter((id) => id !== 'Bystander' && !ATTACHMENTS.includes(id));
-  return { template, format: dice.pick(Object.keys(FORMATS)), trap, isImported: output === 'imported', deletable };
+  const deletable = Object.keys(Resources).filter((id) => id !== 'Bystander' && !READERS.includes(id));
+  const format = dice.pick(Object.keys(FORMATS));
+  const sharesKey = mentions(template.Outputs ?? {}, ['Key']);
+  const parent = isNested ? (sharesKey && dice.chance(0.5) ? 'Vault' : 'Reader') : undefined;
+  return { template, format, trap, isImported: output === 'imported', deletable, parent };
 }
 
-const mentions = (value, logicalIds) => logicalIds.some((id) => JSON.stringify(value).includes(`"${id}"`));
+/** The root stack above a nested `child`. `reader` names what reads the child's Output, if it has one. */
+export function parentOf(child, TemplateURL, reader) {
+  const { Plain, Password } = child.Parameters;
+  const Parameters = { Plain: t.ref('Plain'), Password: t.ref('Password') };
+  const Value = attribute('Child', 'Outputs.Shared');
+  const readers = child.Outputs && { [reader]: reader === 'Vault' ? fileSystem(Value) : t.parameter({ Value }) };
+  return {
+    Parameters: { Plain, Password },
+    Resources: { Child: resource('AWS::CloudFormation::Stack', { TemplateURL, Parameters }), ...readers },
+  };
+}
+
+export const mentions = (value, logicalIds) => logicalIds.some((id) => JSON.stringify(value).includes(`"${id}"`));
 
 /** The template without these resources and whatever needs them. */
 export function withoutResources(template, logicalIds) {
