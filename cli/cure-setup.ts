@@ -1,5 +1,5 @@
+import { type Command, type CureStep, stepText } from '../core/model/cure.ts';
 import type { DeferralReason } from '../core/model/deferrals.ts';
-import { shellCommand } from '../core/model/shell.ts';
 import { asWords, type CommonOptions } from './options.ts';
 
 /** What the records around a cure say of it. */
@@ -18,11 +18,7 @@ const BEYOND_THE_HUB: string[] = [
   'template-too-large',
 ] satisfies DeferralReason[];
 
-// A word as `shellCommand` quotes it, so that a name which looks like a command is passed over whole.
-const WORD = /(?:[\w@%+=:,./$-]|'[^']*'|"'+")+/.source;
-const COMMAND = new RegExp(`(?<=^\\$ |\`|: )(aws|unwedge)(?: ${WORD})+? --region [\\w-]+`, 'g');
-
-function setupOf(program: string, { profile, api }: CommonOptions, { account, reason = '' }: Around): string[] {
+function setupOf([program]: string[], { profile, api }: CommonOptions, { account, reason = '' }: Around): string[] {
   if (!api) return asWords({ '--profile': profile });
   // The profile is then one of the hub's account, which need not be the stack's.
   if (program === 'aws') return [];
@@ -35,18 +31,18 @@ function setupOf(program: string, { profile, api }: CommonOptions, { account, re
  * `--account` to its commands, so that one that is pasted reaches the same account.
  */
 export function withSetupInCures<T>(result: T, options: CommonOptions): T {
-  function visit(value: unknown, around: Around, isCure: boolean): unknown {
-    if (typeof value === 'string' && isCure) {
-      return value.replace(COMMAND, (command, program) =>
-        `${command} ${shellCommand(...setupOf(program, options, around))}`.trimEnd(),
-      );
-    }
-    if (Array.isArray(value)) return value.map((item) => visit(item, around, isCure));
+  function visit(value: unknown, outer: Around): unknown {
+    if (Array.isArray(value)) return value.map((item) => visit(item, outer));
     if (value === null || typeof value !== 'object') return value;
-    const { account = around.account, reason }: Around = value;
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [key, visit(item, { account, reason }, CURE_FIELDS.includes(key))]),
-    );
+    const { account = outer.account, reason, argv }: Around & Partial<Command> = value;
+    if (Array.isArray(argv)) return { argv: [...argv, ...setupOf(argv, options, outer)] };
+    const around = { account, reason };
+    const record = Object.fromEntries(Object.entries(value).map(([key, item]) => [key, visit(item, around)]));
+    for (const field of CURE_FIELDS) {
+      const lines = (record[`${field}Steps`] as CureStep[] | undefined)?.map(stepText);
+      if (lines) record[field] = Array.isArray(record[field]) ? lines : lines.join(' ');
+    }
+    return record;
   }
-  return options.profile || options.api ? (visit(result, { account: options.account }, false) as T) : result;
+  return options.profile || options.api ? (visit(result, { account: options.account }) as T) : result;
 }

@@ -1,3 +1,4 @@
+import { stepText } from '../../core/model/cure.ts';
 import { repairCommand } from '../../core/model/deferrals.ts';
 import type { Operation } from '../../core/model/operation.ts';
 import { isClosed, isWorking, PHASES } from '../../core/model/phases.ts';
@@ -79,7 +80,7 @@ export function operationLines(operation: Operation, view: View): Line[] {
     ...items.flatMap(({ verb, logicalId, physicalId, newPhysicalId, protection, lacks = [] }) => {
       const note = verb === 'forget' && protection && PROTECTION_NOTES[protection];
       const line = `  ${verb} ${logicalId} [${newPhysicalId ? `now ${newPhysicalId}` : physicalId}]${note ? ` (${note})` : ''}`;
-      const revert = `To compare it, and revert what differs: ${repairCommand(operation, '--properties').slice(2)}`;
+      const revert = `To compare it, and revert what differs: ${stepText([repairCommand(operation, '--properties')])}`;
       return verb === 'adopt' ? [line, `    ${lacks.length > 0 ? `It lacks ${someOf(lacks)}. ` : ''}${revert}`] : line;
     }),
     ...fields(

@@ -2,7 +2,7 @@ import type { Operation } from '../model/operation.ts';
 import { nameOfStack, placeOfStack } from '../model/place.ts';
 import type { Deferral } from '../model/ticket.ts';
 import type { Verb } from '../model/verbs.ts';
-import { shellCommand } from './shell.ts';
+import { type Command, type CureStep, commandIn, cureStepsOf, listedCure } from './cure.ts';
 
 export const DEFERRAL_REASONS = [
   'operation-in-flight',
@@ -70,34 +70,32 @@ export interface Subject {
   verb?: Verb;
 }
 
-export function defer(subject: Subject, reason: DeferralReason, explanation: string, cure: string[]): Deferral {
+export function defer(subject: Subject, reason: DeferralReason, explanation: string, cure: CureStep[]): Deferral {
   const { stackId, logicalId, physicalId, verb } = subject;
-  return { stackName: nameOfStack(stackId), logicalId, physicalId, verb, reason, explanation, cure };
+  return { stackName: nameOfStack(stackId), logicalId, physicalId, verb, reason, explanation, ...listedCure(cure) };
 }
 
 /** A step of a cure that is a command, in the stack's region. */
-export function command({ stackId }: Subject, ...words: string[]): string {
-  return `$ ${shellCommand(...words, '--region', placeOfStack(stackId).region)}`;
-}
+export const command = ({ stackId }: Subject, ...words: string[]) => commandIn(placeOfStack(stackId).region, ...words);
 
 /** By the stack's id, so that under another account's credentials it reaches no namesake. `deploy` takes only a name. */
-export function cloudFormationCommand(subject: Subject, action: string, ...words: string[]): string {
+export function cloudFormationCommand(subject: Subject, action: string, ...words: string[]): Command {
   const stack = action === 'deploy' ? nameOfStack(subject.stackId) : subject.stackId;
   return command(subject, 'aws', 'cloudformation', action, '--stack-name', stack, ...words);
 }
 
-export const repairCommand = (subject: Subject, ...words: string[]): string =>
+export const repairCommand = (subject: Subject, ...words: string[]): Command =>
   command(subject, 'unwedge', 'repair', '--stack', nameOfStack(subject.stackId), ...words);
 
-export const preflightCommand = (subject: Subject): string =>
+export const preflightCommand = (subject: Subject): Command =>
   command(subject, 'unwedge', 'preflight', '--stack', nameOfStack(subject.stackId), '--template', 'FILE');
 
-export const resumeCommand = (operation: Subject & { id: string }): string =>
+export const resumeCommand = (operation: Subject & { id: string }): Command =>
   command(operation, 'unwedge', 'resume', operation.id);
 
-export const abandonCommand = (operation: Operation): string => command(operation, 'unwedge', 'abandon', operation.id);
+export const abandonCommand = (operation: Operation): Command => command(operation, 'unwedge', 'abandon', operation.id);
 
-export function removeInSource(subject: Subject, logicalIds: readonly string[]): string[] {
+export function removeInSource(subject: Subject, logicalIds: readonly string[]): CureStep[] {
   return [
     `Remove ${logicalIds.join(', ')} and every reference, Outputs included, from the template in one update. Check it first:`,
     preflightCommand(subject),
@@ -116,7 +114,7 @@ export function operationInFlight(subject: Subject, holder: Operation): Deferral
   const finish =
     holder.phase === 'flip-applied'
       ? removeInSource(holder, forgotten)
-      : (holder.deferral?.cure ?? ['If nothing is running it, finish it:', resumeCommand(holder)]);
+      : (cureStepsOf(holder.deferral) ?? ['If nothing is running it, finish it:', resumeCommand(holder)]);
   return defer(
     subject,
     'operation-in-flight',

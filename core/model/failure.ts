@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { cureStepsSchema } from './cure.ts';
 import { stackLabelFields } from './stack-labels.ts';
 
 /** A failure event without its reason, which can quote a secret. Only what a fixed pattern recognises is kept. */
@@ -27,5 +28,6 @@ export const failureSchema = z.object({
   ...stackLabelFields,
   event: failureEventSchema,
   cure: z.string(),
+  cureSteps: cureStepsSchema,
 });
 export type Failure = z.infer<typeof failureSchema>;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { cureStepsSchema } from './cure.ts';
 import { screened, shownPath } from './shown-values.ts';
 import { stackLabelFields } from './stack-labels.ts';
 import { VERDICTS } from './verdict.ts';
@@ -75,6 +76,7 @@ export const findingSchema = z.object({
   /** Written by Unwedge from call and error names, never from AWS's error text. */
   evidence: z.string(),
   cure: z.string().optional(),
+  cureSteps: cureStepsSchema,
   doubt: z.enum(DOUBTS).optional(),
   /** A Cloud Control identifier that was once read successfully, so that a not-found on it proves a deletion. */
   genericIdentifier: z.string().optional(),

@@ -6,9 +6,6 @@ export function shellCommand(...words: string[]): string {
   return words.map((word) => (UNPRINTABLE.test(word) ? quoteAsBytes(word) : quote(word))).join(' ');
 }
 
-/** The same, set off from the sentence that holds it. */
-export const inlineCommand = (...words: string[]): string => `\`${shellCommand(...words)}\``;
-
 function quoteAsBytes(word: string): string {
   const escaped = word.replace(/[^\w .,:/=@+-]/gu, (character) =>
     [...Buffer.from(character)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join(''),

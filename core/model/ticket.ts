@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { cureStepsSchema } from './cure.ts';
 import { dependantSchema, differencesSchema } from './finding.ts';
 import { stackLabelFields } from './stack-labels.ts';
 import { VERBS } from './verbs.ts';
@@ -13,6 +14,7 @@ export const deferralSchema = z.object({
   explanation: z.string(),
   /** Steps in order. A step that is a shell command is quoted already and starts with `$ `. */
   cure: z.array(z.string()),
+  cureSteps: cureStepsSchema,
 });
 export type Deferral = z.infer<typeof deferralSchema>;
 

@@ -1,3 +1,4 @@
+import type { CureStep } from '../model/cure.ts';
 import { type DeferralReason, defer, repairCommand, resumeCommand } from '../model/deferrals.ts';
 import { isOnProperties, type Operation } from '../model/operation.ts';
 import type { Deferral } from '../model/ticket.ts';
@@ -31,7 +32,7 @@ export function halt(
   kind: Halt['kind'],
   reason: DeferralReason,
   explanation: string,
-  ...cure: string[]
+  ...cure: CureStep[]
 ): Halt {
   const anew = repairCommand(operation, ...(isOnProperties(operation) ? ['--properties'] : []));
   const onward = kind === 'retry' || kind === 'stop' ? resumeCommand(operation) : anew;

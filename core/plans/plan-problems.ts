@@ -1,4 +1,5 @@
 import { factsOf } from '../catalog/facts.ts';
+import type { CureStep } from '../model/cure.ts';
 import type { DeferralReason } from '../model/deferrals.ts';
 import { defer, removeInSource } from '../model/deferrals.ts';
 import type { Operation, OperationItem } from '../model/operation.ts';
@@ -10,7 +11,7 @@ import { deletedNestedStacks, isUnprotected, outputsUsing, readersOf, references
 import { endsOnOriginal } from './texts.ts';
 
 type Work = Pick<Operation, 'items' | 'converge'>;
-type Problem = [reason: DeferralReason, explanation: string, cure: string[]];
+type Problem = [reason: DeferralReason, explanation: string, cure: CureStep[]];
 
 const conflict = (explanation: string): Problem => [
   'conflicting-verbs',

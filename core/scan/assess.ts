@@ -52,7 +52,7 @@ export function carryAll(earlier: Finding[], node: StackNode): Assessment {
 function carry(finding: Finding, { stack }: StackNode, { findings, open }: Assessment): void {
   const evidence = `It was ${finding.verdict} at an earlier scan, and was not checked at this one.`;
   const doubted: Finding = { ...finding, verdict: 'unconfirmed', doubt: 'not-checked', evidence };
-  findings.push({ ...doubted, cure: cureFor(doubted, stack) });
+  findings.push({ ...doubted, ...cureFor(doubted, stack) });
   open.push(finding);
 }
 
@@ -85,5 +85,5 @@ function findingOf(check: Check, verdicted: Verdicted, node: StackNode, now: str
     const { dependants, constructPath, deletedBy, deletedAt, snoozedUntil } = standing;
     Object.assign(finding, { dependants, constructPath, deletedBy, deletedAt, snoozedUntil });
   }
-  return { ...finding, cure: cureFor(finding, node.stack, check.target) };
+  return { ...finding, ...cureFor(finding, node.stack, check.target) };
 }

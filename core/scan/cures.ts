@@ -1,5 +1,6 @@
+import { inlineCommand, type Prose, paragraph, prose, proseCure } from '../model/cure.ts';
+import { cloudFormationCommand, repairCommand } from '../model/deferrals.ts';
 import type { Doubt, Finding } from '../model/finding.ts';
-import { inlineCommand, shellCommand } from '../model/shell.ts';
 import { NESTED_STACK_TYPE, type Stack } from '../model/stack.ts';
 import type { Check } from './checks.ts';
 import { cureForMissing } from './dependency-cures.ts';
@@ -34,44 +35,42 @@ export function toolStackOf({ name, parameters, outputs, tags }: Stack): Finding
   return name === 'aws-sam-cli-managed-default' || tags.ManagedStackSource === 'AwsSamCli' ? 'sam-managed' : undefined;
 }
 
-export function cureFor(finding: Finding, stack: Stack, target?: Check['target']): string | undefined {
+export function cureFor(finding: Finding, stack: Stack, target?: Check['target']): Partial<Finding> {
   const { verdict, doubt, missing, reversal, toolStack } = finding;
-  if (doubt) return FOR_DOUBT[doubt];
-  if (verdict === 'recovered') return undefined;
-  const steps = [
+  if (doubt) return proseCure(FOR_DOUBT[doubt]);
+  if (verdict === 'recovered') return { cure: undefined, cureSteps: undefined };
+  const cure = paragraph(
     toolStack && FOR_TOOL_STACK[toolStack],
     reversal && `The deletion is only pending, and ${reversal} cancels it.`,
     missing && typeof target === 'object' ? cureForMissing(finding, missing, target) : cureForResource(finding, stack),
-  ];
-  return steps.filter(Boolean).join(' ');
+  );
+  return proseCure(cure);
 }
 
-function cureForResource(finding: Finding, stack: Stack): string {
-  const { verdict, logicalId, resourceType, stackName, region } = finding;
+function cureForResource(finding: Finding, stack: Stack): Prose {
+  const { verdict, logicalId, resourceType } = finding;
   if (verdict === 'replaced') return cureForReplaced(finding);
   if (stack.status === 'DELETE_FAILED') {
-    // By id: pasted into a shell with another account's credentials, a name would delete that account's stack.
-    const command = ['aws', 'cloudformation', 'delete-stack', '--stack-name', stack.id, '--region', region];
-    return `To finish deleting the stack, run: ${shellCommand(...command, '--retain-resources', logicalId)}`;
+    return prose`To finish deleting the stack, run: ${cloudFormationCommand(finding, 'delete-stack', '--retain-resources', logicalId)}`;
   }
-  const repair = `See the ways to repair it with: ${shellCommand('unwedge', 'repair', '--stack', stackName, '--region', region)}`;
-  return resourceType === NESTED_STACK_TYPE ? `Only this nested stack is gone, so keep its parent. ${repair}` : repair;
+  const nested = resourceType === NESTED_STACK_TYPE && 'Only this nested stack is gone, so keep its parent.';
+  return paragraph(nested, prose`See the ways to repair it with: ${repairCommand(finding)}`);
 }
 
-function cureForReplaced({ stackName, logicalId, resourceType, physicalId, region }: Finding): string {
-  const aws = (...words: string[]) => inlineCommand('aws', ...words, '--region', region);
+function cureForReplaced({ stackName, logicalId, resourceType, physicalId, region }: Finding): Prose {
+  const aws = (...words: string[]) => inlineCommand(region, 'aws', ...words);
   const resource = ['--stack-name', stackName, '--logical-resource-id', logicalId];
   const table = ['--table-name', physicalId];
   const stream = ['--stream-specification', 'StreamEnabled=true,StreamViewType=VIEW_TYPE'];
   const ofTable = [
-    `A restored table has no stream. If the template declares one, run ${aws('dynamodb', 'update-table', ...table, ...stream)}.`,
-    `Whatever holds the old stream's ARN needs the LatestStreamArn in ${aws('dynamodb', 'describe-table', ...table)}.`,
+    prose`A restored table has no stream. If the template declares one, run ${aws('dynamodb', 'update-table', ...table, ...stream)}.`,
+    prose`Whatever holds the old stream's ARN needs the LatestStreamArn in ${aws('dynamodb', 'describe-table', ...table)}.`,
   ];
-  return [
+  return paragraph(
     'Do not remove it: it may hold data.',
-    `Set by hand what ${aws('cloudformation', 'detect-stack-resource-drift', ...resource)} lists as different, since a deploy sends only what has changed in the template.`,
+    prose`Set by hand what ${aws('cloudformation', 'detect-stack-resource-drift', ...resource)} lists as different, since a deploy sends only what has changed in the template.`,
     ...(resourceType === 'AWS::DynamoDB::Table' ? ofTable : []),
-    `To take it as the stack's own, adopt it: ${inlineCommand('unwedge', 'repair', '--stack', stackName, '--region', region)}.`,
+    prose`To take it as the stack's own, adopt it: ${inlineCommand(region, 'unwedge', 'repair', '--stack', stackName)}.`,
     'The next deploy that updates it, or an import, closes this finding too.',
-  ].join(' ');
+  );
 }

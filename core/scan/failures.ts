@@ -1,6 +1,7 @@
+import { inlineCommand, type Prose, paragraph, prose, proseCure } from '../model/cure.ts';
+import { cloudFormationCommand } from '../model/deferrals.ts';
 import type { Failure, FailureEvent } from '../model/failure.ts';
 import type { Finding } from '../model/finding.ts';
-import { inlineCommand, shellCommand } from '../model/shell.ts';
 import { isInProgress, lastChangedAt, NESTED_STACK_TYPE } from '../model/stack.ts';
 import { isDrift } from '../model/verdict.ts';
 import type { JournalledFailure } from '../records/inventory.ts';
@@ -28,32 +29,25 @@ export function unexplained(failures: JournalledFailure[], node: StackNode, chil
   const failedChildren = new Set(children.filter(({ stack }) => hasFailed(stack)).map(({ stack }) => stack.id));
   return failures
     .filter(({ explained, childId = '' }) => !explained && !failedChildren.has(childId))
-    .map(({ event }) => ({
-      kind: 'unexplained',
-      ...labelsOf(node),
-      event,
-      cure: cureForFailure(event, node),
-    }));
+    .map(({ event }) => ({ kind: 'unexplained', ...labelsOf(node), event, ...proseCure(cureForFailure(event, node)) }));
 }
 
-function cureForFailure(event: FailureEvent, node: StackNode): string {
+function cureForFailure(event: FailureEvent, node: StackNode): Prose {
   const { stackId, logicalId, resourceType, status, codes, exportName } = event;
-  const aws = (...words: string[]) => inlineCommand('aws', ...words, '--region', labelsOf(node).region);
-  const steps = [cureForEvent(event) ?? 'No probe found anything missing, so nothing should be removed or made again.'];
-  if (exportName) {
-    steps.push(`The importers are in ${aws('cloudformation', 'list-imports', '--export-name', exportName)}.`);
-  }
-  if (codes.includes('NameTaken') && resourceType === 'AWS::KMS::Alias') {
-    steps.push(`Deleting an alias keeps its key: ${aws('kms', 'delete-alias', '--alias-name', 'ALIAS')}.`);
-  }
-  if (codes.includes('NameTaken') && resourceType === NESTED_STACK_TYPE) {
-    steps.push(`An export is freed by deploying its stack without it: see ${aws('cloudformation', 'list-exports')}.`);
-  }
-  if (status === 'DELETE_FAILED' && node.stack.status === 'DELETE_FAILED') {
-    const retain = aws('cloudformation', 'delete-stack', '--stack-name', stackId, '--retain-resources', logicalId);
-    steps.push(`To delete the stack and leave ${logicalId} behind, run ${retain}.`);
-  }
-  return [...steps, `Read the reason with: ${eventsCommand(event, node)}`].join(' ');
+  const aws = (...words: string[]) => inlineCommand(labelsOf(node).region, 'aws', ...words);
+  const taken = codes.includes('NameTaken') && resourceType;
+  const retain = aws('cloudformation', 'delete-stack', '--stack-name', stackId, '--retain-resources', logicalId);
+  const stopsDeletion = status === 'DELETE_FAILED' && node.stack.status === 'DELETE_FAILED';
+  return paragraph(
+    cureForEvent(event) ?? 'No probe found anything missing, so nothing should be removed or made again.',
+    exportName && prose`The importers are in ${aws('cloudformation', 'list-imports', '--export-name', exportName)}.`,
+    taken === 'AWS::KMS::Alias' &&
+      prose`Deleting an alias keeps its key: ${aws('kms', 'delete-alias', '--alias-name', 'ALIAS')}.`,
+    taken === NESTED_STACK_TYPE &&
+      prose`An export is freed by deploying its stack without it: see ${aws('cloudformation', 'list-exports')}.`,
+    stopsDeletion && prose`To delete the stack and leave ${logicalId} behind, run ${retain}.`,
+    prose`Read the reason with: ${cloudFormationCommand(event, 'describe-stack-events')}`,
+  );
 }
 
 /** For a stack in progress. One that waits on a nested stack is left to that stack's own block. */
@@ -65,11 +59,6 @@ export async function stalled(node: StackNode, children: StackNode[], { cloud, c
   if (!latest || !isLongAgo(latest.at)) return [];
   const [origin] = await originsOf(operation, cloud.stacks);
   const event = describeEvent(origin?.leaf ?? latest);
-  const cure = `The stack has been in ${node.stack.status} with no event since ${latest.at}. Nothing can be repaired until that ends; if it does not, ask AWS Support. See: ${eventsCommand(event, node)}`;
-  return [{ kind: 'stalled', ...labelsOf(node), event, cure }];
-}
-
-function eventsCommand({ stackId }: FailureEvent, node: StackNode): string {
-  const { region } = labelsOf(node);
-  return shellCommand('aws', 'cloudformation', 'describe-stack-events', '--stack-name', stackId, '--region', region);
+  const cure = prose`The stack has been in ${node.stack.status} with no event since ${latest.at}. Nothing can be repaired until that ends; if it does not, ask AWS Support. See: ${cloudFormationCommand(event, 'describe-stack-events')}`;
+  return [{ kind: 'stalled', ...labelsOf(node), event, ...proseCure(cure) }];
 }

@@ -1,11 +1,11 @@
+import { type CureStep, prose, proseCure } from '../model/cure.ts';
+import { repairCommand, resumeCommand } from '../model/deferrals.ts';
 import type { Finding } from '../model/finding.ts';
 import { findingKey } from '../model/finding.ts';
 import type { Operation, OperationItem } from '../model/operation.ts';
 import { isComingBack } from '../model/operation.ts';
 import { isClosed } from '../model/phases.ts';
-import { placeOfStack } from '../model/place.ts';
 import { isoNow } from '../model/ports/clock.ts';
-import { shellCommand } from '../model/shell.ts';
 import { lastChangedAt, rootIdOf } from '../model/stack.ts';
 import { isUnprotected } from '../plans/protection.ts';
 import { lockHolder } from '../records/locks.ts';
@@ -65,12 +65,11 @@ async function unfinishedIn(contents: StackContents, hasFindings: boolean, run: 
   return [...found.values()];
 }
 
-function cureOf({ logicalId, resumable }: Unfinished, { node: { stack }, inventory }: StackContents): string {
-  const { region } = placeOfStack(stack.id);
-  const unwedge = (...words: string[]) => shellCommand('unwedge', ...words, '--region', region);
-  if (resumable) return `If nothing is running it, finish it with: ${unwedge('resume', resumable)}`;
+function cureOf({ logicalId, resumable }: Unfinished, { node: { stack }, inventory }: StackContents): CureStep {
+  const stackId = stack.id;
+  if (resumable) return prose`If nothing is running it, finish it with: ${resumeCommand({ stackId, id: resumable })}`;
   if (inventory.marker && logicalId in inventory.marker.Rebuilding) return 'Deploy your source, unchanged.';
-  return `Give it what the template declares, and then adopt it: ${unwedge('repair', '--stack', stack.name)}`;
+  return prose`Give it what the template declares, and then adopt it: ${repairCommand({ stackId })}`;
 }
 
 /** The assessment, in which nothing that a repair has left unfinished counts as sound, recovered or gone for good. */
@@ -101,7 +100,7 @@ export async function withUnfinished(
         resourceType,
         physicalId,
         evidence,
-        cure: cureOf(unfinished, contents),
+        ...proseCure(cureOf(unfinished, contents)),
         canBeAdopted: resumable || isMarked ? undefined : true,
         dependants: before?.dependants ?? [],
         constructPath: before?.constructPath,

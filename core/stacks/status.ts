@@ -1,3 +1,4 @@
+import type { CureStep } from '../model/cure.ts';
 import { cloudFormationCommand, defer, repairCommand } from '../model/deferrals.ts';
 import { isInProgress, isStable } from '../model/stack.ts';
 import type { Deferral } from '../model/ticket.ts';
@@ -19,7 +20,7 @@ export function statusDeferral(
   const subject = { stackId };
   const run = (action: string, ...words: string[]) => cloudFormationCommand(subject, action, ...words);
   const again = ['Then:', repairCommand(subject)];
-  const because = (explanation: string, cure: string[]) =>
+  const because = (explanation: string, cure: CureStep[]) =>
     defer(subject, 'stack-status', `The stack is in ${status}: ${explanation}`, cure);
 
   switch (status) {

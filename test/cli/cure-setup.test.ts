@@ -2,8 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { withSetupInCures } from '../../cli/cure-setup.ts';
-import { command, repairCommand } from '../../core/model/deferrals.ts';
-import { inlineCommand } from '../../core/model/shell.ts';
+import { inlineCommand, prose, proseCure } from '../../core/model/cure.ts';
+import { command, defer, repairCommand } from '../../core/model/deferrals.ts';
+import { shellCommand } from '../../core/model/shell.ts';
+import { deferralSchema } from '../../core/model/ticket.ts';
 import { startSandbox } from '../../sandbox/start.ts';
 import { runCli, scratchFolder } from '../support/product.ts';
 import { deleteOutOfBand, deploy } from '../support/stacks.ts';
@@ -14,21 +16,32 @@ const subject = { stackId: 'arn:aws:cloudformation:eu-west-1:222222222222:stack/
 const REPAIR = '$ unwedge repair --stack App --region eu-west-1';
 const api = 'https://hub.example';
 
+const overTheWire = (deferral) => deferralSchema.parse(JSON.parse(JSON.stringify(deferral)));
+
 function throughHub(reason) {
   const cure = [repairCommand(subject), command(subject, 'aws', 'cloudformation', 'list-exports')];
-  const report = { account: '222222222222', deferrals: [{ reason, cure }] };
+  const report = { account: '222222222222', deferrals: [overTheWire(defer(subject, reason, '', cure))] };
   return withSetupInCures(report, { api, profile: 'hub' }).deferrals[0].cure;
 }
 
 it('gives the profile to each command of a cure, and changes no name or other field', () => {
   const key = "it's: aws s3 ls --region x `aws s3 ls --region y`";
-  const upload = (...more) =>
-    inlineCommand('aws', 's3api', 'put-object', '--key', key, '--region', 'eu-west-1', ...more);
-  const finding = { evidence: REPAIR, cure: `Run ${upload()}, as \`unwedge repair\` cannot.` };
-  expect(withSetupInCures(finding, { profile: 'my prod' })).toEqual({
+  const upload = ['aws', 's3api', 'put-object', '--key', key];
+  const cure = prose`Run ${inlineCommand('eu-west-1', ...upload)}, as \`unwedge repair\` cannot.`;
+  const argv = [...upload, '--region', 'eu-west-1', '--profile', 'my prod'];
+  expect(withSetupInCures({ evidence: REPAIR, ...proseCure(cure) }, { profile: 'my prod' })).toEqual({
     evidence: REPAIR,
-    cure: `Run ${upload('--profile', 'my prod')}, as \`unwedge repair\` cannot.`,
+    cure: `Run \`${shellCommand(...argv)}\`, as \`unwedge repair\` cannot.`,
+    cureSteps: [['Run ', '`', { argv }, '`', ', as `unwedge repair` cannot.']],
   });
+});
+
+it('takes no text for a command, and opens a cure that was stored as text alone', () => {
+  const cure = [`Bring back x: ${REPAIR.slice(2)}`, REPAIR];
+  const stored = overTheWire({ stackName: 'App', reason: 'stack-busy', explanation: '', cure });
+  expect(withSetupInCures(stored, { profile: 'prod' }).cure).toEqual(cure);
+  const fresh = defer(subject, 'stack-busy', '', [cure[0], repairCommand(subject)]);
+  expect(withSetupInCures(fresh, { profile: 'prod' }).cure).toEqual([cure[0], `${REPAIR} --profile prod`]);
 });
 
 it("sends a cure back through the hub to the stack's account, and keeps the hub's profile from the AWS CLI", () => {

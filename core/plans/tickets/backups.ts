@@ -1,6 +1,8 @@
 import { cannotHaveBackups, UNLISTED_BACKUPS } from '../../catalog/backup-sources.ts';
 import { restoreSteps, UNKNOWN_VALUE } from '../../catalog/restore-commands.ts';
-import { command, defer, inTwoDeploys, repairCommand, type Subject } from '../../model/deferrals.ts';
+import type { CureStep } from '../../model/cure.ts';
+import type { Subject } from '../../model/deferrals.ts';
+import { command, defer, inTwoDeploys, repairCommand } from '../../model/deferrals.ts';
 import { UnwedgeError } from '../../model/errors.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Cloud } from '../../model/ports/cloud.ts';
@@ -19,7 +21,7 @@ export async function backupDeferral(
   const { logicalId, resourceType: type, physicalId } = subject;
   const resource = { type, physicalId, properties: resolver.propertiesOf(logicalId) };
   if (cannotHaveBackups(resource)) return undefined;
-  const unknown = (why: string, cure: string[]) =>
+  const unknown = (why: string, cure: CureStep[]) =>
     defer(subject, 'backup-unknown', `It is not known whether ${physicalId} has a backup: ${why}`, cure);
   const listing = UNLISTED_BACKUPS.get(type);
   if (listing) {

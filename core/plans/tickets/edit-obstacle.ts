@@ -1,17 +1,20 @@
-import { defer, inTwoDeploys, repairCommand, type Subject } from '../../model/deferrals.ts';
+import { cureStepsOf } from '../../model/cure.ts';
+import type { Subject } from '../../model/deferrals.ts';
+import { defer, inTwoDeploys, repairCommand } from '../../model/deferrals.ts';
 import type { Finding } from '../../model/finding.ts';
 import { idsOf } from '../../model/operation.ts';
 import type { Deferral } from '../../model/ticket.ts';
 import { ownerOf } from '../../stacks/owners.ts';
 import { statusDeferral } from '../../stacks/status.ts';
-import { dependencyInTheWay, type Situation } from './situation.ts';
+import type { Situation } from './situation.ts';
+import { dependencyInTheWay } from './situation.ts';
 
-export function dependencyDeferral(subject: Subject, { logicalId, missing, cure }: Finding): Deferral {
+export function dependencyDeferral(subject: Subject, { logicalId, missing, ...finding }: Finding): Deferral {
   return defer(
     subject,
     'dependency-missing',
     `${logicalId} needs ${missing?.id} (${missing?.kind}), which is gone or unusable.`,
-    [cure ?? `Bring back ${missing?.id}.`, 'Then:', repairCommand(subject)],
+    [...(cureStepsOf(finding) ?? [`Bring back ${missing?.id}.`]), 'Then:', repairCommand(subject)],
   );
 }
 

@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import { cureStepsOf, listedCure } from '../../model/cure.ts';
 import { operationInFlight } from '../../model/deferrals.ts';
 import { HOUR_MS } from '../../model/durations.ts';
 import type { Finding } from '../../model/finding.ts';
@@ -162,6 +163,7 @@ async function stackObstacles({ deployed, root, confirmed }: Situation, store: S
     const deferral = marked.find((one) => one.logicalId === logicalId) ?? shared;
     const deadline = recoverableUntil ? ` before ${recoverableUntil}` : '';
     const urgent = reversal ? [`To keep ${logicalId}, do not wait for this: call ${reversal}${deadline}.`] : [];
-    return { ...deferral, stackName, logicalId, physicalId, cure: [...deferral.cure, ...urgent] };
+    const cure = listedCure([...(cureStepsOf(deferral) ?? []), ...urgent]);
+    return { ...deferral, stackName, logicalId, physicalId, ...cure };
   });
 }

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { type Command, stepText } from '../../model/cure.ts';
 import { cloudFormationCommand } from '../../model/deferrals.ts';
 import { hasCode, safeTextOf, UnwedgeError } from '../../model/errors.ts';
 import type { Clock } from '../../model/ports/clock.ts';
@@ -75,7 +76,7 @@ export async function previewNatively(own: OwnView, access: NativeAccess, clock:
     );
   }
 
-  async function cleanUp(): Promise<string | undefined> {
+  async function cleanUp(): Promise<Command | undefined> {
     const remove = async () => isRefused || writer.deleteChangeSet(stack.id, name);
     const commandLeft = await remove()
       .catch(() => settled(DELETE_PATIENCE_MS).then((changeSet) => changeSet && remove()))
@@ -87,14 +88,14 @@ export async function previewNatively(own: OwnView, access: NativeAccess, clock:
     return commandLeft;
   }
 
-  let leftBehind: string | undefined;
+  let left: Command | undefined;
   const result = await preview()
     .catch((error: unknown) => {
       if (!(error instanceof UnwedgeError)) throw error;
       return without([safeTextOf(error), error.cure].filter(Boolean).join(' '));
     })
     .finally(async () => {
-      leftBehind = await cleanUp();
+      left = await cleanUp();
     });
-  return { ...result, leftBehind };
+  return { ...result, leftBehind: left && stepText(left), leftBehindSteps: left && [left] };
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { cureStepsSchema } from '../../model/cure.ts';
 import { damagedRecordSchema } from '../../scan/report.ts';
 
 const changeSchema = z.object({
@@ -74,6 +75,7 @@ const nativeSchema = z.object({
   omitted: z.array(z.string()),
   /** Set if the change set could not be deleted: the command that deletes it. */
   leftBehind: z.string().optional(),
+  leftBehindSteps: cureStepsSchema,
 });
 export type NativePreview = z.infer<typeof nativeSchema>;
 

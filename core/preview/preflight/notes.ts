@@ -45,20 +45,13 @@ export function stackNotes(
   const byStatus = stackId === rootStackId ? statusDeferral(stackId, status, [], isExpress) : undefined;
   if (byStatus) {
     const weight = isInProgress(status) || DEPLOYABLE_STATUSES.includes(status) ? 'warnings' : 'blockers';
-    const { explanation, cure } = byStatus;
-    notes.push({ stackName, stackPath, weight, reason: 'stack-status', explanation, cure });
+    const { explanation, cure, cureSteps } = byStatus;
+    notes.push({ stackName, stackPath, weight, reason: 'stack-status', explanation, cure, cureSteps });
   }
   if (operation && isWorking(operation.phase)) {
-    const { explanation, cure } = operationInFlight(operation, operation);
-    notes.push({
-      stackName,
-      stackPath,
-      weight: 'blockers',
-      reason: 'operation-running',
-      operationId: operation.id,
-      explanation,
-      cure,
-    });
+    const { explanation, cure, cureSteps } = operationInFlight(operation, operation);
+    const ruling: Ruling = { weight: 'blockers', reason: 'operation-running', explanation, cure, cureSteps };
+    notes.push({ stackName, stackPath, operationId: operation.id, ...ruling });
   }
   return notes;
 }

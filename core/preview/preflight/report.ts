@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { cureStepsSchema } from '../../model/cure.ts';
 import { findingSchema } from '../../model/finding.ts';
 import { gapSchema } from '../../model/gap.ts';
 import { PHASE_NAMES } from '../../model/phases.ts';
@@ -33,6 +34,7 @@ const preflightNoteSchema = z.object({
   explanation: z.string(),
   /** Steps in order. A step that is a shell command is quoted already and starts with `$ `. */
   cure: z.array(z.string()),
+  cureSteps: cureStepsSchema,
 });
 export type PreflightNote = z.infer<typeof preflightNoteSchema>;
 

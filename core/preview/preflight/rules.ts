@@ -1,4 +1,5 @@
 import { storesData } from '../../catalog/stored-data.ts';
+import { type CureStep, cureStepsOf, listedCure } from '../../model/cure.ts';
 import {
   abandonCommand,
   preflightCommand,
@@ -14,7 +15,7 @@ import { removalRisks } from '../../plans/tickets/items.ts';
 import type { Prospect } from './prospects.ts';
 import type { PreflightNote } from './report.ts';
 
-export interface Ruling extends Pick<PreflightNote, 'reason' | 'explanation' | 'cure'> {
+export interface Ruling extends Pick<PreflightNote, 'reason' | 'explanation' | 'cure' | 'cureSteps'> {
   weight: 'blockers' | 'warnings' | 'converging';
 }
 
@@ -35,17 +36,9 @@ export interface Case extends Prospect {
   isRetained: boolean;
 }
 
-const rule = (
-  weight: Ruling['weight'],
-  reason: Ruling['reason'],
-  explanation: string,
-  cure: string[] = [],
-): Ruling => ({
-  weight,
-  reason,
-  explanation,
-  cure,
-});
+function rule(weight: Ruling['weight'], reason: Ruling['reason'], explanation: string, cure?: CureStep[]): Ruling {
+  return { weight, reason, explanation, ...listedCure(cure ?? []) };
+}
 
 export function ruleOnResource(facts: Case): Ruling | undefined {
   const { finding, forgetting, logicalId, danger } = facts;
@@ -58,9 +51,9 @@ export function ruleOnResource(facts: Case): Ruling | undefined {
   return ruleOnProvider(facts) ?? ruleOnDoubt(facts) ?? (finding && warnOf(finding));
 }
 
-export function warnOf({ verdict, evidence, cure }: Finding): Ruling {
+export function warnOf({ verdict, evidence, ...finding }: Finding): Ruling {
   const reason = verdict === 'unconfirmed' || verdict === 'replaced' ? verdict : 'open-finding';
-  return rule('warnings', reason, evidence, cure ? [cure] : []);
+  return rule('warnings', reason, evidence, cureStepsOf(finding));
 }
 
 function retainFirst({ logicalId, danger, fate }: Case): string[] {
@@ -156,12 +149,12 @@ function ruleOnForgotten(facts: Case, operation: Operation): Ruling {
     `${state}, and it has no Retain policy: a deploy that removes it would delete it.`,
     isBack
       ? ['To give it the policy:', resumeCommand(operation), ...keep]
-      : [finding?.cure ?? 'Check again once its probe can answer.'],
+      : (cureStepsOf(finding) ?? ['Check again once its probe can answer.']),
   );
 }
 
 /** `isUnchanged` says that the deploy leaves the resource's declaration as it is. */
-export function ruleOnDependency({ missing, evidence, cure }: Finding, isUnchanged: boolean): Ruling {
+export function ruleOnDependency({ missing, evidence, ...finding }: Finding, isUnchanged: boolean): Ruling {
   const isFatal = missing?.kind === 'service-role' || (missing?.kind === 'dynamic-reference' && isUnchanged);
-  return rule(isFatal ? 'blockers' : 'warnings', 'dependency-missing', evidence, cure ? [cure] : []);
+  return rule(isFatal ? 'blockers' : 'warnings', 'dependency-missing', evidence, cureStepsOf(finding));
 }
