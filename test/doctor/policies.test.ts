@@ -2,6 +2,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { repairStacks } from '../../core/repair/repair-stacks.ts';
 import { startSandbox } from '../../sandbox/start.ts';
 import { openProduct, runCli } from '../support/product.ts';
+import { arrange, STACK, scenarioNamed, writesOf } from '../support/repair/scenarios.ts';
 import { deleteOutOfBand, deploy, liveResource, stackState } from '../support/stacks.ts';
 import { CLOUD_CONTROL, documentedPolicy, operatorWith, POLICY_NAMES } from './roles.ts';
 
@@ -100,6 +101,16 @@ describe('the documented policies', () => {
     expect((await stackState(sandbox, 'Shop')).physicalIds).not.toHaveProperty('Jobs');
     expect((await runCli(sandbox, ['detect', '--fail'], { env })).code).toBe(0);
     expect(refusals()).toEqual([]);
+  });
+
+  it('do not let `repair` continue a rollback in a stack with no service role, and it says so first', async () => {
+    const ids = await arrange(sandbox, scenarioNamed('recreate a function in a failed rollback'));
+    const env = await operatorWith(sandbox, 'read', 'repair');
+    sandbox.calls.length = 0;
+    const { stdout } = await runCli(sandbox, ['repair', STACK, '--remediate', `${ids.Function}=recreate`], { env });
+    expect(stdout).toContain('The stack has no service role, and you may not update Function.');
+    expect(stdout).toContain('allow lambda:UpdateFunctionCode, lambda:UpdateFunctionConfiguration,');
+    expect(writesOf(sandbox)).toEqual({});
   });
 
   it('let a role with every optional policy recreate a role and edit a large template', async () => {

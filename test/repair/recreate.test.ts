@@ -180,7 +180,7 @@ it.each([
     { repair: options },
   );
   const report = await repair({ Gone: 'recreate' });
-  expect([report.operations[0].phase, reasonsOf(report)]).toEqual(['refused', [reason]]);
+  expect([report.operations, reasonsOf(report)]).toEqual([[], [reason]]);
   expect(writesOf(sandbox)).toEqual({});
 });
 
