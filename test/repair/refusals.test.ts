@@ -33,6 +33,16 @@ it.each([
   expectOnlyInForensics('the only clue', await repair(), ports);
 });
 
+it("keeps Cloud Control's reason for refusing a revert in forensics alone", async () => {
+  const { sandbox, repair, ports } = await bench.wedge({
+    template: t.templateOf({ Queue: t.queue({ VisibilityTimeout: 30 }) }),
+    modified: { Queue: { VisibilityTimeout: 90 } },
+    verbs: { Queue: 'revert' },
+  });
+  sandbox.faults.fail({ operation: 'UpdateResource' }, new AwsError('InvalidRequestException', 'the only clue'));
+  expectOnlyInForensics('the only clue', await repair(), ports);
+});
+
 it.each([true, false])('keeps what early validation found in forensics alone (may read it: %s)', async (mayRead) => {
   const Stream = { Type: 'AWS::Kinesis::Stream', Properties: { Name: 'clicks', ShardCount: 1 } };
   const { sandbox, repair, ports } = await bench.wedge({
