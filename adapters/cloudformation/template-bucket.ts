@@ -1,6 +1,6 @@
 import { DeleteObjectCommand, HeadBucketCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
+import { urlSuffixOf } from '../../core/model/place.ts';
 import { STAGING_PREFIX } from '../../core/model/tokens.ts';
-import { urlSuffixOf } from '../../core/template/attributes.ts';
 import { callAws, classifyAwsError, toUnwedgeError } from '../aws/errors.ts';
 import type { AwsSession } from '../aws/session.ts';
 

@@ -9,7 +9,6 @@ export const service = defineService<ACMClient>({
   probes: {
     'AWS::CertificateManager::Certificate': {
       actions: ['acm:DescribeCertificate', 'acm:ListCertificates'],
-      holdsData: false,
       idIsNeverReissued: true,
       deletedBy: { DeleteCertificate: 'certificateArn' },
       id: arnOf('acm', /certificate\/[\da-f-]{36}/),

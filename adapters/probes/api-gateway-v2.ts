@@ -23,7 +23,7 @@ type Client = ApiGatewayV2Client;
 const ID = /^[a-z\d]{5,12}$/;
 const DOMAIN = /^[a-z\d*][a-z\d.-]+$/;
 const MaxResults = '500';
-const named = { actions: ['apigateway:GET'], holdsData: false, goneOn: ['NotFoundException'] };
+const named = { actions: ['apigateway:GET'], goneOn: ['NotFoundException'] };
 const generated = { ...named, id: ID, idIsNeverReissued: true };
 const inApi = { ...generated, needs: ['ApiId'] };
 

@@ -24,7 +24,7 @@ import type { Subject } from './runner/subject.ts';
 const ID = /^[a-z\d]{5,12}$/;
 const DOMAIN = /^[a-z\d*][a-z\d.-]+$/;
 const limit = 500;
-const named = { actions: ['apigateway:GET'], holdsData: false, goneOn: ['NotFoundException'] };
+const named = { actions: ['apigateway:GET'], goneOn: ['NotFoundException'] };
 const generated = { ...named, id: ID, idIsNeverReissued: true };
 const inApi = { ...generated, needs: ['RestApiId'] };
 
@@ -147,7 +147,6 @@ export const service = defineService<APIGatewayClient>({
     },
     'AWS::ApiGateway::ApiKey': {
       ...generated,
-      holdsData: true,
       deletedBy: { DeleteApiKey: 'apiKey' },
       call: 'GetApiKey',
       read: (aws, { id }) => answers(aws.send(new GetApiKeyCommand({ apiKey: id, includeValue: false }))),

@@ -12,7 +12,7 @@ import { answers } from './runner/reading.ts';
 import type { Subject } from './runner/subject.ts';
 
 const API = /^(?:arn:[\w-]+:appsync:[\w-]+:\d{12}:apis\/)?([a-z\d-]{20,40})$/;
-const common = { holdsData: false, goneOn: ['NotFoundException'] };
+const common = { goneOn: ['NotFoundException'] };
 
 const getApi = (aws: AppSyncClient, apiId: string) => answers(aws.send(new GetGraphqlApiCommand({ apiId })));
 const schemaApi = ({ text }: Subject) => text('ApiId', API);

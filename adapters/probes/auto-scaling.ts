@@ -22,7 +22,6 @@ function byName<Page>(
   const readNamed = (aws: AutoScalingClient, names: string[]) => allOf(pagesOf(aws, names), sightings);
   return {
     actions: [`autoscaling:${call}`],
-    holdsData: false,
     call,
     goneOn: [],
     async read(aws: AutoScalingClient, { id }: Subject) {
@@ -56,8 +55,6 @@ export const service = defineService<AutoScalingClient>({
             /^delet/i.test(Status ?? '') ? gone('shows its deletion in progress') : present({ created: CreatedTime }),
           ]),
       ),
-      // Deleting a group terminates its instances.
-      holdsData: true,
       deletedBy: { DeleteAutoScalingGroup: 'autoScalingGroupName' },
       id: NAME,
     },
@@ -74,7 +71,6 @@ export const service = defineService<AutoScalingClient>({
     // Asked about a group that is gone, this call gives the error of any bad request. So it names no group.
     'AWS::AutoScaling::ScalingPolicy': {
       actions: ['autoscaling:DescribePolicies'],
-      holdsData: false,
       idIsNeverReissued: true,
       deletedBy: { DeletePolicy: 'policyName' },
       id: arnOf('autoscaling', /scalingPolicy:.+/),

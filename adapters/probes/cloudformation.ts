@@ -24,7 +24,6 @@ export const service = defineService<CloudFormationClient>({
   probes: {
     'AWS::CloudFormation::Stack': {
       actions: ['cloudformation:DescribeStacks', 'cloudformation:ListStacks'],
-      holdsData: true,
       idIsNeverReissued: true,
       deletedBy: { DeleteStack: 'stackName' },
       id: arnOf('cloudformation', /stack\/[\w-]+\/[\w-]+/),

@@ -9,7 +9,7 @@ import { listOf } from './runner/bulk.ts';
 import { defineService, UUID } from './runner/declaration.ts';
 import { answers } from './runner/reading.ts';
 
-const generated = { holdsData: false, idIsNeverReissued: true, id: /^[A-Z\d]{10,16}$/ };
+const generated = { idIsNeverReissued: true, id: /^[A-Z\d]{10,16}$/ };
 
 export const service = defineService<CloudFrontClient>({
   client: CloudFrontClient,

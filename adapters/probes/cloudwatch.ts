@@ -49,7 +49,6 @@ function lastInHistory(client: CloudWatchClient, AlarmName: string, ...types: ('
 function alarmOf(kind: Kind): Probe<CloudWatchClient> {
   return {
     actions: ['cloudwatch:DescribeAlarms', 'cloudwatch:DescribeAlarmHistory'],
-    holdsData: false,
     deletedBy: { DeleteAlarms: 'alarmNames' },
     id: /^.{1,255}$/,
     call: 'DescribeAlarms',
@@ -107,7 +106,6 @@ export const service = defineService<CloudWatchClient>({
     'AWS::CloudWatch::CompositeAlarm': compositeAlarm,
     'AWS::CloudWatch::Dashboard': {
       actions: ['cloudwatch:ListDashboards'],
-      holdsData: false,
       deletedBy: { DeleteDashboards: 'dashboardNames' },
       id: /^[\w-]+$/,
       call: 'ListDashboards',

@@ -10,7 +10,7 @@ import { defineService } from './runner/declaration.ts';
 import { answers } from './runner/reading.ts';
 
 const NAME = /^[\w+=,.@ -]+$/;
-const common = { holdsData: false, id: NAME, goneOn: ['ApplicationDoesNotExistException'] };
+const common = { id: NAME, goneOn: ['ApplicationDoesNotExistException'] };
 
 export const service = defineService<CodeDeployClient>({
   client: CodeDeployClient,

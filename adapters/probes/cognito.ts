@@ -26,7 +26,6 @@ export const service = defineService<CognitoIdentityProviderClient>({
     // AWS Support can bring a pool back for 14 days, under its old id.
     'AWS::Cognito::UserPool': {
       actions: ['cognito-idp:DescribeUserPool', 'cognito-idp:ListUserPools'],
-      holdsData: true,
       deletedBy: { DeleteUserPool: 'userPoolId' },
       id: POOL_ID,
       call: 'DescribeUserPool',
@@ -43,7 +42,6 @@ export const service = defineService<CognitoIdentityProviderClient>({
     'AWS::Cognito::UserPoolClient': {
       actions: ['cognito-idp:ListUserPoolClients'],
       needs: ['UserPoolId'],
-      holdsData: false,
       idIsNeverReissued: true,
       deletedBy: { DeleteUserPoolClient: 'userPoolId' },
       id: /^[\w+]+$/,

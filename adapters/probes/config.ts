@@ -16,7 +16,6 @@ export const service = defineService<ConfigServiceClient>({
   probes: {
     'AWS::Config::ConfigRule': {
       actions: ['config:DescribeConfigRules'],
-      holdsData: false,
       deletedBy: { DeleteConfigRule: 'configRuleName' },
       id: /^[\w-]+$/,
       call: 'DescribeConfigRules',

@@ -11,7 +11,6 @@ import { present, tagsOfSuspect, unlessState } from './runner/reading.ts';
 
 const table: Probe<DynamoDBClient> = {
   actions: ['dynamodb:DescribeTable', 'dynamodb:ListTables', 'dynamodb:ListTagsOfResource'],
-  holdsData: true,
   listHidesAge: true,
   deletedBy: { DeleteTable: 'tableName' },
   id: /^[\w.-]{3,255}$/,

@@ -14,7 +14,6 @@ export const service = defineService<ECRClient>({
   probes: {
     'AWS::ECR::Repository': {
       actions: ['ecr:DescribeRepositories', 'ecr:ListTagsForResource'],
-      holdsData: true,
       deletedBy: { DeleteRepository: 'repositoryName' },
       id: /^[a-z\d][a-z\d._/-]+$/,
       call: 'DescribeRepositories',

@@ -35,7 +35,6 @@ export const service = defineService<ECSClient>({
   probes: {
     'AWS::ECS::Cluster': {
       actions: ['ecs:DescribeClusters'],
-      holdsData: false,
       deletedBy: { DeleteCluster: 'cluster' },
       id: CLUSTER,
       call: 'DescribeClusters',
@@ -56,7 +55,6 @@ export const service = defineService<ECSClient>({
     'AWS::ECS::Service': {
       actions: ['ecs:DescribeServices'],
       needs: ['Cluster'],
-      holdsData: false,
       deletedBy: { DeleteService: 'service' },
       id: arnOf('ecs', /service\/(?:[\w-]+\/)?[\w-]+/),
       call: 'DescribeServices',
@@ -80,7 +78,6 @@ export const service = defineService<ECSClient>({
     },
     'AWS::ECS::TaskDefinition': {
       actions: ['ecs:DescribeTaskDefinition', 'ecs:ListTaskDefinitions'],
-      holdsData: false,
       idIsNeverReissued: true,
       deletedBy: { DeregisterTaskDefinition: 'taskDefinition' },
       id: arnOf('ecs', /task-definition\/[\w-]+:\d+/),

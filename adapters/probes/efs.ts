@@ -13,7 +13,7 @@ const judge = (item?: { LifeCycleState?: string }) => unlessState(item?.LifeCycl
 
 function generated(prefix: string, call: string) {
   const id = new RegExp(`^${prefix}-[\\da-f]{8,40}$`);
-  return { actions: [`elasticfilesystem:${call}`], call, id, holdsData: false, idIsNeverReissued: true };
+  return { actions: [`elasticfilesystem:${call}`], call, id, idIsNeverReissued: true };
 }
 
 export const service = defineService<EFSClient>({
@@ -22,7 +22,6 @@ export const service = defineService<EFSClient>({
   probes: {
     'AWS::EFS::FileSystem': {
       ...generated('fs', 'DescribeFileSystems'),
-      holdsData: true,
       deletedBy: { DeleteFileSystem: 'fileSystemId' },
       goneOn: ['FileSystemNotFound'],
       read: async (aws, { id }) =>

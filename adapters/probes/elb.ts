@@ -13,7 +13,6 @@ export const service = defineService<ElasticLoadBalancingClient>({
   probes: {
     'AWS::ElasticLoadBalancing::LoadBalancer': {
       actions: ['elasticloadbalancing:DescribeLoadBalancers'],
-      holdsData: false,
       deletedBy: { DeleteLoadBalancer: 'loadBalancerName' },
       id: /^[a-z\d-]+$/i,
       call: 'DescribeLoadBalancers',

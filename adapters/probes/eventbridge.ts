@@ -25,7 +25,6 @@ export const service = defineService<EventBridgeClient>({
     'AWS::Events::Rule': {
       actions: ['events:DescribeRule', 'events:ListRules'],
       needs: ['EventBusName'],
-      holdsData: false,
       deletedBy: { DeleteRule: 'name' },
       id: /^(?:[\w:./-]+\||arn:[\w-]+:events:[\w-]+:\d{12}:rule\/(?:[\w./-]+\/)?)?([\w.-]+)$/,
       call: 'DescribeRule',
@@ -42,7 +41,6 @@ export const service = defineService<EventBridgeClient>({
     },
     'AWS::Events::EventBus': {
       actions: ['events:DescribeEventBus'],
-      holdsData: false,
       deletedBy: { DeleteEventBus: 'name' },
       id: BUS,
       call: 'DescribeEventBus',

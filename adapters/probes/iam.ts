@@ -24,7 +24,7 @@ import type { Subject } from './runner/subject.ts';
 const NAME = /^[\w+=,.@-]+$/;
 const NOT_FOUND = 'NoSuchEntityException';
 const MaxItems = 1000;
-const entity = { holdsData: false, id: NAME, goneOn: [NOT_FOUND] };
+const entity = { id: NAME, goneOn: [NOT_FOUND] };
 
 const identify = (item: { CreateDate?: Date; Tags?: { Key?: string }[] } | undefined, uniqueId: string | undefined) =>
   present({ created: item?.CreateDate, uniqueId, tags: item?.Tags });
@@ -77,7 +77,6 @@ function inlinePolicy(properties: Partial<Record<Holder, string>>): Probe<IAMCli
       ...(properties.Role ? ['iam:GetAccountAuthorizationDetails'] : []),
     ],
     needs: ['PolicyName', ...Object.values(properties)],
-    holdsData: false,
     deletedBy: Object.fromEntries(kinds.map(([kind]) => [`Delete${kind}Policy`, `${kind.toLowerCase()}Name`])),
     id: OPAQUE_ID,
     call: `Get${kinds[0]?.[0]}Policy`,

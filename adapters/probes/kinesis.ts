@@ -13,7 +13,6 @@ export const service = defineService<KinesisClient>({
   probes: {
     'AWS::Kinesis::Stream': {
       actions: ['kinesis:DescribeStreamSummary', 'kinesis:ListStreams'],
-      holdsData: true,
       deletedBy: { DeleteStream: ['streamName', 'streamARN'] },
       id: /^[\w.-]+$/,
       call: 'DescribeStreamSummary',

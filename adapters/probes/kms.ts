@@ -10,7 +10,6 @@ const reversal = 'kms:CancelKeyDeletion';
 // ListKeys shows a key that awaits deletion like any other, so keys have no bulk read.
 const key: Probe<KMSClient> = {
   actions: ['kms:DescribeKey'],
-  holdsData: true,
   idIsNeverReissued: true,
   reversal,
   deletedBy: { ScheduleKeyDeletion: 'keyId' },
@@ -43,7 +42,6 @@ export const service = defineService<KMSClient>({
     'AWS::KMS::ReplicaKey': { ...key, idIsNeverReissued: false },
     'AWS::KMS::Alias': {
       actions: ['kms:DescribeKey', 'kms:ListAliases'],
-      holdsData: false,
       deletedBy: { DeleteAlias: 'aliasName' },
       id: /^alias\/[\w:/-]+$/,
       call: 'DescribeKey',

@@ -16,7 +16,7 @@ import type { Subject } from './runner/subject.ts';
 
 /** A name or an ARN, with or without a qualifier. Gives `name` or `name:qualifier`. */
 const FUNCTION = /^(?:arn:[\w-]+:lambda:[\w-]+:\d{12}:function:)?([\w-]+(?::[\w$.-]+)?)$/;
-const common = { holdsData: false, goneOn: ['ResourceNotFoundException'] };
+const common = { goneOn: ['ResourceNotFoundException'] };
 
 function qualified(id: string) {
   const [FunctionName, Qualifier] = id.split(':');

@@ -18,7 +18,6 @@ import type { Subject } from './runner/subject.ts';
 const GROUP_NAME = /^[\w./#-]+$/;
 const filter = {
   needs: ['LogGroupName'],
-  holdsData: false,
   id: /^[^:*|]+$/,
   goneOn: ['ResourceNotFoundException'],
 };
@@ -49,7 +48,6 @@ export const service = defineService<CloudWatchLogsClient>({
   probes: {
     'AWS::Logs::LogGroup': {
       actions: ['logs:DescribeLogGroups', 'logs:ListTagsForResource'],
-      holdsData: true,
       deletedBy: { DeleteLogGroup: 'logGroupName' },
       id: GROUP_NAME,
       call: 'DescribeLogGroups',
@@ -96,7 +94,6 @@ export const service = defineService<CloudWatchLogsClient>({
     },
     'AWS::Logs::QueryDefinition': {
       actions: ['logs:DescribeQueryDefinitions'],
-      holdsData: false,
       idIsNeverReissued: true,
       deletedBy: { DeleteQueryDefinition: 'queryDefinitionId' },
       id: UUID,

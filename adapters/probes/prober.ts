@@ -1,5 +1,5 @@
 import { OWN_TYPES } from '../../core/catalog/own-types.generated.ts';
-import { withSelfDeletion } from '../../core/catalog/self-deleting.ts';
+import { descriptionOf } from '../../core/catalog/types.ts';
 import type { Presence, Prober, ProbeTarget, Survey, SurveyScope } from '../../core/model/ports/prober.ts';
 import type { AwsSession } from '../aws/session.ts';
 import { surveyCloudControl } from './cloud-control/survey.ts';
@@ -36,7 +36,8 @@ function startSurvey(session: AwsSession, scope: SurveyScope | undefined): Surve
 
 function explained(presence: Presence, target: ProbeTarget): Presence {
   const isAbsent = presence.state === 'gone' || presence.state === 'not-found-generically';
-  return isAbsent ? { ...presence, evidence: withSelfDeletion(presence.evidence, target) } : presence;
+  const note = isAbsent && descriptionOf(target.type).deletedByAws?.(target.properties);
+  return note ? { ...presence, evidence: `${presence.evidence}. ${note}` } : presence;
 }
 
 function positionsByRoute(targets: readonly ProbeTarget[]): Map<string, Map<number, ProbeTarget>> {

@@ -97,7 +97,6 @@ function database<Page>(
   const all = (aws: RDSClient) => allOf(pagesOf(aws), databasesOf);
   return {
     actions: [`rds:${call}`],
-    holdsData: true,
     deletedBy: { [`Delete${kind}`]: `${kind}Identifier` },
     id: /^[a-z][a-z\d-]{0,62}$/i,
     call,
@@ -120,7 +119,7 @@ function database<Page>(
   };
 }
 
-const group = { holdsData: false, id: /^[\w. -]+$/ };
+const group = { id: /^[\w. -]+$/ };
 
 export const service = defineService<RDSClient>({
   client: RDSClient,

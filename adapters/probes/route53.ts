@@ -94,7 +94,6 @@ async function readRecord(
 
 const records = {
   actions: ['route53:ListResourceRecordSets', 'route53:ListHostedZones'],
-  holdsData: false,
   deletedBy: { ChangeResourceRecordSets: 'changeBatch.changes.resourceRecordSet.name' },
   id: OPAQUE_ID,
   call: 'ListResourceRecordSets',
@@ -107,7 +106,6 @@ export const service = defineService<Route53Client>({
   probes: {
     'AWS::Route53::HostedZone': {
       actions: ['route53:GetHostedZone', 'route53:ListHostedZones'],
-      holdsData: true,
       idIsNeverReissued: true,
       deletedBy: { DeleteHostedZone: 'id' },
       id: ZONE_ID,

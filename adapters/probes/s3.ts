@@ -82,7 +82,6 @@ export const service = defineService<S3Client>({
   probes: {
     'AWS::S3::Bucket': {
       actions: ['s3:ListBucket', 's3:ListAllMyBuckets', 's3:GetBucketTagging'],
-      holdsData: true,
       deletedBy: { DeleteBucket: 'bucketName' },
       id: BUCKET_NAME,
       call: 'HeadBucket',
@@ -97,7 +96,6 @@ export const service = defineService<S3Client>({
     'AWS::S3::BucketPolicy': {
       actions: ['s3:GetBucketPolicy'],
       needs: ['Bucket'],
-      holdsData: false,
       deletedBy: { DeleteBucketPolicy: 'bucketName' },
       id: OPAQUE_ID,
       call: 'GetBucketPolicy',
@@ -108,7 +106,6 @@ export const service = defineService<S3Client>({
     [S3_OBJECT_TYPE]: {
       actions: ['s3:ListBucket', 's3:ListBucketVersions'],
       needs: ['Bucket', 'Key', 'VersionId'],
-      holdsData: true,
       deletedBy: {},
       id: OPAQUE_ID,
       call: 'ListObjects',

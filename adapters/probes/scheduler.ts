@@ -23,7 +23,6 @@ export const service = defineService<SchedulerClient>({
     'AWS::Scheduler::Schedule': {
       actions: ['scheduler:ListSchedules'],
       needs: ['GroupName'],
-      holdsData: false,
       deletedBy: { DeleteSchedule: 'name' },
       id: NAME,
       call: 'ListSchedules',

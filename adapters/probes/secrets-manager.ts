@@ -55,12 +55,11 @@ export const service = defineService<SecretsManagerClient>({
   client: SecretsManagerClient,
   eventSource: 'secretsmanager.amazonaws.com',
   probes: {
-    'AWS::SecretsManager::Secret': { ...bySecretId, holdsData: true, reversal, read: readByAnyName },
+    'AWS::SecretsManager::Secret': { ...bySecretId, reversal, read: readByAnyName },
     // An attachment is a few fields of the secret's value, and its physical id is the secret's. It lasts as long as that
     // value does, so also while the secret's deletion can be cancelled.
     'AWS::SecretsManager::SecretTargetAttachment': {
       ...bySecretId,
-      holdsData: false,
       read: (aws, subject) => answers(readByAnyName(aws, subject)),
     },
   },

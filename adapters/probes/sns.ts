@@ -59,7 +59,6 @@ export const service = defineService<SNSClient>({
   probes: {
     'AWS::SNS::Topic': {
       actions: ['sns:GetTopicAttributes', 'sns:ListTopics'],
-      holdsData: false,
       deletedBy: { DeleteTopic: 'topicArn' },
       id: TOPIC_ARN,
       call: 'GetTopicAttributes',
@@ -74,7 +73,6 @@ export const service = defineService<SNSClient>({
     'AWS::SNS::Subscription': {
       actions: ['sns:GetSubscriptionAttributes', 'sns:ListSubscriptionsByTopic'],
       needs: ['Protocol'],
-      holdsData: false,
       idIsNeverReissued: true,
       deletedBy: { Unsubscribe: 'subscriptionArn' },
       id: arnOf('sns', /[\w.-]+:[\da-f-]{36}/),
@@ -85,7 +83,6 @@ export const service = defineService<SNSClient>({
     'AWS::SNS::TopicPolicy': {
       actions: ['sns:GetTopicAttributes'],
       needs: ['Topics', 'PolicyDocument.Id'],
-      holdsData: false,
       deletedBy: {},
       id: OPAQUE_ID,
       call: 'GetTopicAttributes',

@@ -1,4 +1,5 @@
 import { GetQueueAttributesCommand, ListQueueTagsCommand, paginateListQueues, SQSClient } from '@aws-sdk/client-sqs';
+import { nameOf } from '../../core/catalog/types.ts';
 import { isAwsError } from '../aws/errors.ts';
 import { firstOf } from '../aws/paging.ts';
 import { listOf } from './runner/bulk.ts';
@@ -36,7 +37,8 @@ async function readQueue(
   url: string,
   judge: (attributes: Awaited<ReturnType<typeof describeQueue>> | undefined) => Reading | Promise<Reading>,
 ): Promise<Reading> {
-  const [account, name] = pathOf(url).split('/');
+  const [account] = pathOf(url).split('/');
+  const name = nameOf('AWS::SQS::Queue', url);
   requireHere(place, { account, region: /[/.]([a-z]+(?:-[a-z]+)+-\d+)\./.exec(url)?.[1] });
   try {
     return judge(await share(aws, describeQueue, url));
@@ -56,7 +58,6 @@ export const service = defineService<SQSClient>({
   probes: {
     'AWS::SQS::Queue': {
       actions: [...actions, 'sqs:ListQueueTags'],
-      holdsData: true,
       listHidesAge: true,
       deletedBy: { DeleteQueue: 'queueUrl' },
       id: QUEUE_URL,
@@ -78,7 +79,6 @@ export const service = defineService<SQSClient>({
     'AWS::SQS::QueuePolicy': {
       actions,
       needs: ['Queues'],
-      holdsData: false,
       deletedBy: {},
       id: OPAQUE_ID,
       call: 'GetQueueAttributes',

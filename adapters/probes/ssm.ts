@@ -32,7 +32,6 @@ export const service = defineService<SSMClient>({
   probes: {
     'AWS::SSM::Parameter': {
       actions: ['ssm:DescribeParameters', 'ssm:ListTagsForResource'],
-      holdsData: true,
       deletedBy: { DeleteParameter: 'name', DeleteParameters: 'names' },
       // A name or an ARN, with or without a version or label.
       id: /^(?:arn:[\w-]+:ssm:[\w-]+:\d*:parameter)?\/?([\w.-][\w./-]*)(?::[\w.-]+)?$/,

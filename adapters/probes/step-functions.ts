@@ -10,7 +10,7 @@ import { answers, present, unlessState } from './runner/reading.ts';
 
 const describe = (aws: SFNClient, stateMachineArn: string) =>
   aws.send(new DescribeStateMachineCommand({ stateMachineArn, includedData: 'METADATA_ONLY' }));
-const described = { holdsData: false, call: 'DescribeStateMachine', goneOn: ['StateMachineDoesNotExist'] };
+const described = { call: 'DescribeStateMachine', goneOn: ['StateMachineDoesNotExist'] };
 
 export const service = defineService<SFNClient>({
   client: SFNClient,
@@ -41,7 +41,6 @@ export const service = defineService<SFNClient>({
     },
     'AWS::StepFunctions::StateMachineAlias': {
       actions: ['states:DescribeStateMachineAlias'],
-      holdsData: false,
       deletedBy: { DeleteStateMachineAlias: 'stateMachineAliasArn' },
       id: arnOf('states', /stateMachine:[^\s:]+:[\w.-]+/),
       call: 'DescribeStateMachineAlias',

@@ -1,11 +1,12 @@
-import { BACKUP_SOURCES, type OwnList } from '../../core/catalog/backup-sources.ts';
+import type { BackupList } from '../../core/catalog/description.ts';
+import { arnOf, descriptionOf } from '../../core/catalog/types.ts';
 import type { Backup, Backups } from '../../core/model/ports/remedies.ts';
 import type { AwsSession } from '../aws/session.ts';
 
 type Lister = (session: AwsSession, physicalId: string) => Promise<Backup[]>;
 
 // Loaded on demand, since each SDK client costs start-up time.
-const LISTERS: Record<OwnList, () => Promise<Lister>> = {
+const LISTERS: Record<BackupList, () => Promise<Lister>> = {
   'table-backups': async () => (await import('./backups/dynamodb.ts')).tableBackups,
   'db-snapshots': async () => (await import('./backups/rds.ts')).instanceSnapshots,
   'db-automated-backups': async () => (await import('./backups/rds.ts')).instanceAutomatedBackups,
@@ -24,12 +25,12 @@ function timeOf({ kind, takenAt }: Backup): number {
 export function awsBackups(session: AwsSession): Backups {
   return {
     async newestBackup({ type, physicalId }) {
-      const sources = BACKUP_SOURCES.get(type);
-      if (!sources) return undefined;
+      const { backups } = descriptionOf(type);
+      if (!backups) return undefined;
       const { recoveryPoints, withDetails } = await import('./backups/aws-backup.ts');
       const lists = await Promise.all([
-        ...sources.own.map(async (list) => (await LISTERS[list]())(session, physicalId)),
-        recoveryPoints(session, sources.arn(physicalId, session.place)),
+        ...backups.map(async (list) => (await LISTERS[list]())(session, physicalId)),
+        recoveryPoints(session, physicalId.startsWith('arn:') ? physicalId : arnOf(type, physicalId, session.place)),
       ]);
       const [newest] = lists.flat().sort((a, b) => timeOf(b) - timeOf(a));
       return newest && withDetails(session, newest);

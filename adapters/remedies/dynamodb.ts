@@ -9,7 +9,7 @@ import {
   UpdateContinuousBackupsCommand,
   UpdateTimeToLiveCommand,
 } from '@aws-sdk/client-dynamodb';
-import type { PropertiesOf } from '../../core/catalog/blueprints.ts';
+import type { PropertiesOf } from '../../core/catalog/remedies.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
 import { allOf, pagedByNextToken } from '../aws/paging.ts';
 import { fromTagList, NotYet, type Recreator, type Setting, toTagList, type Work } from './recreator.ts';

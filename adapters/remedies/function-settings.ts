@@ -5,15 +5,15 @@ import {
   UpdateFunctionConfigurationCommand,
 } from '@aws-sdk/client-lambda';
 import jsonPatch from 'fast-json-patch';
-import { BLUEPRINTS } from '../../core/catalog/blueprints.ts';
 import { FUNCTION_SETTINGS } from '../../core/catalog/function-settings.ts';
+import { lambdaFunction } from '../../core/catalog/services/lambda.ts';
 import type { PatchOperation, UpdateProgress, UpdateRequest } from '../../core/model/ports/resource-updater.ts';
 import { own } from '../../core/model/values.ts';
 import { isEmpty } from '../../core/properties/compare/absence.ts';
 import { callAws, classifyAwsError, isAwsError, toUnwedgeError } from '../aws/errors.ts';
 import type { AwsSession } from '../aws/session.ts';
 
-const settingsSchema = BLUEPRINTS['AWS::Lambda::Function'].pick(FUNCTION_SETTINGS);
+const settingsSchema = lambdaFunction().pick(FUNCTION_SETTINGS);
 
 const readFunction = (session: AwsSession, FunctionName: string) =>
   callAws('lambda:GetFunctionConfiguration', () =>

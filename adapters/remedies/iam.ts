@@ -10,8 +10,8 @@ import {
   paginateListRolePolicies,
   UpdateAssumeRolePolicyCommand,
 } from '@aws-sdk/client-iam';
-import type { PropertiesOf } from '../../core/catalog/blueprints.ts';
 import { mayAllow, mayDeny } from '../../core/catalog/policy-effects.ts';
+import type { PropertiesOf } from '../../core/catalog/remedies.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
 import { firstOf } from '../aws/paging.ts';
 import {

@@ -1,6 +1,10 @@
-import type * as z from 'zod';
-import { ATTACHMENTS, type AttachmentProperties, type AttachmentType } from '../../core/catalog/attachments.ts';
-import type { PropertiesOf, RecreatableType } from '../../core/catalog/blueprints.ts';
+import {
+  type AttachmentProperties,
+  type AttachmentType,
+  blueprintSchemaOf,
+  type PropertiesOf,
+  type RecreatableType,
+} from '../../core/catalog/remedies.ts';
 import { UnwedgeError } from '../../core/model/errors.ts';
 import type { Attachment, Blueprint, Fence } from '../../core/model/ports/remedies.ts';
 import { unlessError } from '../aws/errors.ts';
@@ -47,9 +51,9 @@ export interface Recreator<Type extends RecreatableType> {
 
 export const unsupported = (what: string) => new UnwedgeError('BadTemplate', `Unwedge cannot bring back ${what}.`);
 
-export function parse<Properties>(schema: z.ZodType, { type, properties }: Blueprint): Properties {
-  const parsed = schema.safeParse(properties);
-  if (!parsed.success) throw unsupported(`${type} with these properties`);
+export function parse<Properties>({ type, properties }: Blueprint): Properties {
+  const parsed = blueprintSchemaOf(type)?.safeParse(properties);
+  if (!parsed?.success) throw unsupported(`${type} with these properties`);
   return parsed.data as Properties;
 }
 
@@ -58,7 +62,7 @@ export function attached<Type extends AttachmentType>({ attachments }: Work<unkn
   return attachments.flatMap((attachment) => {
     const type = types.find((one) => one === attachment.type);
     if (!type) return [];
-    return [{ ...attachment, properties: parse<AttachmentProperties<Type>>(ATTACHMENTS[type].schema, attachment) }];
+    return [{ ...attachment, properties: parse<AttachmentProperties<Type>>(attachment) }];
   });
 }
 

@@ -1,29 +1,15 @@
-import { BLUEPRINTS, type PropertiesOf, type RecreatableType } from '../../core/catalog/blueprints.ts';
-import type { RestorableType } from '../../core/catalog/grants.ts';
 import { tags as tagsSchema } from '../../core/catalog/property-values.ts';
-import { isRecreatableByName, isRestorable, OPERATION_TAG } from '../../core/catalog/remedies.ts';
+import {
+  isRecreatableByName,
+  isRestorable,
+  OPERATION_TAG,
+  type PropertiesOf,
+  type RecreatableType,
+} from '../../core/catalog/remedies.ts';
 import type { Blueprint, Fence, Remedies } from '../../core/model/ports/remedies.ts';
 import type { AwsSession } from '../aws/session.ts';
-import { fencedWrite, NotYet, parse, type Recreator, type Restorer, unsupported, type Work } from './recreator.ts';
-
-// Loaded on demand: a repair touches one or two services, and each SDK client costs start-up time.
-const RESTORERS: Record<RestorableType, () => Promise<Restorer>> = {
-  'AWS::KMS::Key': async () => (await import('./kms.ts')).key,
-  'AWS::SecretsManager::Secret': async () => (await import('./secrets-manager.ts')).secret,
-};
-
-const RECREATORS: { [Type in RecreatableType]: () => Promise<Recreator<Type>> } = {
-  'AWS::DynamoDB::Table': async () => (await import('./dynamodb.ts')).table,
-  'AWS::ECR::Repository': async () => (await import('./ecr.ts')).repository,
-  'AWS::IAM::Role': async () => (await import('./iam.ts')).role,
-  'AWS::KMS::Alias': async () => (await import('./kms.ts')).alias,
-  'AWS::Lambda::Function': async () => (await import('./lambda.ts')).lambdaFunction,
-  'AWS::Logs::LogGroup': async () => (await import('./logs.ts')).logGroup,
-  'AWS::S3::Bucket': async () => (await import('./s3.ts')).bucket,
-  'AWS::SNS::Topic': async () => (await import('./sns.ts')).topic,
-  'AWS::SQS::Queue': async () => (await import('./sqs.ts')).queue,
-  'AWS::SSM::Parameter': async () => (await import('./ssm.ts')).parameter,
-};
+import { fencedWrite, NotYet, parse, type Recreator, unsupported, type Work } from './recreator.ts';
+import { RECREATORS, RESTORERS } from './registry.generated.ts';
 
 // Service Catalog puts such tags on its stacks, and nobody but AWS may set one.
 const RESERVED_TAG = /^aws:/i;
@@ -38,7 +24,7 @@ export function awsRemedies(session: AwsSession): Remedies {
 
   async function prepare<Type extends RecreatableType>(type: Type, blueprint: Blueprint, fence: Fence) {
     const recreator: Recreator<Type> = await RECREATORS[type]();
-    return { recreator, work: workOn(blueprint, parse<PropertiesOf<Type>>(BLUEPRINTS[type], blueprint), fence) };
+    return { recreator, work: workOn(blueprint, parse<PropertiesOf<Type>>(blueprint), fence) };
   }
 
   async function recreate(type: RecreatableType, blueprint: Blueprint, operationId: string, fence: Fence) {

@@ -1,5 +1,5 @@
 import { type LifecycleRule, S3 } from '@aws-sdk/client-s3';
-import type { PropertiesOf } from '../../core/catalog/blueprints.ts';
+import type { PropertiesOf } from '../../core/catalog/remedies.ts';
 import { unlessError } from '../aws/errors.ts';
 import type { Setting, Work } from './recreator.ts';
 

@@ -7,8 +7,9 @@ import {
   SNSClient,
   SubscribeCommand,
 } from '@aws-sdk/client-sns';
-import type { AttachmentProperties } from '../../core/catalog/attachments.ts';
 import { statementsOf } from '../../core/catalog/policy-effects.ts';
+import type { AttachmentProperties } from '../../core/catalog/remedies.ts';
+import { nameOf } from '../../core/catalog/types.ts';
 import { own } from '../../core/model/values.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
 import { firstOf } from '../aws/paging.ts';
@@ -36,7 +37,7 @@ export const topic: Recreator<'AWS::SNS::Topic'> = {
     const Policy = policyOf(work)?.properties.PolicyDocument;
     const { TopicName: _name, Tags: _tags, Subscription: _inline, FifoTopic, ...attributes } = properties;
     const command = new CreateTopicCommand({
-      Name: id.split(':').at(-1),
+      Name: nameOf('AWS::SNS::Topic', id),
       Attributes: asAttributes({ ...attributes, Policy, FifoTopic: FifoTopic || undefined }),
       Tags: toTagList(tags),
     });

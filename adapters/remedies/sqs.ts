@@ -5,6 +5,7 @@ import {
   SetQueueAttributesCommand,
   SQSClient,
 } from '@aws-sdk/client-sqs';
+import { nameOf } from '../../core/catalog/types.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
 import { asAttributes, attached, type Recreator, type Work } from './recreator.ts';
 
@@ -22,7 +23,7 @@ export const queue: Recreator<'AWS::SQS::Queue'> = {
     const Policy = policyOf(work)?.properties.PolicyDocument;
     const { QueueName: _name, Tags: _tags, FifoQueue, ...attributes } = properties;
     const command = new CreateQueueCommand({
-      QueueName: id.split('/').at(-1),
+      QueueName: nameOf('AWS::SQS::Queue', id),
       // A standard queue rejects the attribute even when it is false.
       Attributes: asAttributes({ ...attributes, Policy, FifoQueue: FifoQueue || undefined }),
       tags,

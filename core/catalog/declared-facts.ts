@@ -4,7 +4,6 @@ export interface DeclaredFacts {
   actions: string[];
   /** The template properties that identify it beside its physical id. `A.B` keeps only field B of the objects in A. */
   needs?: string[];
-  holdsData: boolean;
   /** No later resource can get the same physical id. */
   idIsNeverReissued?: boolean;
   /** Its list gives bare names, and only the single read says when it was made. */
@@ -22,4 +21,5 @@ export interface OwnType extends DeclaredFacts {
   /** The file in adapters/probes that declares it. */
   service: string;
   eventSource: string;
+  holdsData: boolean;
 }

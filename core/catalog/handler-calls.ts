@@ -1,18 +1,12 @@
 import type { Place } from '../model/place.ts';
 import { HANDLER_CALLS } from './handler-calls.generated.ts';
+import { descriptionOf, nameOf } from './types.ts';
 
 const HANDLERS = ['create', 'read', 'update', 'delete'] as const;
 export type Handler = (typeof HANDLERS)[number];
 
-/** The registry lists no handlers for these. Each sets one policy, as the type beside it does. */
-const WORKS_LIKE: Record<string, string> = {
-  'AWS::IAM::Policy': 'AWS::IAM::RolePolicy',
-  'AWS::SNS::TopicPolicy': 'AWS::SNS::TopicInlinePolicy',
-  'AWS::SQS::QueuePolicy': 'AWS::SQS::QueueInlinePolicy',
-};
-
 function rowOf(declaredType: string) {
-  const type = WORKS_LIKE[declaredType] ?? declaredType;
+  const type = descriptionOf(declaredType).worksLike ?? declaredType;
   const start = HANDLER_CALLS.indexOf(`\n${type.replace('AWS::', '')} `) + 1;
   const line = start > 0 ? HANDLER_CALLS.slice(start, HANDLER_CALLS.indexOf('\n', start)) : '';
   const [, prefix, arn, ...handlers] = line.replaceAll('~', type.split('::')[2] ?? '').split(' ');
@@ -30,8 +24,8 @@ export function arnOfResource(type: string, physicalId: string, { partition, reg
   const { arn } = rowOf(type);
   if (!arn || physicalId.includes('|')) return undefined;
   if (physicalId.startsWith('arn:')) return physicalId;
-  // A queue's id is its URL. That of a parameter or an alias begins with what its ARN has already.
-  const name = physicalId.replace(arn.includes('/%') ? /^(alias)?\// : /^https?:.*\//, '');
+  // The id of a parameter or an alias begins with what its ARN has already.
+  const name = arn.includes('/%') ? physicalId.replace(/^(alias)?\//, '') : nameOf(type, physicalId);
   const inPlace = arn.replace(':R:', `:${region}:`).replace(':A:', `:${account}:`);
   return `arn:${partition}:${inPlace.replace('%', () => name)}`;
 }

@@ -22,3 +22,6 @@ export const tags = z.union([
 export function optionals<Shape extends z.ZodRawShape>(shape: Shape) {
   return z.strictObject(shape).partial();
 }
+
+/** A bucket, queue or topic has one policy, which each attachment of this shape overwrites. */
+export const resourcePolicy = () => z.object({ PolicyDocument: jsonText });

@@ -2,9 +2,17 @@ import type * as z from 'zod';
 import type { Grant } from '../model/grant.ts';
 import type { Place } from '../model/place.ts';
 import type { Blueprint } from '../model/ports/remedies.ts';
-import { ATTACHMENTS, type AttachmentType, hostNames } from './attachments.ts';
-import { BLUEPRINTS, type RecreatableType } from './blueprints.ts';
-import { RECREATE_GRANTS, RESTORE_GRANTS, type RestorableType } from './grants.ts';
+import { allowIn } from './grants.ts';
+import { resourcePolicy, texts } from './property-values.ts';
+import { arnOf, type Catalog, descriptionOf, type TypeWith, typesWith } from './types.ts';
+
+export type RestorableType = TypeWith<'restoreGrants'>;
+export type RecreatableType = TypeWith<'recreate'>;
+export type AttachmentType = TypeWith<'hangsOn'>;
+export type PropertiesOf<Type extends RecreatableType> = z.output<ReturnType<Catalog[Type]['recreate']['schema']>>;
+export type AttachmentProperties<Type extends AttachmentType> = z.output<
+  ReturnType<Catalog[Type]['hangsOn']['schema']>
+>;
 
 export const OPERATION_TAG = 'unwedge:operation';
 
@@ -22,30 +30,37 @@ export const BACKUP_ACTIONS = [
   'rds:DescribeDBSnapshots',
 ];
 
-export const isRestorable = (type: string): type is RestorableType => Object.hasOwn(RESTORE_GRANTS, type);
-
-export const isRecreatableByName = (type: string): type is RecreatableType => Object.hasOwn(BLUEPRINTS, type);
-
-export const isAttachment = (type: string): type is AttachmentType => Object.hasOwn(ATTACHMENTS, type);
+export const isRestorable = (type: string): type is RestorableType => 'restoreGrants' in descriptionOf(type);
+export const isRecreatableByName = (type: string): type is RecreatableType => 'recreate' in descriptionOf(type);
+export const isAttachment = (type: string): type is AttachmentType => 'hangsOn' in descriptionOf(type);
+export const isResourcePolicy = (type: string): boolean => descriptionOf(type).hangsOn?.schema === resourcePolicy;
 
 /** The service creates these only where its operator has enabled that. */
 export const isIamType = (type: string): boolean => type.startsWith('AWS::IAM::');
 
 /** Whether this attachment, with its properties resolved, names that host. A function's version or alias is not it. */
 export function hangsOn(attachment: Omit<Blueprint, 'physicalId'>, host: Omit<Blueprint, 'properties'>): boolean {
-  if (!isAttachment(attachment.type) || ATTACHMENTS[attachment.type].host !== host.type) return false;
-  const names = hostNames.safeParse(attachment.properties[ATTACHMENTS[attachment.type].via]).data ?? [];
+  const rule = descriptionOf(attachment.type).hangsOn;
+  if (rule?.host !== host.type) return false;
+  const names = texts.safeParse([attachment.properties[rule.via]].flat()).data ?? [];
   // IAM does not tell names apart by their case.
   if (isIamType(host.type)) return names.some((name) => name.toLowerCase() === host.physicalId.toLowerCase());
   return names.some((name) => name === host.physicalId || name.endsWith(`:function:${host.physicalId}`));
 }
 
+const schemas = new Map<string, z.ZodType | undefined>();
+
+/** The properties that Unwedge can set again. Undefined unless the type is recreatable or an attachment. */
+export function blueprintSchemaOf(type: string): z.ZodType | undefined {
+  const { recreate, hangsOn } = descriptionOf(type);
+  if (!schemas.has(type)) schemas.set(type, (recreate ?? hangsOn)?.schema());
+  return schemas.get(type);
+}
+
 /** Paths of the resolved properties that Unwedge cannot set again, on a recreatable type or an attachment. */
 export function unsupportedProperties({ type, properties }: Omit<Blueprint, 'physicalId'>): string[] {
-  let schema: z.ZodType;
-  if (isRecreatableByName(type)) schema = BLUEPRINTS[type];
-  else if (isAttachment(type)) schema = ATTACHMENTS[type].schema;
-  else return ['Type'];
+  const schema = blueprintSchemaOf(type);
+  if (!schema) return ['Type'];
   const paths = (schema.safeParse(properties).error?.issues ?? []).flatMap((issue) =>
     issue.code === 'unrecognized_keys' ? issue.keys.map((key) => [...issue.path, key]) : [issue.path],
   );
@@ -54,22 +69,38 @@ export function unsupportedProperties({ type, properties }: Omit<Blueprint, 'phy
 
 /** What one operation needs for this one resource and its attachments. The statements hold names only. */
 export function remedyGrants(
-  verb: 'restore' | 'recreate',
+  verb: 'restore' | 'recreate' | 'revert',
   resource: Blueprint,
   place: Place,
   attachments: Blueprint[] = [],
 ): Grant[] {
-  if (verb === 'restore') return isRestorable(resource.type) ? RESTORE_GRANTS[resource.type](resource, place) : [];
-  return isRecreatableByName(resource.type) ? RECREATE_GRANTS[resource.type](resource, place, attachments) : [];
+  const { type, physicalId, properties } = resource;
+  const { restoreGrants, recreate, revertGrants } = descriptionOf(type);
+  const grants = { restore: restoreGrants, recreate: recreate?.grants, revert: revertGrants }[verb];
+  const declares = (property: string) => physicalId === '*' || Boolean(properties[property]);
+  return (
+    grants?.({ type, physicalId, properties, arn: arnOf(type, physicalId, place), place, attachments, declares }) ?? []
+  );
 }
 
+const ofType = (type: string, physicalId = '*'): Blueprint => ({ type, physicalId, properties: {} });
+
 /** What the repair role needs for every remedy. `place` may hold wildcards or template tokens. */
-export function allRemedyGrants(place: Place, { withIam }: { withIam: boolean }): Grant[] {
-  const anyOf = (type: string): Blueprint => ({ type, physicalId: '*', properties: {} });
-  return [
-    ...Object.keys(RESTORE_GRANTS).flatMap((type) => remedyGrants('restore', anyOf(type), place)),
-    ...Object.keys(RECREATE_GRANTS)
-      .filter((type) => withIam || !isIamType(type))
-      .flatMap((type) => remedyGrants('recreate', anyOf(type), place)),
-  ];
-}
+export const allRemedyGrants = (place: Place, { withIam }: { withIam: boolean }): Grant[] => [
+  ...typesWith('restoreGrants').flatMap((type) => remedyGrants('restore', ofType(type), place)),
+  ...typesWith('recreate')
+    .filter((type) => withIam || !isIamType(type))
+    .flatMap((type) => remedyGrants('recreate', ofType(type), place)),
+];
+
+/** Cloud Control's actions take no resource. The handler's own actions are what confine a request. */
+const cloudControl = () => allowIn('cloudformation', 'UpdateResource GetResourceRequestStatus', '*');
+
+/** What a session needs to revert this one resource. Undefined for a type that the repair role may not revert. */
+export const revertGrants = (type: string, physicalId: string, place: Place): Grant[] | undefined =>
+  descriptionOf(type).revertGrants && [cloudControl(), ...remedyGrants('revert', ofType(type, physicalId), place)];
+
+export const allRevertGrants = (place: Place): Grant[] => [
+  cloudControl(),
+  ...typesWith('revertGrants').flatMap((type) => remedyGrants('revert', ofType(type), place)),
+];

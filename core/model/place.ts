@@ -28,3 +28,8 @@ export function nameOfStack(stackId: string): string {
 
 /** What the id of every stack in this place starts with. */
 export const stackIdPrefix = (place: Place): string => arnIn(place, 'cloudformation', 'stack/');
+
+export function urlSuffixOf(partition: string): string | undefined {
+  if (partition === 'aws-cn') return 'amazonaws.com.cn';
+  return partition === 'aws' || partition === 'aws-us-gov' ? 'amazonaws.com' : undefined;
+}

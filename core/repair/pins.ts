@@ -1,10 +1,10 @@
+import { isNewAttribute } from '../catalog/types.ts';
 import type { OperationItem } from '../model/operation.ts';
 import { staysDeleted } from '../model/operation.ts';
 import type { Pin } from '../plans/tickets/pins.ts';
 import { pinReferences, usesIn } from '../plans/tickets/pins.ts';
 import { schemaCache } from '../records/schemas.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
-import { isNewAttribute } from '../template/attributes.ts';
 import type { Reference } from '../template/references.ts';
 import type { Step } from './step.ts';
 

@@ -1,5 +1,4 @@
-import { allRemedyGrants } from '../catalog/remedies.ts';
-import { allRevertGrants } from '../catalog/revert-grants.ts';
+import { allRemedyGrants, allRevertGrants } from '../catalog/remedies.ts';
 import { allow, type Grant, policyDocument } from '../model/grant.ts';
 import { groupBy } from '../model/group-by.ts';
 import { hasLeftovers, type Operation, type OperationItem } from '../model/operation.ts';

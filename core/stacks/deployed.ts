@@ -1,5 +1,6 @@
 import { factsOf } from '../catalog/facts.ts';
 import { identifyingProperties } from '../catalog/identifying-properties.ts';
+import { deriveAttribute } from '../catalog/types.ts';
 import type { ProbeTarget } from '../model/ports/prober.ts';
 import type { StackReader } from '../model/ports/stack-reader.ts';
 import { NESTED_STACK_TYPE, type Stack, type StackResource } from '../model/stack.ts';
@@ -46,7 +47,7 @@ export async function loadDeployed(
     nestedOutputs(template, resources, stacks),
   ]);
   const attributes = new Map<string, Fields>([...outputs, ...(known.attributes ?? [])]);
-  const resolver = createResolver(template, { stack, resources, exports, attributes });
+  const resolver = createResolver(template, { stack, resources, exports, attributes }, deriveAttribute);
   return { stack, resources, templateText, template, resolver, graph: referenceGraph(template, resolver.isTrue) };
 }
 

@@ -1,7 +1,6 @@
-import { placeOfStack } from '../model/place.ts';
+import { placeOfStack, urlSuffixOf } from '../model/place.ts';
 import type { Stack } from '../model/stack.ts';
 import { childrenOf, listOf, own, textOf } from '../model/values.ts';
-import { urlSuffixOf } from './attributes.ts';
 import { isNoEcho, type Template, type TemplateParameter } from './parse.ts';
 import { referencesIn } from './references.ts';
 import { NO_ECHO, UNRESOLVED } from './unresolved.ts';

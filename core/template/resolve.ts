@@ -1,12 +1,21 @@
-import { placeOfStack } from '../model/place.ts';
+import { type Place, placeOfStack } from '../model/place.ts';
 import type { StackResource } from '../model/stack.ts';
 import { type Fields, intrinsicOf, isFields, own } from '../model/values.ts';
-import { deriveAttribute } from './attributes.ts';
 import { type DynamicReference, dynamicReferencesIn } from './dynamic-references.ts';
 import { evaluate, evaluateCondition, GAP, type Scope } from './evaluate.ts';
 import { parameterValues, type StackValues, usesParameter } from './parameters.ts';
 import type { Template } from './parse.ts';
 import { UNRESOLVED } from './unresolved.ts';
+
+export interface DeployedResource {
+  type: string;
+  physicalId: string;
+  place: Place;
+  /** A declared property, resolved; undefined when it is left out. */
+  property(name: string): unknown;
+}
+
+export type DeriveAttribute = (resource: DeployedResource, attribute: string) => string | undefined;
 
 export interface ResolverInput {
   stack: StackValues;
@@ -43,7 +52,7 @@ export interface Resolver {
 const LONGEST_CHAIN = 10;
 
 /** Gives the values a template had when it was deployed, and a symbol for each one that is not certain. */
-export function createResolver(template: Template, input: ResolverInput): Resolver {
+export function createResolver(template: Template, input: ResolverInput, derive: DeriveAttribute): Resolver {
   const place = placeOfStack(input.stack.id);
   const parameters = parameterValues(template, input.stack);
   const physicalIds = new Map(input.resources.map(({ logicalId, physicalId }) => [logicalId, physicalId]));
@@ -67,7 +76,7 @@ export function createResolver(template: Template, input: ResolverInput): Resolv
     const supplied = own(input.attributes?.get(logicalId), attribute);
     if (supplied !== undefined || !type || !physicalId) return supplied;
     const property = (name: string) => propertyOf(logicalId, name);
-    const derived = deriveAttribute(type, attribute, { ...place, physicalId, property });
+    const derived = derive({ type, physicalId, place, property }, attribute);
     if (derived === undefined) missingAttributes.push({ logicalId, attribute });
     return derived;
   }

@@ -8,6 +8,7 @@ type Generator = () => Promise<Record<string, string>>;
 const GENERATORS: Generator[] = [
   async () => (await import('./layers.ts')).generateLayerRules(),
   async () => (await import('./registry-types.ts')).generateRegistryTypes(),
+  async () => (await import('./catalog.ts')).generateCatalog(),
   async () => (await import('./own-types.ts')).generateOwnTypes(),
   async () => (await import('./resource-types-page.ts')).generateResourceTypesPage(),
   async () => (await import('./openapi.ts')).generateOpenApi(),

@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import type { Probe, Service } from '../../adapters/probes/runner/declaration.ts';
 import type { OwnType } from '../../core/catalog/declared-facts.ts';
+import { HOLD_NO_DATA } from '../../core/catalog/type-lists.generated.ts';
 import { sourceFile } from './source-file.ts';
 
 const PROBES = new URL('../../adapters/probes/', import.meta.url);
@@ -48,7 +49,8 @@ export async function generateOwnTypes(): Promise<Record<string, string>> {
   };
 }
 
-function factsIn({ service, eventSource, probe }: Declaration): OwnType {
-  const { actions, needs, holdsData, idIsNeverReissued, listHidesAge, reversal, deletedBy } = probe;
+function factsIn({ type, service, eventSource, probe }: Declaration): OwnType {
+  const { actions, needs, idIsNeverReissued, listHidesAge, reversal, deletedBy } = probe;
+  const holdsData = !HOLD_NO_DATA.test(type);
   return { service, eventSource, actions, needs, holdsData, idIsNeverReissued, listHidesAge, reversal, deletedBy };
 }

@@ -1,4 +1,4 @@
-import { S3_OBJECT_TYPE, topLevelNeeds } from '../../core/catalog/facts.ts';
+import { factsOf, S3_OBJECT_TYPE, topLevelNeeds } from '../../core/catalog/facts.ts';
 import { cloudControlPolicies } from '../../core/catalog/policies.ts';
 import { isAttachment, isRecreatableByName, isRestorable } from '../../core/catalog/remedies.ts';
 import { UNPROBEABLE_REASONS } from '../../core/catalog/unprobeable.ts';
@@ -18,7 +18,7 @@ function rowOf({ type, probe }: Declaration): string {
     code([probe.call]),
     code([probe.list?.call, probe.batch?.call]),
     code(topLevelNeeds(probe)),
-    probe.holdsData ? 'yes' : '',
+    factsOf(type).holdsData ? 'yes' : '',
     isRestorable(type) ? code([probe.reversal]) : '',
     recreation(type),
     code(probe.actions),

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { RECREATE_GRANTS } from '../../core/catalog/grants.ts';
 import { denialsBeside } from '../../core/catalog/policies.ts';
+import { remedyGrants } from '../../core/catalog/remedies.ts';
 import { repairRoleStatements, sessionPolicyFor } from '../../core/repair/session-policy.ts';
 import { decide } from '../../sandbox/iam/policy.ts';
 
@@ -15,7 +15,7 @@ const zipped = { Role, Code: { S3Bucket: 'assets', S3Key: 'code.zip' } };
 const imaged = { Role, Code: { ImageUri: '222222222222.dkr.ecr.eu-west-1.amazonaws.com/team/app:v1' } };
 
 function sessionFor(type, properties, physicalId = 'name', attachments = []) {
-  const grants = RECREATE_GRANTS[type]({ physicalId, properties }, place, attachments);
+  const grants = remedyGrants('recreate', { type, physicalId, properties }, place, attachments);
   const items = [{ route: 'by-name', progress: 'pending', grants, facts: { attachments: [], usedBy: [] } }];
   return sessionPolicyFor({ stackId, rootStackId: stackId, phase: 'recreating', items });
 }

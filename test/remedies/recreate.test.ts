@@ -5,8 +5,8 @@ import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { createLimiter } from '../../adapters/aws/limiter.ts';
 import { createSession } from '../../adapters/aws/session.ts';
 import { awsRemedies } from '../../adapters/remedies/remedies.ts';
-import { BLUEPRINTS } from '../../core/catalog/blueprints.ts';
 import { remedyGrants, unsupportedProperties } from '../../core/catalog/remedies.ts';
+import { typesWith } from '../../core/catalog/types.ts';
 import { AwsError } from '../../sandbox/aws-error.ts';
 import { startSandbox } from '../../sandbox/start.ts';
 import { fastClock } from '../support/product.ts';
@@ -145,7 +145,7 @@ async function untilSettled(attempt) {
   return 'not-yet';
 }
 
-describe.each(Object.keys(BLUEPRINTS))('recreating %s', (type) => {
+describe.each(typesWith('recreate'))('recreating %s', (type) => {
   it('brings back what the template declares, within its declared grants, and only once', async () => {
     const { blueprint, remedies } = await deleted(type);
     expect(await untilSettled(() => remedies.recreate(blueprint, OPERATION, free))).toBe('done');
@@ -176,7 +176,7 @@ describe.each(Object.keys(BLUEPRINTS))('recreating %s', (type) => {
   });
 });
 
-it.each(Object.keys(BLUEPRINTS).filter((type) => type !== 'AWS::KMS::Alias'))(
+it.each(typesWith('recreate').filter((type) => type !== 'AWS::KMS::Alias'))(
   "leaves someone else's %s alone",
   async (type) => {
     const { blueprint, remedies } = await deleted(type);

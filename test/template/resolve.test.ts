@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { deriveAttribute } from '../../core/catalog/types.ts';
 import { parseTemplate } from '../../core/template/parse.ts';
 import { createResolver } from '../../core/template/resolve.ts';
 import {
@@ -57,7 +58,10 @@ function open(subject, supplied = {}) {
     ],
   };
   const resources = Object.entries(IDS).map(([logicalId, physicalId]) => ({ logicalId, physicalId }));
-  return { resolver: createResolver(template, { stack, resources, ...supplied }), subject: template.Resources.Subject };
+  return {
+    resolver: createResolver(template, { stack, resources, ...supplied }, deriveAttribute),
+    subject: template.Resources.Subject,
+  };
 }
 
 const withProperty = (source, supplied) => open(`{Type: T, Properties: {P: ${source}}}`, supplied);

@@ -62,7 +62,6 @@ async function allAddresses(aws: EC2Client): Promise<[string | undefined, Readin
 
 const address = {
   actions: ['ec2:DescribeAddresses'],
-  holdsData: false,
   call: 'DescribeAddresses',
   goneOn: [],
   read: async (aws, { id, share }) =>
@@ -78,13 +77,11 @@ export const computeProbes: Record<string, Probe<EC2Client>> = {
   'AWS::EC2::Instance': {
     ...generated('i', { TerminateInstances: 'instancesSet.items.instanceId' }),
     ...instances.reads(),
-    holdsData: true,
   },
   // A volume in the Recycle Bin comes back under its old id.
   'AWS::EC2::Volume': {
     ...generated('vol', { DeleteVolume: 'volumeId' }),
     ...volumes.reads(),
-    holdsData: true,
     idIsNeverReissued: false,
   },
   'AWS::EC2::NetworkInterface': {

@@ -91,5 +91,5 @@ export function described<Reply extends object>(describe: Describe<Reply>): Desc
 
 /** The facts of most EC2 types: an id that EC2 generates, and no data. */
 export function generated(prefix: string, deletedBy: Probe<EC2Client>['deletedBy']) {
-  return { id: ec2Id(prefix), holdsData: false, idIsNeverReissued: true, deletedBy };
+  return { id: ec2Id(prefix), idIsNeverReissued: true, deletedBy };
 }

@@ -100,7 +100,6 @@ export const gatewayProbes: Record<string, Probe<EC2Client>> = {
     ...internetAttachment,
     actions: [...internetAttachment.actions, 'ec2:DescribeVpnGateways'],
     needs: ['VpcId', 'InternetGatewayId', 'VpnGatewayId'],
-    holdsData: false,
     deletedBy: { DetachInternetGateway: 'vpcId', DetachVpnGateway: 'vpcId' },
     id: OPAQUE_ID,
     goneOn: [...internetAttachment.goneOn, 'InvalidVpnGatewayID.NotFound'],

@@ -52,7 +52,6 @@ export const networkProbes: Record<string, Probe<EC2Client>> = {
   'AWS::EC2::DHCPOptions': { ...generated('dopt', { DeleteDhcpOptions: 'dhcpOptionsId' }), ...dhcpOptions.reads() },
   'AWS::EC2::VPCDHCPOptionsAssociation': {
     needs: ['VpcId', 'DhcpOptionsId'],
-    holdsData: false,
     deletedBy: { AssociateDhcpOptions: 'vpcId' },
     id: OPAQUE_ID,
     ...vpcs.reads(({ text }) => `${text('VpcId', ec2Id('vpc'))}|${text('DhcpOptionsId', /^dopt-[\da-f]+$|^default$/)}`),

@@ -57,7 +57,6 @@ export const routingProbes: Record<string, Probe<EC2Client>> = {
   'AWS::EC2::RouteTable': { ...generated('rtb', { DeleteRouteTable: 'routeTableId' }), ...tables.reads() },
   'AWS::EC2::Route': {
     needs: ['RouteTableId', ...DESTINATIONS],
-    holdsData: false,
     deletedBy: { DeleteRoute: 'routeTableId' },
     id: OPAQUE_ID,
     ...tables.reads(routeKey),

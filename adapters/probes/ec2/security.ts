@@ -66,7 +66,6 @@ const ACL_ID = ec2Id('acl');
 export const securityProbes: Record<string, Probe<EC2Client>> = {
   'AWS::EC2::SecurityGroup': {
     ...groups,
-    holdsData: false,
     deletedBy: { DeleteSecurityGroup: ['groupId', 'groupName'] },
     id: /^sg-(?:[\da-f]{8}|[\da-f]{17})$|^(?!sg-)[\w .:/()#,@[\]+=&;{}!$-]+$/,
     // The second is the answer of a region whose default VPC is gone.
@@ -80,7 +79,6 @@ export const securityProbes: Record<string, Probe<EC2Client>> = {
   'AWS::EC2::NetworkAcl': { ...generated('acl', { DeleteNetworkAcl: 'networkAclId' }), ...acls.reads() },
   'AWS::EC2::NetworkAclEntry': {
     needs: ['NetworkAclId', 'Egress', 'RuleNumber'],
-    holdsData: false,
     deletedBy: { DeleteNetworkAclEntry: 'networkAclId' },
     id: OPAQUE_ID,
     ...acls.reads(({ text, optionalText }) => {

@@ -1,5 +1,5 @@
-import { cannotHaveBackups, UNLISTED_BACKUPS } from '../../catalog/backup-sources.ts';
 import { restoreSteps, UNKNOWN_VALUE } from '../../catalog/restore-commands.ts';
+import { descriptionOf } from '../../catalog/types.ts';
 import type { CureStep } from '../../model/cure.ts';
 import type { Subject } from '../../model/deferrals.ts';
 import { command, defer, inTwoDeploys, repairCommand } from '../../model/deferrals.ts';
@@ -20,10 +20,10 @@ export async function backupDeferral(
 ): Promise<Deferral | undefined> {
   const { logicalId, resourceType: type, physicalId } = subject;
   const resource = { type, physicalId, properties: resolver.propertiesOf(logicalId) };
-  if (cannotHaveBackups(resource)) return undefined;
+  const { cannotHaveBackups, backupsCommand: listing } = descriptionOf(type);
+  if (cannotHaveBackups?.(resource.properties)) return undefined;
   const unknown = (why: string, cure: CureStep[]) =>
     defer(subject, 'backup-unknown', `It is not known whether ${physicalId} has a backup: ${why}`, cure);
-  const listing = UNLISTED_BACKUPS.get(type);
   if (listing) {
     return unknown(`Unwedge cannot list those of ${type}.`, [
       'Look for one, and restore it under the old name:',

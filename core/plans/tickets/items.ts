@@ -1,13 +1,13 @@
 import pMap from 'p-map';
 import { factsOf } from '../../catalog/facts.ts';
 import { isRestorable } from '../../catalog/remedies.ts';
+import { isNewAttribute } from '../../catalog/types.ts';
 import type { Finding } from '../../model/finding.ts';
 import { idsOf } from '../../model/operation.ts';
 import type { Cloud } from '../../model/ports/cloud.ts';
 import type { Deferral, ItemFacts, TicketItem } from '../../model/ticket.ts';
 import { ticketItemSchema } from '../../model/ticket.ts';
 import type { Verb } from '../../model/verbs.ts';
-import { isNewAttribute } from '../../template/attributes.ts';
 import { forgetObstacle } from './edit-obstacle.ts';
 import { EVERY_VALUE, type newIdTracer } from './new-id.ts';
 import type { Pinning } from './pins.ts';

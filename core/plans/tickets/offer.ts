@@ -1,3 +1,4 @@
+import { CARRY_IDENTITY } from '../../catalog/type-lists.generated.ts';
 import type { Converge } from '../../model/operation.ts';
 import { consequencesOf, idsOf } from '../../model/operation.ts';
 import type { AffectedReader, Deferral, TicketItem } from '../../model/ticket.ts';
@@ -15,10 +16,6 @@ export interface OfferedPlan {
   /** Why each item that was wanted is left, by logical id. */
   dropped: Map<string, Deferral>;
 }
-
-/** Clients, keys and addresses that things outside the stack know by their id. */
-const CARRIES_IDENTITY =
-  /^AWS::(Cognito::(UserPoolClient|IdentityPool)|(ApiGateway|AppSync)::ApiKey|IAM::AccessKey|EC2::EIP|Lambda::Url|ElasticLoadBalancing(V2)?::LoadBalancer|CloudFront::Distribution)$/;
 
 export const hasVerbs = ({ verbs }: TicketItem): boolean => verbs.some((verb) => verb !== 'abort' && verb !== 'leave');
 
@@ -85,7 +82,7 @@ function recommendedVerbs(ticket: PlannedTicket, items: readonly TicketItem[]): 
   const { verbs, plan } = runnablePart(ticket, wanted, 'deploy');
   const deleted = new Set(idsOf(items).map((logicalId) => `${ticket.stackPath}/${logicalId}`));
   const losesIdentity = ({ stackPath, logicalId, resourceType, effect }: AffectedReader) =>
-    effect !== 'updated' && CARRIES_IDENTITY.test(resourceType) && !deleted.has(`${stackPath}/${logicalId}`);
+    effect !== 'updated' && CARRY_IDENTITY.test(resourceType) && !deleted.has(`${stackPath}/${logicalId}`);
   const unwise = new Set(idsOf(plan.items.filter((item) => consequencesOf(item)?.readers.some(losesIdentity))));
   const cautious = new Map([...verbs].map(([item, verb]) => [item, unwise.has(item.logicalId) ? 'leave' : verb]));
   return runnablePart(ticket, cautious, 'deploy').verbs;

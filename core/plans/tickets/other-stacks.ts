@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
-import { ATTACHMENTS, type AttachmentType } from '../../catalog/attachments.ts';
 import { hangsOn, isAttachment, unsupportedProperties } from '../../catalog/remedies.ts';
+import { descriptionOf, typesWith } from '../../catalog/types.ts';
 import { hasCode, UnwedgeError } from '../../model/errors.ts';
 import { once } from '../../model/once.ts';
 import type { Attachment, Blueprint } from '../../model/ports/remedies.ts';
@@ -22,11 +22,11 @@ export interface Elsewhere {
 }
 
 /** A subscription gets a new ARN, which only its own stack's repair can record. It protects nothing. */
-const hangsOnType = (type: string, hostType: string): type is AttachmentType =>
-  isAttachment(type) && type !== 'AWS::SNS::Subscription' && ATTACHMENTS[type].host === hostType;
+const hangsOnType = (type: string, hostType: string): boolean =>
+  type !== 'AWS::SNS::Subscription' && descriptionOf(type).hangsOn?.host === hostType;
 
 export const takesAttachments = (hostType: string): boolean =>
-  Object.keys(ATTACHMENTS).some((type) => hangsOnType(type, hostType));
+  typesWith('hangsOn').some((type) => hangsOnType(type, hostType));
 
 /** These exist by themselves, and are attached by their id. */
 const ATTACHED_BY_ID = ['AWS::IAM::InstanceProfile', 'AWS::IAM::ManagedPolicy'];
@@ -67,8 +67,8 @@ function outwardTypes(stack: Stack, stacks: StackReader): Promise<string[]> {
   const types = stacks.getTemplate(stack.id, 'Processed').then((text) => {
     const { Resources } = parseTemplate(text);
     return Object.values(Resources).flatMap(({ Type, Properties }) => {
-      if (!isAttachment(Type)) return [];
-      const { via, host } = ATTACHMENTS[Type];
+      const { via, host } = descriptionOf(Type).hangsOn ?? {};
+      if (!via) return [];
       const isOwn = (name: unknown) => own(own(Resources, String(own(name, 'Ref'))), 'Type') === host;
       return [own(Properties, via)].flat().every(isOwn) ? [] : [Type];
     });
@@ -81,9 +81,9 @@ function outwardTypes(stack: Stack, stacks: StackReader): Promise<string[]> {
 function findIn({ stack, resources, resolver, template }: DeployedStack, host: Blueprint): Elsewhere {
   const found: Elsewhere = { attachments: [], obstacles: [], unread: [] };
   for (const { logicalId, type, physicalId } of resources.filter(isTracked)) {
-    if (!hangsOnType(type, host.type) || !Object.hasOwn(template.Resources, logicalId)) continue;
+    const via = descriptionOf(type).hangsOn?.via;
+    if (!via || !hangsOnType(type, host.type) || !Object.hasOwn(template.Resources, logicalId)) continue;
     const name = `${stack.name}/${logicalId}`;
-    const { via } = ATTACHMENTS[type];
     const declared = resolver.propertiesOf(logicalId);
     const hosts = [declared[via] ?? []].flat();
     const known = hosts.filter(isResolved);

@@ -1,7 +1,6 @@
-import { isResourcePolicy } from '../../catalog/attachments.ts';
 import { mayDeny } from '../../catalog/policy-effects.ts';
 import { jsonText } from '../../catalog/property-values.ts';
-import { isIamType } from '../../catalog/remedies.ts';
+import { isIamType, isResourcePolicy } from '../../catalog/remedies.ts';
 import { someOf } from '../../model/phrases.ts';
 import type { Cloud } from '../../model/ports/cloud.ts';
 import type { Attachment, Blueprint } from '../../model/ports/remedies.ts';

@@ -1,7 +1,6 @@
 import type { Handler } from '../../catalog/handler-calls.ts';
 import { mainActionsOf } from '../../catalog/handler-calls.ts';
-import { isIamType } from '../../catalog/remedies.ts';
-import { revertGrants } from '../../catalog/revert-grants.ts';
+import { isIamType, revertGrants } from '../../catalog/remedies.ts';
 import { defer, repairCommand } from '../../model/deferrals.ts';
 import type { Operation, OperationItem } from '../../model/operation.ts';
 import { consequencesOf, idsOf, staysDeleted, takesUpdate } from '../../model/operation.ts';

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { deriveAttribute } from '../../catalog/types.ts';
 import type { DeployedStack } from '../../stacks/deployed.ts';
 import type { Template } from '../../template/parse.ts';
 import { createResolver } from '../../template/resolve.ts';
@@ -8,7 +9,7 @@ export type Fate = 'kept' | 'removed' | 'unknown';
 
 /** The fate of each resource under the next template, taking the parameters to keep their values. */
 export function fatesUnder(next: Template, deployed: DeployedStack, original: Template): (logicalId: string) => Fate {
-  const resolver = createResolver(next, deployed);
+  const resolver = createResolver(next, deployed, deriveAttribute);
   return (logicalId) => {
     const condition = next.Resources[logicalId]?.Condition;
     if (condition !== undefined && resolver.isTrue(condition) === undefined) return 'unknown';

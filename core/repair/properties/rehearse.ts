@@ -1,4 +1,4 @@
-import { revertGrants } from '../../catalog/revert-grants.ts';
+import { revertGrants } from '../../catalog/remedies.ts';
 import type { OperationItem } from '../../model/operation.ts';
 import type { Presence } from '../../model/ports/prober.ts';
 import { halt } from '../../plans/halt.ts';

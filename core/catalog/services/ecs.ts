@@ -1,0 +1,9 @@
+import { ID_AS_ARN, itsArn, LAST_SEGMENT, type Types } from '../description.ts';
+
+export const holdNoData = 'AWS::ECS::(Cluster|Service|TaskDefinition)';
+
+export const types = {
+  'AWS::ECS::Cluster': { arn: 'ecs:cluster/', attributes: { Arn: itsArn } },
+  'AWS::ECS::Service': { attributes: { ServiceArn: ID_AS_ARN, Name: LAST_SEGMENT } },
+  'AWS::ECS::TaskDefinition': { attributes: { TaskDefinitionArn: ID_AS_ARN } },
+} satisfies Types;

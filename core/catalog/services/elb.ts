@@ -1,0 +1,15 @@
+import { ID_AS_ARN, type Types } from '../description.ts';
+
+export const holdNoData = `
+  AWS::ElasticLoadBalancing::LoadBalancer AWS::ElasticLoadBalancingV2::(Listener|ListenerRule|LoadBalancer|TargetGroup)`;
+export const carryIdentity = 'AWS::ElasticLoadBalancing::LoadBalancer AWS::ElasticLoadBalancingV2::LoadBalancer';
+
+export const types = {
+  'AWS::ElasticLoadBalancingV2::Listener': { attributes: { ListenerArn: ID_AS_ARN } },
+  'AWS::ElasticLoadBalancingV2::LoadBalancer': {
+    attributes: { LoadBalancerArn: ID_AS_ARN, LoadBalancerFullName: /:loadbalancer\/(.+)$/ },
+  },
+  'AWS::ElasticLoadBalancingV2::TargetGroup': {
+    attributes: { TargetGroupArn: ID_AS_ARN, TargetGroupFullName: /:(targetgroup\/.+)$/ },
+  },
+} satisfies Types;

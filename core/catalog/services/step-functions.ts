@@ -1,0 +1,7 @@
+import { ID_AS_ARN, LAST_SEGMENT, type Types } from '../description.ts';
+
+export const holdNoData = 'AWS::StepFunctions::(StateMachine|StateMachineAlias|StateMachineVersion)';
+
+export const types = {
+  'AWS::StepFunctions::StateMachine': { attributes: { Arn: ID_AS_ARN, Name: LAST_SEGMENT } },
+} satisfies Types;
