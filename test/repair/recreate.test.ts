@@ -127,27 +127,36 @@ it('lets CloudFormation make a subscription again, since it gets a new ARN', asy
   expect(await openFindings(driver)).toEqual([]);
 });
 
-it.each([
-  [
-    'backup-exists',
-    { Gone: t.table({ PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true } }) },
-    'restore-table-from-backup',
-  ],
-  ['unresolved-property', { Gone: t.parameter({ Value: t.ref('Password') }) }, 'by hand'],
-])('withholds recreate for %s, with the cure', async (reason, resources, cure) => {
-  const Parameters = { Password: { Type: 'String', NoEcho: true, Default: 'x' } };
-  const { sandbox, repair } = await bench.wedge({
-    template: t.templateOf(resources, { Parameters }),
-    deleted: ['Gone'],
-  });
+it('withholds recreate for a table that has a backup, with the cure', async () => {
+  const Gone = t.table({ PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true } });
+  const { sandbox, repair } = await bench.wedge({ template: t.templateOf({ Gone }), deleted: ['Gone'] });
   const report = await repair({ Gone: 'recreate' });
   expect(report).toMatchObject({
     consents: [{ verdict: 'illegal' }],
     tickets: [{ items: [{ verbs: ['abort', 'forget', 'leave'] }] }],
   });
-  expect(reasonsOf(report)).toEqual([reason]);
-  expect(report.deferrals[0].cure.join()).toContain(cure);
+  expect(reasonsOf(report)).toEqual(['backup-exists']);
+  expect(report.deferrals[0].cure.join()).toContain('restore-table-from-backup');
   expect(writesOf(sandbox)).toEqual({});
+});
+
+describe('a resource whose value is a secret parameter', () => {
+  const Parameters = { Password: { Type: 'String', NoEcho: true, Default: 'x' } };
+  const template = t.templateOf({ Gone: t.parameter({ Value: t.ref('Password') }) }, { Parameters });
+  const wedge = (options) => bench.wedge({ template, deleted: ['Gone'], verbs: { Gone: 'recreate' }, options });
+
+  it('is rebuilt by CloudFormation, which knows the value', async () => {
+    const { sandbox, repair } = await wedge({ parameters: { Password: 'given' } });
+    expect((await repair()).result).toBe('drift-repair-applied');
+    expect(liveResource(sandbox, STACK, 'Gone').properties.Value).toBe('given');
+  });
+
+  it('is withheld, with the cure, where the stack may not be updated', async () => {
+    const { sandbox, repair } = await wedge({ tags: { 'unwedge:component': 'x' } });
+    const { reason, cure } = (await repair()).deferrals.find(({ verb }) => verb === 'recreate');
+    expect([reason, cure.join()]).toEqual(['unresolved-property', expect.stringContaining('by hand')]);
+    expect(writesOf(sandbox)).toEqual({});
+  });
 });
 
 it('rebuilds a retained key that a live resource uses', async () => {
