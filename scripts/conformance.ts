@@ -6,11 +6,12 @@ interface Mode {
   run(path: string): Iterable<object> | AsyncIterable<object>;
 }
 
-const MODES = ['edit', 'coverage', 'compare'];
+const MODES = ['edit', 'coverage', 'compare', 'cure'];
 const USAGE = `Usage: npm run -s conformance -- MODE PATH
   edit FOLDER       retain the first and last resource of each template
   coverage FOLDER   say how each resource type in the templates is probed
-  compare FILE      compare declared properties with live reads`;
+  compare FILE      compare declared properties with live reads
+  cure FOLDER       delete each resource in the sandbox, and approve the recommended plan`;
 
 async function* lines([mode = '', path, ...surplus]: string[]): AsyncGenerator<string> {
   if (!MODES.includes(mode) || !path || surplus.length > 0) throw new UnwedgeError('BadInput', USAGE);
