@@ -79,11 +79,12 @@ export function flipText(operation: Edits, text: string, pins: readonly Pin[]): 
 export function removalText(operation: Edits, text: string, pins: readonly Pin[]): Edited {
   const items = itemsToRemove(operation);
   const unread = pinned(operation, text, pins);
-  // Pins alone change no resolved value, and CloudFormation refuses an update that changes nothing.
-  const edited =
-    items.length > 0
-      ? without(operation, unread, idsOf(items), outputsUsing(items))
-      : accepted(operation, addPlaceholder(unread));
+  const removed = without(operation, unread, idsOf(items), outputsUsing(items));
+  const stale = idsOf(withStaleReaders(operation));
+  const attributes = pins.flatMap((pin) => pin.attributes ?? []).filter(([id = '']) => stale.includes(id));
+  // Pins alone change no resolved value, and CloudFormation refuses an update that changes nothing. It may also go by
+  // the attributes that it remembers, until a resource that it creates or updates reads them.
+  const edited = stale.length > 0 ? accepted(operation, addPlaceholder(removed.text, attributes)) : removed;
   return { ...edited, text: marked(operation, edited.text, operation.items.filter(endsOnOriginal)) };
 }
 

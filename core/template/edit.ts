@@ -47,11 +47,12 @@ export function withResourceMarkers(text: string, markers: ReadonlyMap<string, s
   return applyPatch(openDraft(text, [...markers.keys()]), { Resources: Object.fromEntries(patches) });
 }
 
-/** Adds a resource that exists only inside CloudFormation. */
-export function addPlaceholder(text: string): RemovalResult {
+/** Adds a resource that exists only inside CloudFormation, and that makes it read these attributes. */
+export function addPlaceholder(text: string, attributes: readonly string[][]): RemovalResult {
   const draft = openDraft(text, []);
   const placeholder = PLACEHOLDER_ID + ('resources' in draft && PLACEHOLDER_ID in draft.resources ? '2' : '');
-  const result = applyPatch(draft, { Resources: { [placeholder]: { Type: PLACEHOLDER_TYPE } } });
+  const reads = attributes.length > 0 && { Metadata: { Reads: attributes.map((one) => ({ 'Fn::GetAtt': one })) } };
+  const result = applyPatch(draft, { Resources: { [placeholder]: { Type: PLACEHOLDER_TYPE, ...reads } } });
   return 'text' in result ? { ...result, placeholder } : result;
 }
 

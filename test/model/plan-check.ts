@@ -5,8 +5,10 @@ const PLACEHOLDER = 'AWS::CloudFormation::WaitConditionHandle';
 const namesIn = (a = {}, b = {}) => [...new Set([...Object.keys(a), ...Object.keys(b)])];
 
 /** The template with each reference to a deleted resource as its value, so that only a true pin makes no difference. */
-function asPinned({ template }, { deeds, firstValues }) {
-  const wasDeleted = (id) => deeds.some(({ kind, logicalId }) => kind === 'delete' && logicalId === id);
+function asPinned({ template }, { deeds, firstValues, originals, isLive }) {
+  const wasDeleted = (id) =>
+    (originals.has(id) && !isLive(originals.get(id))) ||
+    deeds.some(({ kind, logicalId }) => kind === 'delete' && logicalId === id);
   const {
     Metadata,
     Transform: _expanded,

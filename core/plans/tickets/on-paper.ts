@@ -1,4 +1,6 @@
-import { idsOf, itemsToRemove, staysDeleted } from '../../model/operation.ts';
+import { isAttachment } from '../../catalog/remedies.ts';
+import { defer, repairCommand } from '../../model/deferrals.ts';
+import { idsOf, isLeaving, itemsToRemove, type OperationItem, staysDeleted } from '../../model/operation.ts';
 import type { Deferral } from '../../model/ticket.ts';
 import { matchesDeployedText } from '../../template/deployed-text.ts';
 import { Halt } from '../halt.ts';
@@ -17,6 +19,18 @@ export function trueTextOf({ deployed, originalText, givenText }: Situation): st
   if (givenText === undefined) return undamaged(subject, originalText);
   if (matchesDeployedText(givenText, originalText)) return givenText;
   throw mismatchHalt(subject, givenText, originalText);
+}
+
+/** A policy that is gone has most often gone with its host, and an update that reads a deleted host fails. */
+function requireHosts({ deployed, unanswered }: Situation, leaving: OperationItem[]): void {
+  const attachments = idsOf(leaving.filter(({ resourceType }) => isAttachment(resourceType)));
+  for (const { logicalId, cure = 'Let its probe answer.' } of unanswered) {
+    const hanging = deployed.graph.dependantsOf(logicalId).find((one) => attachments.includes(one.logicalId));
+    if (!hanging) continue;
+    const subject = { stackId: deployed.stack.id };
+    const explanation = `${hanging.logicalId} may have gone with ${logicalId}, whose probe gave no answer.`;
+    throw new Halt('end', defer(subject, 'absence-unproved', explanation, [cure, 'Then:', repairCommand(subject)]));
+  }
 }
 
 /** Makes every edit of these plans on paper, and says why one of them could not be deployed, if it could not. */
@@ -39,6 +53,7 @@ export function obstacleOnPaper(
       if ((itemsToFlip(edits).length === 0 && !needsRemoval(edits)) || tried.has(shape)) continue;
       tried.add(shape);
       if (situation.movedReaders.length > 0) throw movedValueHalt({ stackId }, situation.movedReaders);
+      requireHosts(situation, plan.items.filter(isLeaving));
       const pinned = new Set(idsOf(plan.items.filter((item) => staysDeleted(item) || item.readers)));
       const pins = allPins.filter(({ reads }) => reads.some((logicalId) => pinned.has(logicalId)));
       const original = trueTextOf(situation);

@@ -20,6 +20,8 @@ import { replacementAt } from './replacement.ts';
 export interface Pin extends Expression {
   /** The deleted resources that the expression read. */
   reads: string[];
+  /** Their attributes that it read, each as a logical id and a name. */
+  attributes?: string[][];
 }
 
 export interface Pinning {
@@ -69,7 +71,10 @@ export async function pinReferences(
     if (reads.length === 0) continue;
     const { section, name } = expression;
     const found = await valueFor(expression);
-    if ('value' in found) pinning.pins.push({ ...expression, ...found, reads });
+    const attributes = referencesIn(expression.value, resolver.isTrue)
+      .filter(isDead)
+      .flatMap(({ logicalId, attribute }) => (attribute ? [[logicalId, attribute]] : []));
+    if ('value' in found) pinning.pins.push({ ...expression, ...found, reads, attributes });
     else pinning.unpinnable.push(...reads.map((logicalId) => ({ logicalId, section, name, ...found })));
   }
   return pinning;

@@ -15,6 +15,8 @@ export interface Situation {
   deployed: DeployedStack;
   root: Stack;
   confirmed: Finding[];
+  /** Those whose probe gave no answer this time. */
+  unanswered: Finding[];
   namesakes: Finding[];
   missingDependencies: Finding[];
   /** The template before transforms: the one that an edit splices. */
@@ -72,10 +74,13 @@ export async function readSituation(
     templateBucket: rights?.templateBucket,
     movedReaders,
     confirmed,
+    unanswered: findings.filter(({ verdict, doubt }) => verdict === 'unconfirmed' && doubt !== 'never-read'),
     namesakes: findings.filter(isNamesake),
     missingDependencies: findings.filter(({ verdict }) => verdict === 'dependency-missing'),
   };
-  if (root.status !== ROLLBACK_FAILED || ownerOf(root) || dependencyInTheWay(situation)) return situation;
+  // Only a repair of deletions continues a rollback.
+  if (confirmed.length === 0 || root.status !== ROLLBACK_FAILED || ownerOf(root) || dependencyInTheWay(situation))
+    return situation;
   return { ...situation, failedRollback: idsOf(await failedInRollback(stack.id, resources, cloud.stacks)).sort() };
 }
 
