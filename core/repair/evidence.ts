@@ -4,6 +4,7 @@ import type { Presence, ProbeTarget } from '../model/ports/prober.ts';
 import { isInProgress, lastChangedAt, type Stack } from '../model/stack.ts';
 import { Halt, halt } from '../plans/halt.ts';
 import { rootOf } from '../plans/tickets/situation.ts';
+import { ROLLBACK_FAILED } from '../stacks/status.ts';
 import type { Step } from './step.ts';
 
 /** Kept in forensics because a target can hold resolved properties, and is needed after its resource has left. */
@@ -31,6 +32,10 @@ export async function loadForensic(step: Step, name: string): Promise<string> {
   throw halt(step.operation, 'end', 'forensics-missing', `The operation's ${name} is gone from its forensics.`);
 }
 
+/** A nested stack stays in a cleanup status for as long as its root's rollback has failed, and nothing is running then. */
+export const isAtWork = (stack: Pick<Stack, 'status'>, root: Pick<Stack, 'status'>): boolean =>
+  isInProgress(stack.status) && !(root.status === ROLLBACK_FAILED && stack.status.endsWith('CLEANUP_IN_PROGRESS'));
+
 /** The stack, provided that nothing is at work on it or on its root. */
 export async function idleStack(step: Step): Promise<{ stack: Stack; root: Stack }> {
   const stack = await step.cloud.stacks.describeStack(step.operation.stackId);
@@ -38,7 +43,7 @@ export async function idleStack(step: Step): Promise<{ stack: Stack; root: Stack
   const root = await rootOf(stack, step.cloud);
   // A read can lag behind one that was made earlier.
   const isStaleRead = lastChangedAt(stack) < (step.operation.expected?.changedAt ?? '');
-  if (isStaleRead || isInProgress(stack.status) || isInProgress(root.status)) {
+  if (isStaleRead || isAtWork(stack, root) || isInProgress(root.status)) {
     throw halt(step.operation, 'retry', 'stack-busy', `${root.name} is being updated.`, 'When that has ended:');
   }
   return { stack, root };

@@ -3,7 +3,7 @@ import type { StackEvent } from '../model/stack.ts';
 import { isInProgress } from '../model/stack.ts';
 import { updateToken } from '../model/tokens.ts';
 import { isStackOwnEvent } from '../stacks/history.ts';
-import { stateOf } from './evidence.ts';
+import { isAtWork, stateOf } from './evidence.ts';
 import type { Step } from './step.ts';
 
 type Update = NonNullable<Operation['update']>;
@@ -52,7 +52,7 @@ export async function outcomeOf(step: Step, update: Update): Promise<UpdateOutco
   const left = last === ofStack[0] && stack ? stateOf(stack) : undefined;
   const isStale =
     left &&
-    (isInProgress(left.status) ||
+    (isAtWork(left, last) ||
       (stackId === updatedId &&
         (left.status !== last.status ||
           (last.status === 'UPDATE_COMPLETE' && left.changedAt === expected?.changedAt))));

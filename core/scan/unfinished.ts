@@ -47,7 +47,9 @@ async function unfinishedIn(contents: StackContents, hasFindings: boolean, run: 
     const isDeployedSince = stack.status === 'UPDATE_COMPLETE' && lastChangedAt(stack) !== expected?.changedAt;
     for (const item of items.filter((one) => isComingBack(one) && one.route !== 'redeploy')) {
       const isHalfMade = hasWritten && item.progress !== 'done';
-      if (isHalfMade || (hasWritten && item.readers && !isDeployedSince)) {
+      // An adoption writes nothing, and still leaves its readers to be pointed at it.
+      const hasStaleReaders = (hasWritten || item.progress === 'done') && item.readers && !isDeployedSince;
+      if (isHalfMade || hasStaleReaders) {
         found.set(item.logicalId, { ...item, evidence: `Operation ${id} ended before it was whole.` });
       } else if (item.progress === 'done') found.delete(item.logicalId);
     }
