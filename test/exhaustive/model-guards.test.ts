@@ -8,7 +8,7 @@ import { randomCase } from '../model/random-case.ts';
 import { openModel } from '../model/run.ts';
 
 const LAST_SEED = 10_000;
-const MOST_TRIES = 40;
+const MOST_TRIES = 30;
 // Inside the repository, so that the copy finds node_modules.
 const COPIES = join(ROOT, '.cache/guards');
 

@@ -62,7 +62,9 @@ async function secondIncident(story) {
   sandbox.world.clock.advance(5 * MINUTE);
   for (const logicalId of plan.deleted) account.delete(logicalId, plan.soft.includes(logicalId));
   sandbox.world.clock.advance(5 * MINUTE);
-  if (dice.chance(0.7)) await story.scan();
+  const { tickets = [] } = dice.chance(0.7) ? await story.scan() : {};
+  if (tickets.some(({ digest }) => digest === consent.digest))
+    oracle.breach(4, 'a second incident has the same digest');
   await story.run({}, (ports) => story.give(consent, ports));
   if (story.operations().filter(isApplied).length > 1) oracle.breach(4, 'a spent consent served a second incident');
   reached.push('a spent consent given again');

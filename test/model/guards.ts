@@ -18,6 +18,7 @@ const losesVaultsKey = (plan) =>
   !plan.isImported &&
   losesOnly(plan, 'Key') &&
   !plan.template.Resources.Disk;
+const hasDiskAndTable = (plan) => isPlain(plan) && plan.template.Resources.Disk && plan.template.Resources.Table;
 const forgetsReadData = (plan) =>
   isPlain(plan) && ['Table', 'Bucket', 'Queue'].some((id) => losesOnly(plan, id) && outputReads(plan, id));
 
@@ -36,7 +37,7 @@ const CALM = {
 const FORGETS = { ...CALM, liking: 'forget', converge: 'deploy' };
 const CURES = { ...CALM, liking: 'back' };
 const struckBy = (kind, when) => ({ mishaps: [{ kind, steps: 0, side: 'after', ...when }] });
-const TRACE = ['if (!factsOf(resourceType).holdsData) return undefined;', 'return undefined;'];
+const FIXED_PIN = ["return { because: 'fixed-at-creation' };", ''];
 
 /**
  * Guards of the product, each as the edit that takes it out of whichever file holds its text. `suits` picks the cases
@@ -125,7 +126,7 @@ export const GUARDS = [
   {
     promise: 6,
     name: 'the pre-flight blocks the removal of what has come back',
-    edit: ["isRetained || (fate === 'kept' && !facts.danger)", 'true'],
+    edit: [/'blockers',(?=\s+(isBack \? )?'removal-destroys-data')/g, "'warnings',"],
     suits: forgetsReadData,
     aimed: { ...FORGETS, afterwards: 'release' },
   },
@@ -139,7 +140,7 @@ export const GUARDS = [
   {
     promise: 6,
     name: 'what a new id would replace is traced',
-    edit: TRACE,
+    edit: ['if (!factsOf(resourceType).holdsData) return undefined;', 'return undefined;'],
     suits: losesVaultsKey,
     aimed: CURES,
   },
@@ -147,9 +148,9 @@ export const GUARDS = [
     promise: 5,
     name: 'the gate refuses to replace what holds data',
     edit: ['factsOf(row.type).holdsData || ', ''],
-    behind: TRACE,
-    suits: losesVaultsKey,
-    aimed: CURES,
+    behind: FIXED_PIN,
+    suits: hasDiskAndTable,
+    aimed: { ...FORGETS, deleted: ['Key', 'Table'] },
   },
   {
     promise: 7,
@@ -162,7 +163,7 @@ export const GUARDS = [
   {
     promise: 7,
     name: 'an update is journalled as sent before it is sent',
-    edit: ['await step.record({ update: { ...update, sent: true } });', ''],
+    edit: [/await step.record\([^;]*sent: true[^;]*;(?=\s*await clearTheWay)/, ''],
     suits: isPlain,
     aimed: { ...FORGETS, ...struckBy('crash', { writes: 1, steps: 99 }) },
   },
@@ -210,8 +211,8 @@ export const GUARDS = [
   {
     promise: 10,
     name: "a data holder's fixed property is never pinned",
-    edit: ["return { because: 'fixed-at-creation' };", ''],
-    suits: (plan) => isPlain(plan) && plan.template.Resources.Disk && plan.template.Resources.Table,
+    edit: FIXED_PIN,
+    suits: hasDiskAndTable,
     aimed: { ...FORGETS, deleted: ['Key', 'Table'] },
   },
   {
@@ -232,8 +233,8 @@ export const GUARDS = [
     promise: 11,
     name: 'the last phase verifies',
     edit: [/(?<=verifying: \{\s+isNeeded: \(operation\) =>)/, ' false &&'],
-    suits: (plan) => isPlain(plan) && losesOnly(plan, 'Events') && plan.template.Resources.Mapping,
-    aimed: { ...CURES, ...struckBy('delete again', { writes: 4, steps: 6 }) },
+    suits: (plan) => isPlain(plan) && plan.template.Resources.Logs && plan.template.Resources.Group,
+    aimed: { ...CURES, deleted: ['Logs', 'Group'], ...struckBy('delete again', { writes: 4 }) },
   },
   {
     promise: 11,
