@@ -67,6 +67,8 @@ export const itemFactsSchema = z.object({
   importers: z.array(z.string()),
   /** `with-host` is for something that hung on another deleted resource, and comes back with it. */
   recreation: z.enum(['by-name', 'with-host', 'redeploy']).optional(),
+  /** Only version 0.1 stored it: whether that version could take it out of the deployed template. */
+  editable: z.boolean().optional(),
   /** It exists, so references to it hold up no update. */
   isPresent: z.boolean().optional(),
   /** What would change if CloudFormation made it anew. */

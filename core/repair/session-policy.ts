@@ -85,7 +85,13 @@ function grantsForPhase(operation: Operation, place: Place, bucket: string | und
   return isWorking(phase) ? byPhase[phase]() : [];
 }
 
-const grantsOf = (items: OperationItem[]): Grant[] => items.flatMap(({ grants = [] }) => grants);
+/** A role gets its trust policy last, by a call that the grants which version 0.1 journalled do not name. */
+const withTrust = (grant: Grant): Grant =>
+  grant.Action.includes('iam:CreateRole')
+    ? { ...grant, Action: [...new Set([...grant.Action, 'iam:UpdateAssumeRolePolicy'])] }
+    : grant;
+
+const grantsOf = (items: OperationItem[]): Grant[] => items.flatMap(({ grants = [] }) => grants.map(withTrust));
 
 function policyWriter(place: Place) {
   const reads = { Effect: 'Allow', NotAction: guardedActions(place), Resource: '*' };

@@ -4,6 +4,8 @@ import { expect, it } from 'vitest';
 import { submitConsent } from '../../core/plans/consent/submit.ts';
 import { advance } from '../../core/repair/advance.ts';
 import { repairRoleStatements, sessionPolicyFor } from '../../core/repair/session-policy.ts';
+import { fixturesOf } from '../store/fixtures.ts';
+import { replay } from '../store/operations/replay.ts';
 import { openProduct } from '../support/product.ts';
 import { useRepairBench } from '../support/repair/bench.ts';
 import { scenarioNamed } from '../support/repair/scenarios.ts';
@@ -11,7 +13,7 @@ import * as t from '../support/repair/templates.ts';
 
 const bench = useRepairBench();
 const policy = (Statement) => JSON.stringify({ Version: '2012-10-17', Statement });
-const READS = ['cloudformation', 'dynamodb', 'iam', 'kms', 'lambda', 'sns', 'sqs'].flatMap((service) =>
+const READS = ['cloudformation', 'dynamodb', 'iam', 'kms', 'lambda', 's3', 'sns', 'sqs'].flatMap((service) =>
   ['Describe*', 'Get*', 'List*'].map((verb) => `${service}:${verb}`),
 );
 
@@ -65,6 +67,17 @@ it.each(
   await expect(narrowed.cloud.writer.continueRollback(stackId, [], 'token')).rejects.toMatchObject(denied);
   const other = { type: 'AWS::SSM::Parameter', physicalId: 'other', properties: t.parameter().Properties };
   await expect(narrowed.cloud.remedies.recreate(other, id, async () => {})).rejects.toMatchObject(denied);
+});
+
+it('is enough to finish a role whose grants version 0.1.0 journalled', async () => {
+  const recording = Object.fromEntries(fixturesOf('operations'))['0.1.0.json']['recreate a role and a bucket'];
+  const moment = recording.moments.find(({ state }) => state.startsWith('recreating'));
+  const { driver, id } = await replay(bench.sandbox, recording, moment);
+  const portsUnder = await createRepairRole(bench.sandbox, driver.ports.cloud.place);
+  for (let next = 'continue'; next !== 'stop'; ) {
+    ({ next } = await advance(id, await portsUnder(sessionPolicyFor(await driver.operation(id)), driver.ports)));
+  }
+  expect(await driver.operation(id)).toMatchObject({ phase: 'completed' });
 });
 
 it('names several resources in a step, and the step writes to no others', async () => {

@@ -10,6 +10,7 @@ import { exceptionRecords } from '../../core/properties/ignore/exceptions.ts';
 import { returnedPathRecords } from '../../core/properties/returned-paths.ts';
 import { rewriteRecords } from '../../core/properties/rewrites.ts';
 import { findingsRecords } from '../../core/records/findings.ts';
+import { incidentRecords } from '../../core/records/incidents.ts';
 import { inventoryRecords } from '../../core/records/inventory.ts';
 import { lockRecords } from '../../core/records/locks.ts';
 import { operationRecords } from '../../core/records/operations.ts';
@@ -40,6 +41,7 @@ export const READERS = {
   enrolments: through(enrolmentRecords),
   exceptions: through(exceptionRecords),
   findings: through(findingsRecords),
+  incidents: through(incidentRecords),
   inventory: through((store, account, region) => inventoryRecords(store, { account, region })),
   'kill-switch': readKillSwitch,
   locks: through(lockRecords),
