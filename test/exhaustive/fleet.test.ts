@@ -169,7 +169,11 @@ describe('a repair in a member account', () => {
     expect(writes.map(({ operation, caller }) => [operation, caller.sessionPolicies.length])).toEqual([
       ['CreateTopic', 1],
     ]);
-    expect(changesOf('Mended', 'Operation Changed').map(({ phase }) => phase)).toEqual(['recreating', 'completed']);
+    expect(changesOf('Mended', 'Operation Changed').map(({ phase }) => phase)).toEqual([
+      'recreating',
+      'verifying',
+      'completed',
+    ]);
     expect(changesOf('Mended', 'Findings Changed').at(-1).total).toBe(0);
   });
 

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll } from 'vitest';
 import { seedStack } from '../../../sandbox/cloudformation/seed.ts';
 import { startSandbox } from '../../../sandbox/start.ts';
-import { arrange } from '../../support/repair/scenarios.ts';
+import { arrangeFully } from '../../support/repair/crashes.ts';
 import * as t from '../../support/repair/templates.ts';
 import { openCliDoor } from './cli-door.ts';
 import { openServiceDoor } from './service-door.ts';
@@ -28,9 +28,8 @@ export function useDoor(name, options) {
       await door.begin();
       const region = sandbox.world.region();
       await seedStack(region, 'ScratchRole', { Resources: { Role: DEPLOY_ROLE } });
-      const scenario = typeof make === 'function' ? make(sandbox) : make;
       const roleArn = `arn:aws:iam::${region.account}:role/deploy`;
-      const ids = await arrange(sandbox, { ...scenario, options: { roleArn, ...scenario.options } });
+      const { scenario, ids } = await arrangeFully(sandbox, typeof make === 'function' ? { make } : make, { roleArn });
       await sandbox.settle();
       return { sandbox, door, scenario, ids };
     },

@@ -1,6 +1,8 @@
 import { expect, it } from 'vitest';
-import { consentFor, expectRepaired, STACK, scenarioNamed } from '../../support/repair/scenarios.ts';
+import { expectSurvived } from '../../support/repair/crashes.ts';
+import { consentFor, STACK, scenarioNamed } from '../../support/repair/scenarios.ts';
 import { useDoor } from './doors.ts';
+import { nestedRebuild } from './step-scenarios.ts';
 
 /** One for each verb and route. To cover another, name its scenario here. */
 const ENUMERATED = [
@@ -11,6 +13,13 @@ const ENUMERATED = [
   'recreate by a redeploy',
   'accept one change and revert another',
 ].map(scenarioNamed);
+
+/** Its many writes to the store are enumerated in process. Set EVERY_WRITE=1 to have them here too. */
+const NESTED = { name: 'rebuild in a nested stack', make: nestedRebuild };
+
+const isWanted = (scenario, { name }) =>
+  name.match(process.env.MISHAP ?? '') &&
+  (scenario !== NESTED || process.env.EVERY_WRITE === '1' || !name.includes('store write'));
 
 /**
  * Every mishap, from the record of a clean run. A death right after a write to the store leaves what a death right
@@ -85,26 +94,25 @@ function takeOver(sandbox, door, writesBefore, read) {
   };
 }
 
-async function survive(bench, scenario, mishap?) {
-  const { sandbox, door } = await bench.wedge(scenario);
+async function survive(bench, given, mishap?) {
+  const { sandbox, door, scenario } = await bench.wedge(given);
   const consent = await consentFor(door.observer, scenario);
   const check = mishap?.prepare(sandbox);
   const outcome = await door.consent(STACK, consent);
   const next = mishap ? undefined : mishapsOf(door);
   sandbox.faults.clear();
   await check?.();
-  await expectRepaired(sandbox, door.observer, scenario, outcome?.operation ?? (await door.recover(STACK, consent)));
-  expect(await door.observer.operations()).toHaveLength(1);
+  await expectSurvived(sandbox, door.observer, scenario, outcome?.operation ?? (await door.recover(STACK, consent)));
   return next;
 }
 
 export function enumerateMishaps(doorName) {
   const bench = useDoor(doorName, { withEvents: false });
-  it.for(ENUMERATED)(
+  it.for([...ENUMERATED, NESTED])(
     `$name survives every mishap through the ${doorName}`,
     { timeout: 1_800_000 },
     async (scenario, { annotate }) => {
-      const mishaps = (await survive(bench, scenario)).filter(({ name }) => name.match(process.env.MISHAP ?? ''));
+      const mishaps = (await survive(bench, scenario)).filter((mishap) => isWanted(scenario, mishap));
       expect(mishaps).not.toEqual([]);
       await annotate(`${mishaps.length} runs`);
       for (const mishap of mishaps) {

@@ -55,10 +55,30 @@ function doomed(sandbox, ports, mishap, at) {
   };
 }
 
+/** Breaks the stack. A scenario that has to prepare the sandbox first is given as `{ make }`. */
+export async function arrangeFully(sandbox, given, options = {}) {
+  const scenario = given.make?.(sandbox) ?? given;
+  const ids = await arrange(sandbox, { ...scenario, options: { ...options, ...scenario.options } });
+  await scenario.afterwards?.();
+  sandbox.calls.length = 0;
+  return { scenario, ids };
+}
+
+/** However often it was cut off, the operation has passed through each of its phases, and ends as its scenario says. */
+export async function expectSurvived(sandbox, driver, scenario, operation) {
+  const passed = new Set(operation.history.map(({ phase }) => phase));
+  expect([...passed].slice(0, scenario.phases.length + 1), operation.deferral?.explanation).toEqual([
+    'capturing',
+    ...scenario.phases,
+  ]);
+  await (scenario.expectEnd ?? expectRepaired)(sandbox, driver, scenario, operation);
+  expect(await driver.operations()).toHaveLength(1);
+}
+
 /** Runs a scenario with one mishap, recovers as a person would, and checks the end state. Gives the writes it made. */
-async function surviveMishap(sandbox, scenario, mishap, at) {
+async function surviveMishap(sandbox, given, mishap, at) {
   sandbox.reset();
-  await arrange(sandbox, scenario);
+  const { scenario } = await arrangeFully(sandbox, given);
   // A dead process does not retry, so a kill need not wait for the SDK's backoff.
   const ports = await openProduct(sandbox, { connection: { maxAttempts: mishap === 'reply lost' ? 4 : 1 } });
   const driver = driverOn(ports);
@@ -76,20 +96,19 @@ async function surviveMishap(sandbox, scenario, mishap, at) {
     const [started] = await driver.operations();
     operation = started ? await driver.resume(started.id) : await driver.consent(STACK, consent);
   }
-  await expectRepaired(sandbox, driver, scenario, operation);
-  expect(await driver.operations()).toHaveLength(1);
+  await expectSurvived(sandbox, driver, scenario, operation);
   return process.writes;
 }
 
-/** Meets every write that `isWanted` with every mishap in turn. Gives the number of runs. */
-export async function surviveEveryMishap(sandbox, scenario, isWanted = (_label) => true) {
+/** Meets every write with each mishap that `isWanted`, in turn. Gives the number of runs. */
+export async function surviveEveryMishap(sandbox, scenario, isWanted = (_label, _mishap) => true) {
   const writes = await surviveMishap(sandbox, scenario, 'reply lost', -1);
   let runs = 0;
   for (const [at, label] of writes.entries()) {
-    for (const mishap of isWanted(label) ? MISHAPS : []) {
-      await surviveMishap(sandbox, scenario, mishap, at).catch((error) => {
-        throw new Error(`${mishap} at write ${at} (${label}): ${error.message}`, { cause: error });
-      });
+    for (const mishap of MISHAPS.filter((one) => isWanted(label, one))) {
+      const name = `${mishap} at write ${at} (${label})`;
+      if (!name.match(process.env.MISHAP ?? '')) continue;
+      await surviveMishap(sandbox, scenario, mishap, at).catch((error) => expect.soft(error, name).toBeUndefined());
       runs++;
     }
   }
