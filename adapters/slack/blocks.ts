@@ -44,6 +44,17 @@ export function section(lines: string[]): SectionBlock {
   return { type: 'section', text: asPlain(text.slice(0, -1)) };
 }
 
+/** As many sections as it takes to leave nothing out. */
+export function wholeSections(lines: string[]): SectionBlock[] {
+  const blocks: SectionBlock[] = [];
+  for (let rest = lines.map(printable).join('\n'); rest; ) {
+    const text = rest.slice(0, MAX_SECTION).replace(/[\ud800-\udbff]$/, '');
+    blocks.push({ type: 'section', text: asPlain(text) });
+    rest = rest.slice(text.length);
+  }
+  return blocks;
+}
+
 function blockOf(part: Part): KnownBlock {
   if ('people' in part) {
     const people = part.people.slice(0, 9).map((person) => {

@@ -1,4 +1,10 @@
-import { type InteractionPorts, openTarget, searchGroup, submitPage } from '../../core/hub/chat/interact.ts';
+import {
+  type InteractionPorts,
+  openTarget,
+  searchGroup,
+  submitApproval,
+  submitPage,
+} from '../../core/hub/chat/interact.ts';
 import { slackApprover } from '../../core/hub/chat/people.ts';
 import { servedRequests } from '../../core/hub/chat/records.ts';
 import { plain } from './blocks.ts';
@@ -40,7 +46,10 @@ async function answer(payload: Payload, approver: string, ports: EndpointPorts):
     }
     case 'view_submission': {
       const { private_metadata: draft, state } = payload.view;
-      const result = await submitPage(approver, draft, answersOf(state.values), ports);
+      const result =
+        'shown' in draft
+          ? await submitApproval(approver, draft, ports)
+          : await submitPage(approver, draft, answersOf(state.values), ports);
       if (!('mistakes' in result)) return { response_action: 'update', view: viewOf(result) };
       const errors = Object.fromEntries(result.mistakes.map((mistake) => [fieldId(mistake), mistake.message]));
       return { response_action: 'errors', errors };

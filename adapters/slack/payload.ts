@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { approvalDraftSchema } from '../../core/hub/chat/approval.ts';
 import { type Answers, draftSchema } from '../../core/hub/chat/form.ts';
 import { ANSWER_ACTION, fieldId, REMOVAL_BLOCK } from './views.ts';
 
@@ -23,7 +24,14 @@ const sender = z.object({
 });
 
 const button = z
-  .object({ value: jsonOf(z.union([z.object({ digest }), z.object({ groupKey: digest, memberId: digest })])) })
+  .object({
+    value: jsonOf(
+      z.union([
+        z.object({ digest, approve: z.literal(true).optional() }),
+        z.object({ groupKey: digest, memberId: digest }),
+      ]),
+    ),
+  })
   .transform(({ value }) => value);
 
 const menuChoice = z
@@ -48,7 +56,10 @@ const payloadSchema = jsonOf(
     sender.extend({ type: z.literal('block_suggestion'), block_id: digest, value: z.string() }),
     sender.extend({
       type: z.literal('view_submission'),
-      view: z.object({ private_metadata: jsonOf(draftSchema), state: z.object({ values: inputs }) }),
+      view: z.object({
+        private_metadata: jsonOf(z.union([draftSchema, approvalDraftSchema])),
+        state: z.object({ values: inputs }),
+      }),
     }),
   ]),
 );

@@ -1,8 +1,9 @@
 import type { InputBlock, KnownBlock, ModalView } from '@slack/types';
+import type { Confirmation } from '../../core/hub/chat/approval.ts';
 import type { Form, Mistake, Question } from '../../core/hub/chat/form.ts';
 import type { Screen } from '../../core/hub/chat/interact.ts';
 import { DEFAULT_ACCEPT_DAYS, MAX_REASON_LENGTH } from '../../core/plans/consent/request.ts';
-import { blocksOf, plain, section } from './blocks.ts';
+import { blocksOf, plain, section, wholeSections } from './blocks.ts';
 
 export const ANSWER_ACTION = 'answer';
 export const REMOVAL_BLOCK = 'removal';
@@ -57,24 +58,29 @@ const REASON_INPUT: InputBlock = {
   element: { type: 'plain_text_input', action_id: ANSWER_ACTION, max_length: MAX_REASON_LENGTH },
 };
 
-function formView({ draft, intro, questions, isLastPage, offersRemoval, asksReason }: Form): ModalView {
-  return {
-    type: 'modal',
-    title: plain('Consent to a repair', MAX_TITLE),
-    submit: plain(isLastPage ? 'Submit' : 'Next', MAX_TITLE),
-    close: plain('Cancel', MAX_TITLE),
-    private_metadata: JSON.stringify(draft),
-    blocks: [
-      section(intro),
-      ...questions.flatMap(questionBlocks),
-      ...(offersRemoval ? [REMOVAL_INPUT] : []),
-      ...(asksReason ? [REASON_INPUT] : []),
-    ],
-  };
-}
+const dialog = (title: string, submit: string, draft: object, blocks: KnownBlock[]): ModalView => ({
+  type: 'modal',
+  title: plain(title, MAX_TITLE),
+  submit: plain(submit, MAX_TITLE),
+  close: plain('Cancel', MAX_TITLE),
+  private_metadata: JSON.stringify(draft),
+  blocks,
+});
+
+const formView = ({ draft, intro, questions, isLastPage, offersRemoval, asksReason }: Form): ModalView =>
+  dialog('Consent to a repair', isLastPage ? 'Submit' : 'Next', draft, [
+    section(intro),
+    ...questions.flatMap(questionBlocks),
+    ...(offersRemoval ? [REMOVAL_INPUT] : []),
+    ...(asksReason ? [REASON_INPUT] : []),
+  ]);
+
+const confirmationView = ({ draft, intro, resources, isLastPage }: Confirmation): ModalView =>
+  dialog('Approve this repair?', isLastPage ? 'Approve' : 'Next', draft, [intro, ...resources].flatMap(wholeSections));
 
 export function viewOf(screen: Screen): ModalView {
   if ('form' in screen) return formView(screen.form);
+  if ('confirmation' in screen) return confirmationView(screen.confirmation);
   const [title, close] = [plain('Unwedge', MAX_TITLE), plain('Close', MAX_TITLE)];
   return { type: 'modal', title, close, blocks: blocksOf(screen.notice) };
 }

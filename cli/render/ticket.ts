@@ -5,7 +5,7 @@ import type { Ticket, TicketItem } from '../../core/model/ticket.ts';
 import { isPropertyTicket } from '../../core/model/ticket.ts';
 import type { Verb } from '../../core/model/verbs.ts';
 import { VERBS } from '../../core/model/verbs.ts';
-import { SHORT_DIGEST_LENGTH } from '../../core/plans/consent/request.ts';
+import { recommendsRepair, SHORT_DIGEST_LENGTH } from '../../core/plans/consent/request.ts';
 import { planPreferring } from '../../core/plans/tickets/offer.ts';
 import { type Line, toned } from '../terminal.ts';
 import { differenceLines, fields } from './phrases.ts';
@@ -93,7 +93,7 @@ function consentCommands(ticket: Ticket, view: View): ConsentCommand[] {
 }
 
 function approvalCommand(ticket: Ticket, view: View): string | undefined {
-  if (ticket.items.every(({ recommended }) => recommended === 'leave')) return undefined;
+  if (!recommendsRepair(ticket)) return undefined;
   return repairCommandFor(ticket, view, '--approve', ticket.digest.slice(0, SHORT_DIGEST_LENGTH));
 }
 

@@ -49,7 +49,7 @@ export interface Mistake {
 }
 
 /** An order that the digest fixes, which that of the stored items is not. */
-const inOrder = ({ items }: Ticket): TicketItem[] =>
+export const inOrder = ({ items }: Ticket): TicketItem[] =>
   items.toSorted(
     (a, b) => Number(b.facts.recoverable) - Number(a.facts.recoverable) || (a.logicalId < b.logicalId ? -1 : 1),
   );
@@ -60,24 +60,32 @@ function nameToType({ consentName, logicalId }: TicketItem, { stackName }: Ticke
   return isTypable ? consentName : qualifiedName(stackName, logicalId);
 }
 
-function questionOf(item: TicketItem, index: number, ticket: Ticket, waiting: Choice[]): Question {
+export function factLines(item: TicketItem, waiting: Choice[]): string[] {
   const earlier = waiting.flatMap(({ verbs }) => verbs.find(({ logicalId }) => logicalId === item.logicalId) ?? []);
+  return labelled({
+    Name: item.physicalId,
+    'Another approver chose': [...new Set(earlier.map(({ verb }) => verb))].join(', '),
+    'Recoverable until': item.recoverableUntil,
+    Lost: item.whatIsLost,
+    Evidence: item.evidence,
+    Differs: item.differences?.map(({ path }) => path).join(', '),
+    'Used by': dependantNames(item.dependants),
+  });
+}
+
+export const introOf = (ticket: Ticket, from: number, end: number, waiting: Choice[]): string[] => [
+  `${whereIs(ticket)} (${ticket.stackStatus})`,
+  `Digest: ${ticket.digest}`,
+  ...(ticket.items.length > end - from ? [`Resources ${from + 1} to ${end} of ${ticket.items.length}.`] : []),
+  ...(waiting.some(({ converge }) => converge === 'now') ? ['Another approver chose removal now.'] : []),
+];
+
+function questionOf(item: TicketItem, index: number, ticket: Ticket, waiting: Choice[]): Question {
   const destructive = item.verbs.filter((verb) => VERB_RULES[verb].givesSomethingUp);
   return {
     index,
     heading: `${item.logicalId} (${item.resourceType})`,
-    lines: [
-      ...labelled({
-        Name: item.physicalId,
-        'Another approver chose': [...new Set(earlier.map(({ verb }) => verb))].join(', '),
-        'Recoverable until': item.recoverableUntil,
-        Lost: item.whatIsLost,
-        Evidence: item.evidence,
-        Differs: item.differences?.map(({ path }) => path).join(', '),
-        'Used by': dependantNames(item.dependants),
-      }),
-      ...item.withheld.map(({ verb, explanation }) => `No ${verb}: ${explanation}`),
-    ],
+    lines: [...factLines(item, waiting), ...item.withheld.map(({ verb, explanation }) => `No ${verb}: ${explanation}`)],
     verbs: item.verbs.map((verb) => ({ verb, steps: item.steps[verb]?.join(' ') ?? '' })),
     confirmation: destructive.length > 0 ? { name: nameToType(item, ticket), verbs: destructive } : undefined,
   };
@@ -91,12 +99,7 @@ export function formFor(ticket: Ticket, chosen: string, waiting: Choice[]): Form
   const isLastPage = end >= items.length;
   return {
     draft: { digest, chosen },
-    intro: [
-      `${whereIs(ticket)} (${ticket.stackStatus})`,
-      `Digest: ${digest}`,
-      ...(items.length > page.length ? [`Resources ${chosen.length + 1} to ${end} of ${items.length}.`] : []),
-      ...(waiting.some(({ converge }) => converge === 'now') ? ['Another approver chose removal now.'] : []),
-    ],
+    intro: introOf(ticket, chosen.length, end, waiting),
     questions: page.map((item, offset) => questionOf(item, chosen.length + offset, ticket, waiting)),
     isLastPage,
     offersRemoval: isLastPage && items.some(({ verbs }) => verbs.includes('forget')),

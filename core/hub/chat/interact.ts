@@ -1,14 +1,17 @@
+import type { Ticket } from '../../model/ticket.ts';
 import { isDrift } from '../../model/verdict.ts';
+import type { Consent } from '../../plans/consent/submit.ts';
 import { readWhole } from '../../records/collection.ts';
 import { readTicket } from '../../records/tickets.ts';
 import { repairBarrier } from '../repairs/repair-barrier.ts';
 import { type ConsentHub, takeConsent } from '../repairs/take-consent.ts';
+import { type ApprovalDraft, type Confirmation, confirmationFor } from './approval.ts';
 import { type Answers, type Draft, type Form, formFor, type Mistake, readPage, verbsIn } from './form.ts';
 import { listMembers } from './groups.ts';
 import { NOT_AN_APPROVER, NOTHING_OPEN, outcomeNotice } from './notices.ts';
 import { isSlackApprover } from './people.ts';
 import type { Card, ChatHub, Target } from './ports.ts';
-import { choices, keptUntil, members } from './records.ts';
+import { type Choice, choices, keptUntil, members } from './records.ts';
 import { stackCard } from './stack-card.ts';
 import { choiceId, readStory } from './story.ts';
 
@@ -17,12 +20,12 @@ export interface InteractionPorts extends ChatHub, ConsentHub {
   refresh(stackId: string): Promise<void>;
 }
 
-export type Screen = { form: Form } | { notice: Card };
+export type Screen = { form: Form } | { confirmation: Confirmation } | { notice: Card };
 
 /** What a person sees after pressing a button. It changes nothing. */
 export async function openTarget(approver: string, target: Target, ports: ChatHub): Promise<Screen> {
   if (!isSlackApprover(ports.slack, approver)) return { notice: NOT_AN_APPROVER };
-  if ('digest' in target) return openTicket(target.digest, ports);
+  if ('digest' in target) return openTicket(target.digest, ports, target.approve ? 0 : undefined);
   const member = await readWhole(members(ports.store, target.groupKey), target.memberId);
   if (!member) return { notice: NOTHING_OPEN };
   const story = await readStory(member.stackId, ports.store);
@@ -32,7 +35,8 @@ export async function openTarget(approver: string, target: Target, ports: ChatHu
   };
 }
 
-async function openTicket(digest: string, ports: ChatHub): Promise<Screen> {
+/** The dialog, or with `approvalFrom` the confirmation of an approval, from that resource on. */
+async function openTicket(digest: string, ports: ChatHub, approvalFrom?: number): Promise<Screen> {
   const ticket = await readTicket(digest, ports);
   if (!ticket) return { notice: outcomeNotice({ kind: 'unknown-ticket' }) };
   if (ticket.state !== 'open') return { notice: outcomeNotice({ kind: 'stale', state: ticket.state }) };
@@ -40,6 +44,10 @@ async function openTicket(digest: string, ports: ChatHub): Promise<Screen> {
     readStory(ticket.stackId, ports.store),
     repairBarrier(ticket, ports),
   ]);
+  if (approvalFrom !== undefined) {
+    if (barrier) return { notice: outcomeNotice({ kind: 'barred', barrier }) };
+    return { confirmation: confirmationFor(ticket, approvalFrom, waiting) };
+  }
   const form = formFor(ticket, '', waiting);
   const warning = barrier ? [`It can only be declined for now. ${barrier.detail} ${barrier.cure}`] : [];
   return { form: { ...form, intro: [...form.intro, ...warning] } };
@@ -59,8 +67,7 @@ export async function submitPage(
   answers: Answers,
   ports: InteractionPorts,
 ): Promise<Screen | { mistakes: Mistake[] }> {
-  const isApprover = (person: string) => isSlackApprover(ports.slack, person);
-  if (!isApprover(approver)) return { notice: NOT_AN_APPROVER };
+  if (!isSlackApprover(ports.slack, approver)) return { notice: NOT_AN_APPROVER };
   const ticket = await readTicket(draft.digest, ports);
   if (!ticket) return { notice: outcomeNotice({ kind: 'unknown-ticket' }) };
   const form = formFor(ticket, draft.chosen, []);
@@ -74,15 +81,32 @@ export async function submitPage(
   }
   const remediate = chosen.map(({ item, verb }) => ({ name: item.consentName, verb }));
   const converge = answers.removeNow && chosen.some(({ verb }) => verb === 'forget') ? 'now' : 'deploy';
+  const verbs = chosen.map(({ item, verb }) => ({ logicalId: item.logicalId, verb }));
+  return giveConsent(ticket, { remediate, converge, approver, reason: answers.reason }, verbs, ports);
+}
+
+/** Takes one page of a confirmation. The last is the approval. */
+export async function submitApproval(approver: string, draft: ApprovalDraft, ports: InteractionPorts): Promise<Screen> {
+  if (!isSlackApprover(ports.slack, approver)) return { notice: NOT_AN_APPROVER };
+  const ticket = await readTicket(draft.digest, ports);
+  if (!ticket || draft.shown < ticket.items.length) return openTicket(draft.digest, ports, draft.shown);
+  const verbs = ticket.items.map(({ logicalId, recommended }) => ({ logicalId, verb: recommended }));
+  return giveConsent(ticket, { approve: true, remediate: [], converge: 'deploy', approver }, verbs, ports);
+}
+
+/** `verbs` are kept for a second approver to read. */
+async function giveConsent(
+  ticket: Ticket,
+  consent: Omit<Consent, 'digest'>,
+  verbs: Choice['verbs'],
+  ports: InteractionPorts,
+): Promise<Screen> {
+  const isApprover = (person: string) => isSlackApprover(ports.slack, person);
   const approversNeeded = ports.slack.twoApprovers ? 2 : 1;
-  const outcome = await takeConsent(
-    ticket,
-    { remediate, converge, approver, reason: answers.reason },
-    { ...ports, isApprover, approversNeeded },
-  );
+  const outcome = await takeConsent(ticket, consent, { ...ports, isApprover, approversNeeded });
   if (outcome.kind === 'awaiting-approver') {
-    const verbs = chosen.map(({ item, verb }) => ({ logicalId: item.logicalId, verb }));
-    const choice = { approver, verbs, converge, expiresAt: keptUntil(ports.clock) } as const;
+    const { approver, converge } = consent;
+    const choice = { approver, verbs, converge, expiresAt: keptUntil(ports.clock) };
     await choices(ports.store).put(choiceId(ticket.digest, approver), choice);
     await ports.refresh(ticket.stackId);
   }

@@ -4,8 +4,8 @@ import type { Hub } from '../ports.ts';
 
 export type SlackConfig = NonNullable<Config['slack']>;
 
-/** What a button or a menu opens: one exact ticket, or whatever is open now for a stack in a summary. */
-export type Target = { digest: string } | { groupKey: string; memberId: string };
+/** What a button or a menu opens: one exact ticket, to review or to approve, or whatever is open now for a stack in a summary. */
+export type Target = { digest: string; approve?: true } | { groupKey: string; memberId: string };
 
 /** Every string is plain text, and may hold anything that a user can name a resource. */
 export type Part =

@@ -5,6 +5,7 @@ import { counted, dependantNames, staleWords } from '../../model/phrases.ts';
 import { placeOfStack } from '../../model/place.ts';
 import { shellCommand } from '../../model/shell.ts';
 import type { Deferral, Ticket } from '../../model/ticket.ts';
+import { recommendsRepair } from '../../plans/consent/request.ts';
 import type { FindingView } from '../scans/staleness.ts';
 import type { Card, Part } from './ports.ts';
 import type { Choice } from './records.ts';
@@ -70,10 +71,15 @@ function choicePart({ approver, verbs, converge }: Choice): Part {
 }
 
 function ticketParts({ digest, items, declined }: Ticket, waiting: Choice[]): Part[] {
+  const approval: Part = {
+    lines: [`Recommended: ${tally(items.map(({ recommended }) => recommended))}.`],
+    button: { label: 'Approve', target: { digest, approve: true } },
+  };
   const lines = [`Ticket ${digest.slice(0, 12)} offers a repair for ${counted(items.length, 'resource')}.`];
   const decline = declined && waiting.length === 0;
   return [
     { lines, button: { label: 'Review', target: { digest } } },
+    ...(recommendsRepair({ items }) ? [approval] : []),
     ...(decline ? [{ people: [declined.by], text: 'declined it. Nothing was changed.' }] : []),
     ...waiting.slice(-5).map(choicePart),
   ];

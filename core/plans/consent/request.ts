@@ -59,6 +59,9 @@ export function checkApprovals(digests: readonly string[], remediate: readonly N
 export const recommendedConsent = ({ items }: Pick<Ticket, 'items'>): NamedVerb[] =>
   items.map(({ consentName, recommended }) => ({ name: consentName, verb: recommended }));
 
+export const recommendsRepair = ({ items }: Pick<Ticket, 'items'>): boolean =>
+  items.some(({ recommended }) => recommended !== 'leave');
+
 /** Splits `NAME=VERB` at the last `=`, because names can hold one and verbs cannot. */
 export function parseNamedVerb(text: string): NamedVerb {
   const split = text.lastIndexOf('=');
