@@ -40,7 +40,7 @@ it('shows the plan and the loss, and repairs the stack once that is confirmed', 
   aws.pass(61);
   const ended = await driverOn(aws.ports).resume(started[0].id);
   expect([ended.phase, ended.deferral]).toEqual(['completed', undefined]);
-  expect((await aws.scan()).result).toBe('no-drift');
+  expect((await aws.scan()).result).toBe('no-drift-detected');
 });
 
 it('has no button where nothing is recommended', async () => {
