@@ -1,7 +1,7 @@
 import { ACMClient, DescribeCertificateCommand, KeyAlgorithm, paginateListCertificates } from '@aws-sdk/client-acm';
+import { answers } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { arnOf, defineService } from './runner/declaration.ts';
-import { answers } from './runner/reading.ts';
 
 export const service = defineService<ACMClient>({
   client: ACMClient,

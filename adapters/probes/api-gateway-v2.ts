@@ -12,11 +12,11 @@ import {
   GetStagesCommand,
 } from '@aws-sdk/client-apigatewayv2';
 import { pagedByNextToken } from '../aws/paging.ts';
+import { answers } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { amongChildren } from './runner/children.ts';
 import { defineService } from './runner/declaration.ts';
-import { answers } from './runner/reading.ts';
-import type { Subject } from './runner/subject.ts';
+import type { ProbedResource } from './runner/probed-resource.ts';
 
 type Client = ApiGatewayV2Client;
 
@@ -27,7 +27,7 @@ const named = { actions: ['apigateway:GET'], goneOn: ['NotFoundException'] };
 const generated = { ...named, id: ID, idIsNeverReissued: true };
 const inApi = { ...generated, needs: ['ApiId'] };
 
-const apiOf = ({ text }: Subject) => text('ApiId', ID);
+const apiOf = ({ text }: ProbedResource) => text('ApiId', ID);
 
 function inItsApi<Item>(
   fetch: (aws: Client, query: { ApiId: string; MaxResults: string; NextToken?: string }) => Promise<{ Items?: Item[] }>,

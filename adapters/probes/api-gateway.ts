@@ -16,10 +16,10 @@ import {
   paginateGetUsagePlans,
 } from '@aws-sdk/client-api-gateway';
 import { firstOf } from '../aws/paging.ts';
+import { answers, PRESENT, presentIf } from './runner/answer.ts';
 import { type Batch, listOf } from './runner/bulk.ts';
 import { defineService, OPAQUE_ID } from './runner/declaration.ts';
-import { answers, PRESENT, presentIf } from './runner/reading.ts';
-import type { Subject } from './runner/subject.ts';
+import type { ProbedResource } from './runner/probed-resource.ts';
 
 const ID = /^[a-z\d]{5,12}$/;
 const DOMAIN = /^[a-z\d*][a-z\d.-]+$/;
@@ -28,7 +28,7 @@ const named = { actions: ['apigateway:GET'], goneOn: ['NotFoundException'] };
 const generated = { ...named, id: ID, idIsNeverReissued: true };
 const inApi = { ...generated, needs: ['RestApiId'] };
 
-const apiOf = ({ text }: Subject) => text('RestApiId', ID);
+const apiOf = ({ text }: ProbedResource) => text('RestApiId', ID);
 
 async function stagesOf(aws: APIGatewayClient, restApiId: string) {
   return (await aws.send(new GetStagesCommand({ restApiId }))).item ?? [];
@@ -47,7 +47,7 @@ const resourcesAndMethods: Batch<APIGatewayClient> = {
 };
 
 /** The physical id of a newer method is `api|resource|verb`; of an older one, opaque. */
-function methodOf(subject: Subject) {
+function methodOf(subject: ProbedResource) {
   const [, restApiId, resourceId, httpMethod] = /^([a-z\d]+)\|([a-z\d]+)\|([A-Za-z]+)$/.exec(subject.id) ?? [];
   return {
     restApiId: restApiId ?? apiOf(subject),

@@ -6,16 +6,16 @@ import {
   GetResolverCommand,
   paginateListGraphqlApis,
 } from '@aws-sdk/client-appsync';
+import { answers } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { arnOf, defineService, OPAQUE_ID } from './runner/declaration.ts';
-import { answers } from './runner/reading.ts';
-import type { Subject } from './runner/subject.ts';
+import type { ProbedResource } from './runner/probed-resource.ts';
 
 const API = /^(?:arn:[\w-]+:appsync:[\w-]+:\d{12}:apis\/)?([a-z\d-]{20,40})$/;
 const common = { goneOn: ['NotFoundException'] };
 
 const getApi = (aws: AppSyncClient, apiId: string) => answers(aws.send(new GetGraphqlApiCommand({ apiId })));
-const schemaApi = ({ text }: Subject) => text('ApiId', API);
+const schemaApi = ({ text }: ProbedResource) => text('ApiId', API);
 
 const api = {
   ...common,

@@ -5,10 +5,10 @@ import {
   paginateDescribePolicies,
 } from '@aws-sdk/client-auto-scaling';
 import { allOf } from '../aws/paging.ts';
-import { listOf, type Sighting } from './runner/bulk.ts';
+import { gone, present, presentIf } from './runner/answer.ts';
+import { type ListedEntry, listOf } from './runner/bulk.ts';
 import { arnOf, defineService } from './runner/declaration.ts';
-import { gone, present, presentIf } from './runner/reading.ts';
-import type { Subject } from './runner/subject.ts';
+import type { ProbedResource } from './runner/probed-resource.ts';
 
 const MaxRecords = 100;
 const NAME = /^[^:]+$/;
@@ -17,14 +17,14 @@ const NAME = /^[^:]+$/;
 function byName<Page>(
   call: string,
   pagesOf: (client: AutoScalingClient, names?: string[]) => AsyncIterable<Page>,
-  sightings: (page: Page) => Sighting[] | undefined,
+  sightings: (page: Page) => ListedEntry[] | undefined,
 ) {
   const readNamed = (aws: AutoScalingClient, names: string[]) => allOf(pagesOf(aws, names), sightings);
   return {
     actions: [`autoscaling:${call}`],
     call,
     goneOn: [],
-    async read(aws: AutoScalingClient, { id }: Subject) {
+    async read(aws: AutoScalingClient, { id }: ProbedResource) {
       const [shown] = await readNamed(aws, [id]);
       return typeof shown === 'object' ? shown[1] : presentIf(shown);
     },

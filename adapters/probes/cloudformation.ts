@@ -6,9 +6,9 @@ import {
 } from '@aws-sdk/client-cloudformation';
 import { isAwsError } from '../aws/errors.ts';
 import { firstOf } from '../aws/paging.ts';
+import { gone, secondCall, unlessState } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { arnOf, defineService } from './runner/declaration.ts';
-import { gone, secondCall, unlessState } from './runner/reading.ts';
 
 const StackStatusFilter = Object.values(StackStatus).filter((status) => status !== 'DELETE_COMPLETE');
 

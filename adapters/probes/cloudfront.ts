@@ -5,9 +5,9 @@ import {
   GetOriginAccessControlCommand,
   paginateListDistributions,
 } from '@aws-sdk/client-cloudfront';
+import { answers } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService, UUID } from './runner/declaration.ts';
-import { answers } from './runner/reading.ts';
 
 const generated = { idIsNeverReissued: true, id: /^[A-Z\d]{10,16}$/ };
 

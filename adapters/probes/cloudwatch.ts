@@ -11,9 +11,9 @@ import { arnIn } from '../../core/model/place.ts';
 import { own } from '../../core/model/values.ts';
 import { isAfter } from '../../core/stacks/written.ts';
 import { allOf, firstOf } from '../aws/paging.ts';
-import { listOf, type Sighting } from './runner/bulk.ts';
+import { ambiguous, answers, gone, goneOn, PRESENT, present, presentIf, secondCall } from './runner/answer.ts';
+import { type ListedEntry, listOf } from './runner/bulk.ts';
 import { defineService, type Probe } from './runner/declaration.ts';
-import { ambiguous, answers, gone, goneOn, PRESENT, present, presentIf, secondCall } from './runner/reading.ts';
 
 type Kind = 'MetricAlarm' | 'CompositeAlarm';
 
@@ -65,7 +65,7 @@ function alarmOf(kind: Kind): Probe<CloudWatchClient> {
   };
 }
 
-const sightings = (page: DescribeAlarmsOutput): Sighting[] =>
+const sightings = (page: DescribeAlarmsOutput): ListedEntry[] =>
   alarmsIn(page).map(({ name, changed }) => [name, { ...PRESENT, changedAt: changed?.toISOString() }]);
 const alarmList = listOf('DescribeAlarms', (aws: CloudWatchClient) => alarmPages(aws), sightings);
 const alarmBatch = {

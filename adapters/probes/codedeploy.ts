@@ -4,10 +4,10 @@ import {
   paginateListApplications,
   paginateListDeploymentGroups,
 } from '@aws-sdk/client-codedeploy';
+import { answers } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { amongChildren } from './runner/children.ts';
 import { defineService } from './runner/declaration.ts';
-import { answers } from './runner/reading.ts';
 
 const NAME = /^[\w+=,.@ -]+$/;
 const common = { id: NAME, goneOn: ['ApplicationDoesNotExistException'] };

@@ -4,17 +4,17 @@ import {
   paginateListUserPoolClients,
   paginateListUserPools,
 } from '@aws-sdk/client-cognito-identity-provider';
+import { answers } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { amongChildren } from './runner/children.ts';
 import { defineService } from './runner/declaration.ts';
-import { answers } from './runner/reading.ts';
-import { requireHere, type Subject } from './runner/subject.ts';
+import { type ProbedResource, requireHere } from './runner/probed-resource.ts';
 
 const POOL_ID = /^[a-z\d-]+_[a-zA-Z\d]+$/;
 const MaxResults = 60;
 
 /** A pool's id starts with its region. */
-function here({ place }: Subject, poolId: string): string {
+function here({ place }: ProbedResource, poolId: string): string {
   requireHere(place, { region: poolId.split('_')[0] });
   return poolId;
 }

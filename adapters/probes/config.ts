@@ -3,9 +3,9 @@ import {
   DescribeConfigRulesCommand,
   paginateDescribeConfigRules,
 } from '@aws-sdk/client-config-service';
+import { unlessState } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService } from './runner/declaration.ts';
-import { unlessState } from './runner/reading.ts';
 
 // DELETING_RESULTS is a live rule whose evaluations are being cleared.
 const judge = (rule?: { ConfigRuleState?: string }) => unlessState(rule?.ConfigRuleState, ['DELETING']);

@@ -5,9 +5,9 @@ import {
   paginateListTables,
 } from '@aws-sdk/client-dynamodb';
 import { allOf, pagedByNextToken } from '../aws/paging.ts';
+import { present, tagsOfSuspect, unlessState } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService, type Probe } from './runner/declaration.ts';
-import { present, tagsOfSuspect, unlessState } from './runner/reading.ts';
 
 const table: Probe<DynamoDBClient> = {
   actions: ['dynamodb:DescribeTable', 'dynamodb:ListTables', 'dynamodb:ListTagsOfResource'],

@@ -4,9 +4,9 @@ import {
   ListTagsForResourceCommand,
   paginateDescribeRepositories,
 } from '@aws-sdk/client-ecr';
+import { present, tagsOfSuspect } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService } from './runner/declaration.ts';
-import { present, tagsOfSuspect } from './runner/reading.ts';
 
 export const service = defineService<ECRClient>({
   client: ECRClient,

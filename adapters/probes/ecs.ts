@@ -8,10 +8,10 @@ import {
 } from '@aws-sdk/client-ecs';
 import { isAwsError } from '../aws/errors.ts';
 import { firstOf } from '../aws/paging.ts';
+import { ambiguous, gone, type ProbeAnswer, secondCall, unlessState } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { arnOf, defineService } from './runner/declaration.ts';
-import { ambiguous, gone, type Reading, secondCall, unlessState } from './runner/reading.ts';
-import type { Subject } from './runner/subject.ts';
+import type { ProbedResource } from './runner/probed-resource.ts';
 
 const CLUSTER = /^(?:arn:[\w-]+:ecs:[\w-]+:\d{12}:cluster\/)?([\w-]+)$/;
 
@@ -19,13 +19,13 @@ const judge = ({ status }: { status?: string }) =>
   unlessState(status, ['INACTIVE', 'DRAINING', 'DEPROVISIONING', 'DELETE_IN_PROGRESS']);
 
 /** ECS reports a missing resource in a successful reply, beside other reasons that prove nothing. */
-function judgeReply(found: { status?: string } | undefined, failures: Failure[] | undefined): Reading {
+function judgeReply(found: { status?: string } | undefined, failures: Failure[] | undefined): ProbeAnswer {
   if (found) return judge(found);
   return failures?.[0]?.reason === 'MISSING' ? gone('reports it MISSING') : ambiguous('neither shows nor misses it');
 }
 
 /** Older ARNs lack the cluster, and the wrong cluster reports a live service as missing. */
-function clusterOf({ id, optionalText }: Subject): string {
+function clusterOf({ id, optionalText }: ProbedResource): string {
   return /:service\/([\w-]+)\//.exec(id)?.[1] ?? optionalText('Cluster', CLUSTER) ?? 'default';
 }
 

@@ -5,9 +5,9 @@ import {
   EFSClient,
   paginateDescribeFileSystems,
 } from '@aws-sdk/client-efs';
+import { unlessState } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService } from './runner/declaration.ts';
-import { unlessState } from './runner/reading.ts';
 
 const judge = (item?: { LifeCycleState?: string }) => unlessState(item?.LifeCycleState, ['deleting', 'deleted']);
 

@@ -7,9 +7,9 @@ import {
   paginateDescribeLoadBalancers,
   paginateDescribeTargetGroups,
 } from '@aws-sdk/client-elastic-load-balancing-v2';
+import { answers } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { arnOf, defineService } from './runner/declaration.ts';
-import { answers } from './runner/reading.ts';
 
 const PageSize = 400;
 

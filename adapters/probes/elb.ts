@@ -3,9 +3,9 @@ import {
   ElasticLoadBalancingClient,
   paginateDescribeLoadBalancers,
 } from '@aws-sdk/client-elastic-load-balancing';
+import { answers } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService } from './runner/declaration.ts';
-import { answers } from './runner/reading.ts';
 
 export const service = defineService<ElasticLoadBalancingClient>({
   client: ElasticLoadBalancingClient,

@@ -5,15 +5,15 @@ import {
   ListRulesCommand,
 } from '@aws-sdk/client-eventbridge';
 import { pagedByNextToken } from '../aws/paging.ts';
+import { answers } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService } from './runner/declaration.ts';
-import { answers } from './runner/reading.ts';
-import type { Subject } from './runner/subject.ts';
+import type { ProbedResource } from './runner/probed-resource.ts';
 
 const BUS = /^(?:arn:[\w-]+:events:[\w-]+:\d{12}:event-bus\/)?([\w./-]+)$/;
 
 /** The id is `name` or `bus|name`, or lately the ARN. Asked of the wrong bus, a live rule is not found. */
-function busOf({ physicalId, optionalText }: Subject): string {
+function busOf({ physicalId, optionalText }: ProbedResource): string {
   const inId = /^(?:arn:.*:event-bus\/)?(.+)\|/.exec(physicalId) ?? /:rule\/(.+)\//.exec(physicalId);
   return inId?.[1] ?? optionalText('EventBusName', BUS) ?? 'default';
 }

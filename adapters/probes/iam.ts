@@ -16,10 +16,10 @@ import {
   paginateListRoles,
   paginateListUsers,
 } from '@aws-sdk/client-iam';
+import { answers, gone, goneOn, onAllOf, present } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { arnOf, defineService, OPAQUE_ID, type Probe } from './runner/declaration.ts';
-import { answers, gone, goneOn, onAllOf, present } from './runner/reading.ts';
-import type { Subject } from './runner/subject.ts';
+import type { ProbedResource } from './runner/probed-resource.ts';
 
 const NAME = /^[\w+=,.@-]+$/;
 const NOT_FOUND = 'NoSuchEntityException';
@@ -60,11 +60,11 @@ const rolePolicies = listOf(
 /** `properties` gives, for each kind of holder, the property that names them. The physical id is not the policy's name. */
 function inlinePolicy(properties: Partial<Record<Holder, string>>): Probe<IAMClient> {
   const kinds = Object.entries(properties) as [Holder, string][];
-  const holdersOf = ({ texts }: Subject) =>
+  const holdersOf = ({ texts }: ProbedResource) =>
     kinds.flatMap(([kind, property]) => texts(property, NAME).map((name) => ({ kind, name })));
   const bulk = {
     list: rolePolicies,
-    key(subject: Subject) {
+    key(subject: ProbedResource) {
       const [first, ...others] = holdersOf(subject);
       // One key cannot vouch for several holders.
       if (others.length > 0) return undefined;

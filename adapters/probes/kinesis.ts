@@ -1,8 +1,8 @@
 import { DescribeStreamSummaryCommand, KinesisClient, ListStreamsCommand } from '@aws-sdk/client-kinesis';
 import { pagedByNextToken } from '../aws/paging.ts';
+import { present, unlessState } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService } from './runner/declaration.ts';
-import { present, unlessState } from './runner/reading.ts';
 
 const judge = (stream?: { StreamStatus?: string; StreamCreationTimestamp?: Date }) =>
   unlessState(stream?.StreamStatus, ['DELETING'], present({ created: stream?.StreamCreationTimestamp }));

@@ -1,9 +1,9 @@
 import { DescribeKeyCommand, KMSClient, paginateListAliases } from '@aws-sdk/client-kms';
 import { classifyAwsError, isAwsError } from '../aws/errors.ts';
 import { allOf } from '../aws/paging.ts';
+import { gone, PRESENT, present, secondCall, unlessState } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService, type Probe } from './runner/declaration.ts';
-import { gone, PRESENT, present, secondCall, unlessState } from './runner/reading.ts';
 
 const reversal = 'kms:CancelKeyDeletion';
 

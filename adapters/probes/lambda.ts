@@ -9,10 +9,10 @@ import {
   paginateListEventSourceMappings,
   paginateListFunctions,
 } from '@aws-sdk/client-lambda';
+import { answers, present, presentIf, unlessState } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { arnOf, defineService, OPAQUE_ID, UUID } from './runner/declaration.ts';
-import { answers, present, presentIf, unlessState } from './runner/reading.ts';
-import type { Subject } from './runner/subject.ts';
+import type { ProbedResource } from './runner/probed-resource.ts';
 
 /** A name or an ARN, with or without a qualifier. Gives `name` or `name:qualifier`. */
 const FUNCTION = /^(?:arn:[\w-]+:lambda:[\w-]+:\d{12}:function:)?([\w-]+(?::[\w$.-]+)?)$/;
@@ -25,7 +25,7 @@ function qualified(id: string) {
 
 // GetFunction has a quota of its own, nearly seven times that which GetAlias and the other reads share. Its reply holds
 // environment values, so nothing but the state and the tag leaves this function.
-async function readFunction(aws: LambdaClient, { id }: Subject) {
+async function readFunction(aws: LambdaClient, { id }: ProbedResource) {
   const { Configuration, Tags } = await aws.send(new GetFunctionCommand(qualified(id)));
   return unlessState(Configuration?.State, ['Deleting'], present({ tags: Tags }));
 }

@@ -9,11 +9,11 @@ import {
   paginateDescribeSubscriptionFilters,
 } from '@aws-sdk/client-cloudwatch-logs';
 import { firstOf, paged } from '../aws/paging.ts';
-import { listOf, type Sighting } from './runner/bulk.ts';
+import { present, presentIf, tagsOfSuspect } from './runner/answer.ts';
+import { type ListedEntry, listOf } from './runner/bulk.ts';
 import { amongChildren } from './runner/children.ts';
 import { defineService, UUID } from './runner/declaration.ts';
-import { present, presentIf, tagsOfSuspect } from './runner/reading.ts';
-import type { Subject } from './runner/subject.ts';
+import type { ProbedResource } from './runner/probed-resource.ts';
 
 const GROUP_NAME = /^[\w./#-]+$/;
 const filter = {
@@ -23,10 +23,10 @@ const filter = {
 };
 
 // Lambda makes a deleted group again, under the same name and without its settings: the time tells them apart.
-const sightings = (page: { logGroups?: LogGroup[] }): Sighting[] =>
+const sightings = (page: { logGroups?: LogGroup[] }): ListedEntry[] =>
   page.logGroups?.map((group) => [group.logGroupName, present({ created: group.creationTime })]) ?? [];
 
-const groupOf = ({ text }: Subject) => text('LogGroupName', GROUP_NAME);
+const groupOf = ({ text }: ProbedResource) => text('LogGroupName', GROUP_NAME);
 
 const queries = listOf(
   'DescribeQueryDefinitions',

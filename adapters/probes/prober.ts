@@ -4,7 +4,7 @@ import type { Presence, Prober, ProbeTarget, Survey, SurveyScope } from '../../c
 import type { AwsSession } from '../aws/session.ts';
 import { surveyCloudControl } from './cloud-control/survey.ts';
 import { createDemand, type Demand } from './runner/demand.ts';
-import { type RouteSurvey, surveyService } from './runner/service-survey.ts';
+import { type ServiceSurvey, surveyService } from './runner/service-survey.ts';
 import { SERVICES } from './services.generated.ts';
 
 export function awsProber(session: AwsSession): Prober {
@@ -13,7 +13,7 @@ export function awsProber(session: AwsSession): Prober {
 
 function startSurvey(session: AwsSession, scope: SurveyScope | undefined): Survey {
   const demand = scope && createDemand(scope);
-  const surveys = new Map<string, Promise<RouteSurvey>>();
+  const surveys = new Map<string, Promise<ServiceSurvey>>();
 
   return {
     async check(targets) {
@@ -50,7 +50,7 @@ function positionsByRoute(targets: readonly ProbeTarget[]): Map<string, Map<numb
 }
 
 /** A service's SDK client is loaded only once a target needs it. */
-async function openRoute(route: string, session: AwsSession, demand: Demand | undefined): Promise<RouteSurvey> {
+async function openRoute(route: string, session: AwsSession, demand: Demand | undefined): Promise<ServiceSurvey> {
   const load = SERVICES[route];
   return load ? surveyService((await load()).service, session, demand) : surveyCloudControl(session);
 }

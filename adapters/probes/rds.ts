@@ -12,20 +12,20 @@ import {
 import { isAfter } from '../../core/stacks/written.ts';
 import { isAwsError } from '../aws/errors.ts';
 import { allOf, firstOf } from '../aws/paging.ts';
-import { listOf } from './runner/bulk.ts';
-import { defineService, type Probe } from './runner/declaration.ts';
-import { isTaggedFor } from './runner/ownership.ts';
 import {
   ambiguous,
   answers,
   gone,
+  type ProbeAnswer,
   present,
   presentIf,
-  type Reading,
   secondCall,
   unlessState,
-} from './runner/reading.ts';
-import type { Subject } from './runner/subject.ts';
+} from './runner/answer.ts';
+import { listOf } from './runner/bulk.ts';
+import { defineService, type Probe } from './runner/declaration.ts';
+import { isTaggedFor } from './runner/ownership.ts';
+import type { ProbedResource } from './runner/probed-resource.ts';
 
 interface Database {
   name?: string;
@@ -57,7 +57,7 @@ const judge = ({ status, uniqueId, created }: Database) =>
   unlessState(status, ['deleting'], present({ uniqueId, created }));
 
 /** Undefined where nothing tells. One that was never read before has only CloudFormation's tags and its age to go by. */
-function isTheSame({ uniqueId, tags, created }: Database, subject: Subject): boolean | undefined {
+function isTheSame({ uniqueId, tags, created }: Database, subject: ProbedResource): boolean | undefined {
   if (uniqueId && subject.uniqueId) return uniqueId === subject.uniqueId;
   const { written } = subject;
   // A database that was imported is older than its stack.
@@ -66,14 +66,14 @@ function isTheSame({ uniqueId, tags, created }: Database, subject: Subject): boo
 }
 
 /** A deletion under this name in the stack's lifetime rules out all that existed beside the deleted one. */
-async function wasDeletedBeside(others: Database[], { deletedAt, written }: Subject): Promise<boolean> {
+async function wasDeletedBeside(others: Database[], { deletedAt, written }: ProbedResource): Promise<boolean> {
   if (!written) return false;
   const at = Date.parse((await deletedAt()) ?? '');
   return at >= Date.parse(written.stackCreatedAt) && others.every(({ created }) => created && created.getTime() <= at);
 }
 
 /** A renamed database answers exactly like a deleted one, so every other database has to be ruled out. */
-async function amongOthers(others: Database[], subject: Subject, notFound: string): Promise<Reading> {
+async function amongOthers(others: Database[], subject: ProbedResource, notFound: string): Promise<ProbeAnswer> {
   const live = others.filter((database) => database.status !== 'deleting');
   const same = live.find((database) => isTheSame(database, subject));
   if (same) {

@@ -7,8 +7,6 @@ import {
   type RRType,
 } from '@aws-sdk/client-route-53';
 import { allOf, firstOf, paged } from '../aws/paging.ts';
-import { listOf } from './runner/bulk.ts';
-import { defineService, OPAQUE_ID } from './runner/declaration.ts';
 import {
   answers,
   gone,
@@ -16,11 +14,13 @@ import {
   onAllOf,
   onAnyOf,
   PRESENT,
+  type ProbeAnswer,
   presentIf,
-  type Reading,
   secondCall,
-} from './runner/reading.ts';
-import type { Properties, Subject } from './runner/subject.ts';
+} from './runner/answer.ts';
+import { listOf } from './runner/bulk.ts';
+import { defineService, OPAQUE_ID } from './runner/declaration.ts';
+import type { ProbedResource, Properties } from './runner/probed-resource.ts';
 
 const ZONE_ID = /^(?:\/hostedzone\/)?([A-Z\d]{8,32})$/;
 const DNS_NAME = /^(?:[\w.*-]|\\[0-3][0-7]{2})+$/;
@@ -63,7 +63,7 @@ const allZones = (aws: Route53Client) => allOf(zonePages(aws), (page) => page.Ho
 const bareId = (id = '') => id.replace('/hostedzone/', '');
 
 /** A public and a private zone can share a name. */
-async function zonesOf(aws: Route53Client, subject: Subject, record: Properties): Promise<string[]> {
+async function zonesOf(aws: Route53Client, subject: ProbedResource, record: Properties): Promise<string[]> {
   const holder = record.has('HostedZoneId') || record.has('HostedZoneName') ? record : subject;
   if (holder.has('HostedZoneId')) return [holder.text('HostedZoneId', ZONE_ID)];
   const name = canonical(holder.text('HostedZoneName', DNS_NAME));
@@ -73,10 +73,10 @@ async function zonesOf(aws: Route53Client, subject: Subject, record: Properties)
 
 async function readRecord(
   aws: Route53Client,
-  subject: Subject,
+  subject: ProbedResource,
   record: Properties,
   isOneOfMany = false,
-): Promise<Reading> {
+): Promise<ProbeAnswer> {
   const key = declaredKey(record);
   const start = {
     StartRecordName: record.text('Name', DNS_NAME).toLowerCase(),

@@ -11,11 +11,11 @@ import {
 import { S3_OBJECT_TYPE } from '../../core/catalog/facts.ts';
 import { isAwsError } from '../aws/errors.ts';
 import { firstOf, paged } from '../aws/paging.ts';
+import { answers, gone, PRESENT, type ProbeAnswer, presentIf, secondCall } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService, OPAQUE_ID } from './runner/declaration.ts';
 import { presentSince } from './runner/ownership.ts';
-import { answers, gone, PRESENT, presentIf, type Reading, secondCall } from './runner/reading.ts';
-import type { Subject } from './runner/subject.ts';
+import type { ProbedResource } from './runner/probed-resource.ts';
 
 const BUCKET_NAME = /^[a-zA-Z\d][\w.-]{2,254}$/;
 // "Missing or denied" comes as any of the first three, and a bucket in another region as the last.
@@ -24,7 +24,7 @@ const INCONCLUSIVE = [400, 403, 404, 301];
 const bucketPages = (client: S3Client, Prefix?: string) =>
   paginateListBuckets({ client }, { MaxBuckets: 10_000, Prefix });
 
-async function readBucket(aws: S3Client, subject: Subject): Promise<Reading> {
+async function readBucket(aws: S3Client, subject: ProbedResource): Promise<ProbeAnswer> {
   const { id, place, written } = subject;
   const bucket = { Bucket: id, ExpectedBucketOwner: place.account };
   const refusal = await aws.send(new HeadBucketCommand(bucket)).then(

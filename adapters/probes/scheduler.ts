@@ -1,13 +1,13 @@
 import { paginateListSchedules, SchedulerClient } from '@aws-sdk/client-scheduler';
 import { firstOf } from '../aws/paging.ts';
+import { presentIf } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService } from './runner/declaration.ts';
-import { presentIf } from './runner/reading.ts';
-import type { Subject } from './runner/subject.ts';
+import type { ProbedResource } from './runner/probed-resource.ts';
 
 const NAME = /^[\w.-]+$/;
 
-const keyOf = ({ id, optionalText }: Subject) => `${optionalText('GroupName', NAME) ?? 'default'}/${id}`;
+const keyOf = ({ id, optionalText }: ProbedResource) => `${optionalText('GroupName', NAME) ?? 'default'}/${id}`;
 
 // GetSchedule would return the input that the schedule sends.
 const schedulePages = (client: SchedulerClient, NamePrefix?: string) =>

@@ -1,16 +1,16 @@
 import { DescribeSecretCommand, paginateListSecrets, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import { isAwsError } from '../aws/errors.ts';
+import { answers, gone, type ProbeAnswer, present } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { defineService } from './runner/declaration.ts';
-import { answers, gone, present, type Reading } from './runner/reading.ts';
-import type { Subject } from './runner/subject.ts';
+import type { ProbedResource } from './runner/probed-resource.ts';
 
 const reversal = 'secretsmanager:RestoreSecret';
 const SHORTEST_RECOVERY_WINDOW_MS = 7 * 24 * 3600 * 1000;
 // AWS refuses a request signed by a clock that is further off than this.
 const CLOCK_SKEW_MS = 5 * 60 * 1000;
 
-async function readSecret(aws: SecretsManagerClient, SecretId: string): Promise<Reading> {
+async function readSecret(aws: SecretsManagerClient, SecretId: string): Promise<ProbeAnswer> {
   const { DeletedDate, Tags } = await aws.send(new DescribeSecretCommand({ SecretId }));
   if (!DeletedDate) return present({ tags: Tags });
   return { ...gone('shows it scheduled for deletion'), reversal, recoverableUntil: deadlineOf(DeletedDate) };
@@ -23,7 +23,7 @@ function deadlineOf(deletedDate: Date): string | undefined {
   return earliest.getTime() > Date.now() ? earliest.toISOString() : undefined;
 }
 
-function readByAnyName(aws: SecretsManagerClient, { id }: Subject): Promise<Reading> {
+function readByAnyName(aws: SecretsManagerClient, { id }: ProbedResource): Promise<ProbeAnswer> {
   return readSecret(aws, id).catch((error: unknown) => {
     // A partial ARN is not found when the name itself ends like the random suffix of a whole one.
     const name = /:secret:(.+-\w{6})$/.exec(id)?.[1];

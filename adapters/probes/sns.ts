@@ -6,8 +6,6 @@ import {
   SNSClient,
 } from '@aws-sdk/client-sns';
 import { allOf } from '../aws/paging.ts';
-import { listOf } from './runner/bulk.ts';
-import { arnOf, defineService, OPAQUE_ID } from './runner/declaration.ts';
 import {
   ambiguous,
   answers,
@@ -15,11 +13,13 @@ import {
   goneOn,
   onAllOf,
   PRESENT,
+  type ProbeAnswer,
   presentIf,
-  type Reading,
   secondCall,
-} from './runner/reading.ts';
-import type { Subject } from './runner/subject.ts';
+} from './runner/answer.ts';
+import { listOf } from './runner/bulk.ts';
+import { arnOf, defineService, OPAQUE_ID } from './runner/declaration.ts';
+import type { ProbedResource } from './runner/probed-resource.ts';
 
 const TOPIC_ARN = arnOf('sns', /[\w-]+(?:\.fifo)?/);
 const DEFAULT_POLICY_ID = '__default_policy_ID';
@@ -37,7 +37,7 @@ const subscriptionsOf = (client: SNSClient, TopicArn: string) =>
   allOf(paginateListSubscriptionsByTopic({ client }, { TopicArn }), (page) => page.Subscriptions);
 
 /** Every other call goes on showing a deleted topic's subscriptions for hours, also once a new topic has its name. */
-async function readSubscription(aws: SNSClient, { id, share }: Subject): Promise<Reading> {
+async function readSubscription(aws: SNSClient, { id, share }: ProbedResource): Promise<ProbeAnswer> {
   const listed = await share(aws, subscriptionsOf, id.slice(0, id.lastIndexOf(':')));
   if (listed.some(({ SubscriptionArn }) => SubscriptionArn === id)) return PRESENT;
   // The list hides the ARN of one that awaits confirmation, which is then known by its endpoint.

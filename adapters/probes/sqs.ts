@@ -2,19 +2,19 @@ import { GetQueueAttributesCommand, ListQueueTagsCommand, paginateListQueues, SQ
 import { nameOf } from '../../core/catalog/types.ts';
 import { isAwsError } from '../aws/errors.ts';
 import { firstOf } from '../aws/paging.ts';
-import { listOf } from './runner/bulk.ts';
-import { defineService, OPAQUE_ID } from './runner/declaration.ts';
 import {
   ambiguous,
   gone,
   onAllOf,
+  type ProbeAnswer,
   present,
   presentIf,
-  type Reading,
   secondCall,
   tagsOfSuspect,
-} from './runner/reading.ts';
-import { requireHere, type Subject } from './runner/subject.ts';
+} from './runner/answer.ts';
+import { listOf } from './runner/bulk.ts';
+import { defineService, OPAQUE_ID } from './runner/declaration.ts';
+import { type ProbedResource, requireHere } from './runner/probed-resource.ts';
 
 const QUEUE_URL = /^https?:\/\/[^/]+\/\d{12}\/[\w-]+(?:\.fifo)?$/;
 
@@ -33,10 +33,10 @@ async function describeQueue(aws: SQSClient, QueueUrl: string) {
 /** QueueDoesNotExist can also mean "no access", so the list has the last word. */
 async function readQueue(
   aws: SQSClient,
-  { place, share }: Subject,
+  { place, share }: ProbedResource,
   url: string,
-  judge: (attributes: Awaited<ReturnType<typeof describeQueue>> | undefined) => Reading | Promise<Reading>,
-): Promise<Reading> {
+  judge: (attributes: Awaited<ReturnType<typeof describeQueue>> | undefined) => ProbeAnswer | Promise<ProbeAnswer>,
+): Promise<ProbeAnswer> {
   const [account] = pathOf(url).split('/');
   const name = nameOf('AWS::SQS::Queue', url);
   requireHere(place, { account, region: /[/.]([a-z]+(?:-[a-z]+)+-\d+)\./.exec(url)?.[1] });

@@ -5,10 +5,10 @@ import {
   SSMClient,
 } from '@aws-sdk/client-ssm';
 import { allOf, firstOf } from '../aws/paging.ts';
-import { listOf, type Sighting } from './runner/bulk.ts';
+import { NotProbeable, present, presentIf, tagsOfSuspect } from './runner/answer.ts';
+import { type ListedEntry, listOf } from './runner/bulk.ts';
 import { defineService } from './runner/declaration.ts';
 import { presentSince } from './runner/ownership.ts';
-import { NotProbeable, present, presentIf, tagsOfSuspect } from './runner/reading.ts';
 
 // An ARN does not show whether the name has a leading slash, so keys have none.
 const keyOf = ({ Name }: ParameterMetadata) => Name?.replace(/^\//, '');
@@ -16,7 +16,7 @@ const keyOf = ({ Name }: ParameterMetadata) => Name?.replace(/^\//, '');
 // Only the date of a first version is that of the parameter's creation.
 const createdOf = ({ Version, LastModifiedDate }: ParameterMetadata) => (Version === 1 ? LastModifiedDate : undefined);
 
-const sightings = (page: { Parameters?: ParameterMetadata[] }): Sighting[] | undefined =>
+const sightings = (page: { Parameters?: ParameterMetadata[] }): ListedEntry[] | undefined =>
   page.Parameters?.map((it) => [keyOf(it), present({ created: createdOf(it) })]);
 
 // Every Get call returns the value. This one does not, but its pages can be empty and still have a successor.

@@ -4,9 +4,9 @@ import {
   paginateListStateMachines,
   SFNClient,
 } from '@aws-sdk/client-sfn';
+import { answers, present, unlessState } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { arnOf, defineService } from './runner/declaration.ts';
-import { answers, present, unlessState } from './runner/reading.ts';
 
 const describe = (aws: SFNClient, stateMachineArn: string) =>
   aws.send(new DescribeStateMachineCommand({ stateMachineArn, includedData: 'METADATA_ONLY' }));

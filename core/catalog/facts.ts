@@ -6,8 +6,8 @@ import { type Unprobeable, whyUnprobeable } from './unprobeable.ts';
 export const S3_OBJECT_TYPE = 'AWS::S3::Object';
 
 export interface TypeFacts {
-  route: 'own' | 'generic' | 'none';
-  /** Why the route is `none`. */
+  probe: 'own' | 'generic' | 'none';
+  /** Why the probe is `none`. */
   unprobeable?: Unprobeable;
   /** The top-level template properties that a probe needs beside the physical id. */
   needs: string[];
@@ -35,11 +35,11 @@ export function factsOf(type: string): TypeFacts {
   const own = OWN_TYPES.get(type);
   if (own) {
     const { actions, holdsData, idIsNeverReissued = false, listHidesAge, reversal } = own;
-    return { route: 'own', needs: topLevelNeeds(own), actions, holdsData, idIsNeverReissued, listHidesAge, reversal };
+    return { probe: 'own', needs: topLevelNeeds(own), actions, holdsData, idIsNeverReissued, listHidesAge, reversal };
   }
   const unprobeable = whyUnprobeable(type);
-  if (unprobeable) return { ...CAUTIOUS, route: 'none', unprobeable };
+  if (unprobeable) return { ...CAUTIOUS, probe: 'none', unprobeable };
   const declaredParts = (identifierPartsOf(type) ?? []).filter((part) => !part.isPhysicalId);
   const needs = [...declaredParts.map((part) => part.name), ...(ALSO_NEEDS.get(type) ?? [])];
-  return { ...CAUTIOUS, route: 'generic', needs, actions: ['cloudformation:GetResource'] };
+  return { ...CAUTIOUS, probe: 'generic', needs, actions: ['cloudformation:GetResource'] };
 }

@@ -122,6 +122,9 @@ export const isComingBack = ({ verb, route }: OperationItem): boolean =>
 export const consequencesOf = (item: OperationItem): Consequences | undefined =>
   item.route === 'redeploy' ? item.facts.ofNewId : isComingBack(item) ? item.facts.ofNewAttributes : undefined;
 
+/** Whether the operation ends by deploying the template that it found. */
+export const endsOnOriginal = ({ route, readers }: OperationItem): boolean => route === 'redeploy' || !!readers;
+
 export const isOnProperties = ({ items }: Pick<Operation, 'items'>): boolean =>
   items.some(({ route }) => route === 'accept' || route === 'revert');
 

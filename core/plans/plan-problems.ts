@@ -3,12 +3,19 @@ import type { CureStep } from '../model/cure.ts';
 import type { DeferralReason } from '../model/deferrals.ts';
 import { defer, removeInSource } from '../model/deferrals.ts';
 import type { Operation, OperationItem } from '../model/operation.ts';
-import { consequencesOf, idsOf, isLeaving, itemsToRemove, staysDeleted, takesUpdate } from '../model/operation.ts';
+import {
+  consequencesOf,
+  endsOnOriginal,
+  idsOf,
+  isLeaving,
+  itemsToRemove,
+  staysDeleted,
+  takesUpdate,
+} from '../model/operation.ts';
 import { someOf } from '../model/phrases.ts';
 import type { AffectedReader, Deferral, PinObstacle } from '../model/ticket.ts';
 import type { PlannedTicket } from './plan.ts';
 import { deletedNestedStacks, isUnprotected, outputsUsing, readersOf, referencesToPin } from './protection.ts';
-import { endsOnOriginal } from './texts.ts';
 
 type Work = Pick<Operation, 'items' | 'converge'>;
 type Problem = [reason: DeferralReason, explanation: string, cure: CureStep[]];

@@ -1,6 +1,6 @@
 import { defer, removeInSource } from '../model/deferrals.ts';
 import type { Operation, OperationItem } from '../model/operation.ts';
-import { idsOf, isLeaving, itemsToRemove } from '../model/operation.ts';
+import { endsOnOriginal, idsOf, isLeaving, itemsToRemove } from '../model/operation.ts';
 import { own } from '../model/values.ts';
 import { readDocument } from '../template/document.ts';
 import type { RemovalResult } from '../template/edit.ts';
@@ -65,9 +65,6 @@ export const withStaleReaders = ({ items }: Pick<Edits, 'items'>) => items.filte
 
 export const needsRemoval = (operation: Pick<Edits, 'items' | 'converge'>): boolean =>
   itemsToRemove(operation).length + withStaleReaders(operation).length > 0;
-
-/** Whether the operation ends by deploying the template that it found. */
-export const endsOnOriginal = ({ route, readers }: OperationItem): boolean => route === 'redeploy' || !!readers;
 
 export function flipText(operation: Edits, text: string, pins: readonly Pin[]): string {
   const items = itemsToFlip(operation);

@@ -36,7 +36,7 @@ export function openSources(request: ScanRequest, ports: ScanPorts): Sources {
 
   /** A type's own probe stays: it sees soft deletion and replacement, and Cloud Control does not. */
   async function probeByReading(target: ProbeTarget): Promise<Presence | undefined> {
-    if (!readAfresh || !target.owner || factsOf(target.type).route !== 'generic') return undefined;
+    if (!readAfresh || !target.owner || factsOf(target.type).probe !== 'generic') return undefined;
     const { stackId, logicalId } = target.owner;
     const read = await readAfresh(target);
     probed.set(stackId, (probed.get(stackId) ?? new Map()).set(logicalId, read));

@@ -19,7 +19,7 @@ export function run(folder: string): Line[] {
     for (const type of typesIn(file, text)) counts.set(type, (counts.get(type) ?? 0) + 1);
   }
   const lines = [...counts]
-    .map(([type, count]) => ({ type, count, probe: factsOf(type).route }))
+    .map(([type, count]) => ({ type, count, probe: factsOf(type).probe }))
     .sort((a, b) => b.count - a.count || a.type.localeCompare(b.type));
   console.error(summarize(lines).join('\n'));
   return lines;

@@ -68,7 +68,7 @@ it.each([
   ['Custom::Thing', 'x', {}, undefined],
 ])('builds the Cloud Control identifier of %s from %s', (type, physicalId, declared, identifier) => {
   // A scan keeps only these of the properties of a type that it reads through Cloud Control.
-  const properties = factsOf(type).route === 'generic' ? identifyingProperties(type, declared) : declared;
+  const properties = factsOf(type).probe === 'generic' ? identifyingProperties(type, declared) : declared;
   expect(cloudControlIdentifier({ type, physicalId, properties }, PLACE)).toBe(identifier);
 });
 
@@ -105,7 +105,7 @@ describe('permissions', () => {
     };
     const routes = types
       .filter((type) => isDenied(type) || READ_RETURNS_SECRET.test(type))
-      .map((type) => [type, factsOf(type).route]);
+      .map((type) => [type, factsOf(type).probe]);
     expect(routes).toContainEqual(['AWS::Wisdom::Content', 'none']);
     expect(routes.filter(([, route]) => route === 'generic')).toEqual([]);
   });

@@ -4,9 +4,9 @@ import { isHarmlessRead } from '../../../core/catalog/value-reads.ts';
 import type { Presence, ProbeTarget } from '../../../core/model/ports/prober.ts';
 import { classifyAwsError, isAwsError } from '../../aws/errors.ts';
 import type { AwsSession } from '../../aws/session.ts';
-import { NotProbeable, present } from '../runner/reading.ts';
-import { createRoute, type Route } from '../runner/route.ts';
-import type { RouteSurvey } from '../runner/service-survey.ts';
+import { NotProbeable, present } from '../runner/answer.ts';
+import { createReadQueue, type ReadQueue } from '../runner/read-queue.ts';
+import type { ServiceSurvey } from '../runner/service-survey.ts';
 import { createdIn } from './created.ts';
 import { cloudControlIdentifier } from './identifier.ts';
 
@@ -32,8 +32,8 @@ function wasRefusedByDesign(error: unknown): boolean {
 export function surveyCloudControl(
   session: AwsSession,
   onRead?: (target: ProbeTarget, model: string | undefined) => void,
-): RouteSurvey {
-  const routes = new Map<string, Route>();
+): ServiceSurvey {
+  const routes = new Map<string, ReadQueue>();
   const unsupported = new Set<string>();
 
   async function read(target: ProbeTarget): Promise<Presence> {
@@ -63,8 +63,8 @@ export function surveyCloudControl(
   }
 
   // Each type's handler needs permissions of its own, and one that lacks them must not stop the others.
-  function routeOf({ type }: ProbeTarget): Route {
-    const route = routes.get(type) ?? createRoute();
+  function routeOf({ type }: ProbeTarget): ReadQueue {
+    const route = routes.get(type) ?? createReadQueue();
     routes.set(type, route);
     return route;
   }

@@ -7,9 +7,9 @@ import {
   type EC2Client,
 } from '@aws-sdk/client-ec2';
 import { paged } from '../../aws/paging.ts';
+import { PRESENT, type ProbeAnswer, present, presentIf, unlessState } from '../runner/answer.ts';
 import { listOf } from '../runner/bulk.ts';
 import type { Probe } from '../runner/declaration.ts';
-import { PRESENT, present, presentIf, type Reading, unlessState } from '../runner/reading.ts';
 import { described, ec2Id, generated } from './described.ts';
 
 const instances = described({
@@ -52,7 +52,7 @@ const launchTemplates = described({
 });
 
 /** DescribeAddresses has no pages: one reply holds every address. */
-async function allAddresses(aws: EC2Client): Promise<[string | undefined, Reading][]> {
+async function allAddresses(aws: EC2Client): Promise<[string | undefined, ProbeAnswer][]> {
   const { Addresses = [] } = await aws.send(new DescribeAddressesCommand({}));
   return Addresses.flatMap(({ PublicIp, CarrierIp, CustomerOwnedIp, AllocationId, AssociationId }) => [
     [PublicIp ?? CarrierIp ?? CustomerOwnedIp, present({ uniqueId: AllocationId })],

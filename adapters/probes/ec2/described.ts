@@ -1,9 +1,9 @@
 import type { EC2Client, Filter } from '@aws-sdk/client-ec2';
 import { firstOf, pagedByNextToken } from '../../aws/paging.ts';
-import { type Batch, listOf, type Sighting } from '../runner/bulk.ts';
+import { gone, PRESENT, type ProbeAnswer } from '../runner/answer.ts';
+import { type Batch, type ListedEntry, listOf } from '../runner/bulk.ts';
 import type { Probe } from '../runner/declaration.ts';
-import { gone, PRESENT, type Reading } from '../runner/reading.ts';
-import type { Subject } from '../runner/subject.ts';
+import type { ProbedResource } from '../runner/probed-resource.ts';
 
 export const ec2Id = (prefix: string) => new RegExp(`^${prefix}-(?:[\\da-f]{8}|[\\da-f]{17})$`);
 
@@ -23,14 +23,14 @@ export interface Describe<Reply extends object> {
   goneOn: string[];
   send(aws: EC2Client, query: Query, ids?: string[]): Promise<Reply>;
   /** A resource under its id, and what it holds under `id|child`. */
-  sightings(reply: Reply): Sighting[] | undefined;
+  sightings(reply: Reply): ListedEntry[] | undefined;
 }
 
 type Reads = Pick<Probe<EC2Client>, 'actions' | 'call' | 'goneOn' | 'read' | 'key' | 'list' | 'batch'>;
 
 export interface Described {
   /** The reads of the resource itself, or with `key`, of something that it holds. */
-  reads(key?: (subject: Subject) => string): Reads;
+  reads(key?: (subject: ProbedResource) => string): Reads;
   /** The reads of a subnet's association with what `property` names. It is sighted by its id and by its subnet. */
   association(property: string, prefix: string): Reads & { needs: string[] };
 }
@@ -51,7 +51,7 @@ export function described<Reply extends object>(describe: Describe<Reply>): Desc
     },
   };
 
-  async function readOwner(aws: EC2Client, id: string): Promise<Map<string | undefined, Reading>> {
+  async function readOwner(aws: EC2Client, id: string): Promise<Map<string | undefined, ProbeAnswer>> {
     const shown = await firstOf(pages(aws, {}, [id]), (page) =>
       sightings(page)?.length ? sightings(page) : undefined,
     );
@@ -73,10 +73,10 @@ export function described<Reply extends object>(describe: Describe<Reply>): Desc
   });
 
   function association(property: string, prefix: string) {
-    const holderOf = ({ text }: Subject) => text(property, ec2Id(prefix));
+    const holderOf = ({ text }: ProbedResource) => text(property, ec2Id(prefix));
     const byId = reads((subject) => `${holderOf(subject)}|${subject.id}`);
     const bySubnet = reads((subject) => `${holderOf(subject)}|${subject.text('SubnetId', ec2Id('subnet'))}`);
-    async function read(aws: EC2Client, subject: Subject) {
+    async function read(aws: EC2Client, subject: ProbedResource) {
       const reading = await byId.read(aws, subject);
       const hasStandIn = reading.state === 'gone' && (await bySubnet.read(aws, subject)).state === 'present';
       return hasStandIn

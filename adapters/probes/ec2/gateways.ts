@@ -8,8 +8,8 @@ import {
   DescribeVpnGatewaysCommand,
   type EC2Client,
 } from '@aws-sdk/client-ec2';
+import { presentIf, unlessState } from '../runner/answer.ts';
 import { OPAQUE_ID, type Probe } from '../runner/declaration.ts';
-import { presentIf, unlessState } from '../runner/reading.ts';
 import { described, ec2Id, generated } from './described.ts';
 
 // All of these but the internet gateway stay visible for up to an hour after they are deleted.

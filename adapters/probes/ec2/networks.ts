@@ -5,8 +5,8 @@ import {
   DescribeVpcsCommand,
   type EC2Client,
 } from '@aws-sdk/client-ec2';
+import { unlessState } from '../runner/answer.ts';
 import { OPAQUE_ID, type Probe } from '../runner/declaration.ts';
-import { unlessState } from '../runner/reading.ts';
 import { described, ec2Id, generated } from './described.ts';
 
 const vpcs = described({

@@ -1,8 +1,8 @@
 import { isIP } from 'node:net';
 import { DescribeRouteTablesCommand, type EC2Client } from '@aws-sdk/client-ec2';
+import { NotProbeable, unlessState } from '../runner/answer.ts';
 import { OPAQUE_ID, type Probe } from '../runner/declaration.ts';
-import { NotProbeable, unlessState } from '../runner/reading.ts';
-import type { Subject } from '../runner/subject.ts';
+import type { ProbedResource } from '../runner/probed-resource.ts';
 import { described, ec2Id, generated } from './described.ts';
 
 const TABLE_ID = ec2Id('rtb');
@@ -24,7 +24,7 @@ function canonical(destination: string): string {
   return destination;
 }
 
-function routeKey({ text, has }: Subject): string {
+function routeKey({ text, has }: ProbedResource): string {
   const [property = '', ...others] = DESTINATIONS.filter(has);
   const destination = text(property, /^(?:[\d.]+|[\da-f:]+)\/\d{1,3}$|^pl-[\da-f]+$/i);
   const key = canonical(destination);

@@ -4,10 +4,10 @@ import {
   DescribeSecurityGroupsCommand,
   type EC2Client,
 } from '@aws-sdk/client-ec2';
+import { ambiguous, type ProbeAnswer, present, presentIf } from '../runner/answer.ts';
 import { OPAQUE_ID, type Probe } from '../runner/declaration.ts';
 import { isTaggedFor } from '../runner/ownership.ts';
-import { ambiguous, present, presentIf, type Reading } from '../runner/reading.ts';
-import type { Subject } from '../runner/subject.ts';
+import type { ProbedResource } from '../runner/probed-resource.ts';
 import { described, ec2Id, generated } from './described.ts';
 
 const groups = described({
@@ -19,9 +19,9 @@ const groups = described({
 }).reads();
 
 /** A group declared without a VPC is in the default one, and has its name for a physical id. No name starts with `sg-`. */
-const isNamed = ({ id }: Subject) => !id.startsWith('sg-');
+const isNamed = ({ id }: ProbedResource) => !id.startsWith('sg-');
 
-async function readNamedGroup(aws: EC2Client, subject: Subject): Promise<Reading> {
+async function readNamedGroup(aws: EC2Client, subject: ProbedResource): Promise<ProbeAnswer> {
   const { SecurityGroups } = await aws.send(new DescribeSecurityGroupsCommand({ GroupNames: [subject.id] }));
   const [group] = SecurityGroups ?? [];
   if (!group) return presentIf(false);

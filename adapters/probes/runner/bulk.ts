@@ -1,25 +1,25 @@
-import type { Reading } from './reading.ts';
+import type { ProbeAnswer } from './answer.ts';
 
 /** A key that a bulk read showed, alone or with what it said of that resource. */
-export type Sighting = string | undefined | readonly [key: string | undefined, reading: Reading];
+export type ListedEntry = string | undefined | readonly [key: string | undefined, reading: ProbeAnswer];
 
 /** Everything of one kind in the place, or under one parent. */
 export interface List<Client> {
   call: string;
-  pages(aws: Client, parent: string): AsyncIterable<Sighting[]>;
+  pages(aws: Client, parent: string): AsyncIterable<ListedEntry[]>;
 }
 
 /** One call about up to `size` given keys. A key that does not exist must not fail it. */
 export interface Batch<Client> {
   call: string;
   size: number;
-  read(aws: Client, keys: string[], parent: string): Promise<Sighting[]>;
+  read(aws: Client, keys: string[], parent: string): Promise<ListedEntry[]>;
 }
 
 export function listOf<Client, Page>(
   call: string,
   pagesOf: (aws: Client, parent: string) => AsyncIterable<Page>,
-  sightings: (page: Page) => Sighting[] | undefined,
+  sightings: (page: Page) => ListedEntry[] | undefined,
 ): List<Client> {
   return {
     call,

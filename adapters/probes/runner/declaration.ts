@@ -1,8 +1,8 @@
 import type { DeclaredFacts } from '../../../core/catalog/declared-facts.ts';
 import type { ClientClass } from '../../aws/session.ts';
+import type { ProbeAnswer } from './answer.ts';
 import type { Batch, List } from './bulk.ts';
-import type { Reading } from './reading.ts';
-import type { Subject } from './subject.ts';
+import type { ProbedResource } from './probed-resource.ts';
 
 export interface Probe<Client> extends DeclaredFacts {
   /** The shape of the physical id. Nothing else is looked up. The first group that matched, if any, is `subject.id`. */
@@ -11,14 +11,14 @@ export interface Probe<Client> extends DeclaredFacts {
   call: string;
   /** The errors of `read` that mean the resource, or its parent, is gone. Every other error proves nothing. */
   goneOn: string[];
-  read(aws: Client, subject: Subject): Promise<Reading>;
+  read(aws: Client, subject: ProbedResource): Promise<ProbeAnswer>;
   /** Bulk reads only ever prove presence. Types that name the same one share its calls. */
   list?: List<Client>;
   batch?: Batch<Client>;
   /** What a bulk read calls this resource; `subject.id` by default, and undefined for one that it cannot show. */
-  key?(subject: Subject): string | undefined;
+  key?(subject: ProbedResource): string | undefined;
   /** For bulk reads that cover one parent at a time. */
-  parent?(subject: Subject): string;
+  parent?(subject: ProbedResource): string;
 }
 
 export interface Service<Client> {

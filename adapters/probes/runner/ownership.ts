@@ -1,9 +1,9 @@
 import { isAfter } from '../../../core/stacks/written.ts';
-import { PRESENT, type Present, present, type Tags, tagValue } from './reading.ts';
-import type { Subject } from './subject.ts';
+import { PRESENT, type Present, present, type Tags, tagValue } from './answer.ts';
+import type { ProbedResource } from './probed-resource.ts';
 
 /** Whether CloudFormation's own tags name this resource of this stack. Undefined where there are none. */
-export function isTaggedFor({ owner }: Subject, tags: Tags): boolean | undefined {
+export function isTaggedFor({ owner }: ProbedResource, tags: Tags): boolean | undefined {
   const stackId = tagValue(tags, 'aws:cloudformation:stack-id');
   if (!stackId || !owner) return undefined;
   return stackId === owner.stackId && tagValue(tags, 'aws:cloudformation:logical-id') === owner.logicalId;
@@ -15,7 +15,7 @@ export function isTaggedFor({ owner }: Subject, tags: Tags): boolean | undefined
  */
 export async function presentSince(
   changed: Date | undefined,
-  subject: Subject,
+  subject: ProbedResource,
   readTags: () => Promise<Tags>,
 ): Promise<Present> {
   const { written, singly } = subject;

@@ -2,29 +2,29 @@ import type { Presence, ProbeTarget } from '../../../core/model/ports/prober.ts'
 import { quotaOf } from '../../../core/model/quotas.ts';
 import { isAfter } from '../../../core/stacks/written.ts';
 import type { AwsSession } from '../../aws/session.ts';
+import { goneOn, NotProbeable, type Present } from './answer.ts';
 import { createBulkReader, type Group } from './bulk-reader.ts';
 import type { Probe, Service } from './declaration.ts';
 import type { Demand } from './demand.ts';
+import { createSharing, type ProbedResource, probedResourceOf } from './probed-resource.ts';
 import type { Proofs } from './proofs.ts';
-import { goneOn, NotProbeable, type Present } from './reading.ts';
-import { createRoute } from './route.ts';
-import { createSharing, type Subject, subjectOf } from './subject.ts';
+import { createReadQueue } from './read-queue.ts';
 
 export type SdkClient = ReturnType<AwsSession['client']>;
 
 /** Answers one check's targets of one route, in order. Never rejects. */
-export type RouteSurvey = (targets: ProbeTarget[]) => Promise<Presence[]>;
+export type ServiceSurvey = (targets: ProbeTarget[]) => Promise<Presence[]>;
 
 type ProbeOf = Probe<SdkClient>;
 
 /** Without `demand`, nothing is read in bulk. */
-export function surveyService(service: Service<SdkClient>, session: AwsSession, demand?: Demand): RouteSurvey {
+export function surveyService(service: Service<SdkClient>, session: AwsSession, demand?: Demand): ServiceSurvey {
   const aws = session.client(service.client);
   const { serviceId } = aws.config;
-  const route = createRoute();
+  const route = createReadQueue();
   const readBulk = demand && createBulkReader(aws, serviceId, demand);
 
-  function readSingly(probe: ProbeOf, subject: Subject): Promise<Presence> {
+  function readSingly(probe: ProbeOf, subject: ProbedResource): Promise<Presence> {
     const call = `${serviceId} ${probe.call}`;
     return route.read(call, quotaOf(serviceId, probe.call).name, async () => {
       const reading = await probe.read(aws, subject).catch(goneOn(...probe.goneOn));
@@ -37,7 +37,7 @@ export function surveyService(service: Service<SdkClient>, session: AwsSession, 
     const share = createSharing();
     const groups = new Map<unknown, Map<string, { group: Group<SdkClient>; proofs: Promise<Proofs> }>>();
 
-    async function proveInBulk(probe: ProbeOf, subject: Subject): Promise<Present | undefined> {
+    async function proveInBulk(probe: ProbeOf, subject: ProbedResource): Promise<Present | undefined> {
       const source = probe.list ?? probe.batch;
       if (!readBulk || !source || route.isStopped()) return undefined;
       const key = probe.key ? probe.key(subject) : subject.id;
@@ -58,7 +58,7 @@ export function surveyService(service: Service<SdkClient>, session: AwsSession, 
       const probe = service.probes[target.type];
       if (!probe) return { state: 'not-read', cause: 'unsupported-type' };
       try {
-        const subject = subjectOf(target, probe.id, session, share);
+        const subject = probedResourceOf(target, probe.id, session, share);
         const proof = target.singly ? undefined : await proveInBulk(probe, subject);
         return proof && !isAfter(proof.changedAt, target.written?.at) ? proof : await readSingly(probe, subject);
       } catch (error) {

@@ -1,4 +1,4 @@
-import type { Sighting } from './bulk.ts';
+import type { ListedEntry } from './bulk.ts';
 import type { Demand } from './demand.ts';
 import { addProofs, type Proofs } from './proofs.ts';
 
@@ -11,7 +11,7 @@ export interface SharedList {
   seek(keys: string[], costWithout: number): Promise<Proofs>;
 }
 
-export function shareList(list: AsyncIterable<Sighting[]>, demand: Demand): SharedList {
+export function shareList(list: AsyncIterable<ListedEntry[]>, demand: Demand): SharedList {
   const pages = list[Symbol.asyncIterator]();
   const proofs: Proofs = new Map();
   let isOver = false;

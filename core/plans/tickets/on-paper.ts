@@ -1,10 +1,17 @@
 import { isAttachment } from '../../catalog/remedies.ts';
 import { defer, repairCommand } from '../../model/deferrals.ts';
-import { idsOf, isLeaving, itemsToRemove, type OperationItem, staysDeleted } from '../../model/operation.ts';
+import {
+  endsOnOriginal,
+  idsOf,
+  isLeaving,
+  itemsToRemove,
+  type OperationItem,
+  staysDeleted,
+} from '../../model/operation.ts';
 import type { Deferral } from '../../model/ticket.ts';
 import { matchesDeployedText } from '../../template/deployed-text.ts';
 import { Halt } from '../halt.ts';
-import { allTexts, editsProcessed, endsOnOriginal, itemsToFlip, needsRemoval } from '../texts.ts';
+import { allTexts, editsProcessed, itemsToFlip, needsRemoval } from '../texts.ts';
 import type { OfferedPlan } from './offer.ts';
 import type { Pin } from './pins.ts';
 import type { Situation } from './situation.ts';

@@ -5,7 +5,7 @@ import { isAwsError } from '../../aws/errors.ts';
 export type Present = Extract<Presence, { state: 'present' }>;
 
 /** What a probe makes of a reply. The runner puts the name of the call before its evidence. */
-export type Reading = Extract<Presence, { state: 'present' | 'gone' | 'unknown' }>;
+export type ProbeAnswer = Extract<Presence, { state: 'present' | 'gone' | 'unknown' }>;
 
 export const PRESENT: Present = Object.freeze({ state: 'present' });
 
@@ -41,24 +41,24 @@ export function tagValue(tags: Tags, key: string): string | undefined {
   return Array.isArray(tags) ? tags.find((tag) => tag.Key === key)?.Value : tags?.[key];
 }
 
-export const gone = (evidence: string): Extract<Reading, { state: 'gone' }> => ({ state: 'gone', evidence });
+export const gone = (evidence: string): Extract<ProbeAnswer, { state: 'gone' }> => ({ state: 'gone', evidence });
 
-export const ambiguous = (evidence: string): Reading => ({ state: 'unknown', cause: 'ambiguous', evidence });
+export const ambiguous = (evidence: string): ProbeAnswer => ({ state: 'unknown', cause: 'ambiguous', evidence });
 
 /** For a call that answers "no such thing" by leaving it out of a complete reply. */
-export const presentIf = (isShown: unknown): Reading => (isShown ? PRESENT : gone('does not show it'));
+export const presentIf = (isShown: unknown): ProbeAnswer => (isShown ? PRESENT : gone('does not show it'));
 
 /** For a call that fails when there is no such thing. */
-export const answers = (call: Promise<unknown>): Promise<Reading> => call.then(() => PRESENT);
+export const answers = (call: Promise<unknown>): Promise<ProbeAnswer> => call.then(() => PRESENT);
 
 /** For services that go on showing a resource for a while after its deletion. */
-export function unlessState(state: string | undefined, tombstones: string[], live: Present = PRESENT): Reading {
+export function unlessState(state: string | undefined, tombstones: string[], live: Present = PRESENT): ProbeAnswer {
   return state !== undefined && tombstones.includes(state) ? gone(`shows the state ${state}`) : live;
 }
 
 /** For something in several parts, such as a policy on several hosts: present only if whole, and gone only if all gone. */
-export async function onAllOf<Part>(parts: Part[], read: (part: Part) => Promise<Reading>): Promise<Reading> {
-  const readings: Reading[] = [];
+export async function onAllOf<Part>(parts: Part[], read: (part: Part) => Promise<ProbeAnswer>): Promise<ProbeAnswer> {
+  const readings: ProbeAnswer[] = [];
   for (const part of parts) readings.push(await read(part));
   const [first] = readings;
   if (!first) throw new NotProbeable('unresolved-identifier');
@@ -71,8 +71,8 @@ export async function onAllOf<Part>(parts: Part[], read: (part: Part) => Promise
 }
 
 /** For something that may be on any one of several hosts. */
-export async function onAnyOf<Host>(hosts: Host[], read: (host: Host) => Promise<Reading>): Promise<Reading> {
-  let verdict: Reading | undefined;
+export async function onAnyOf<Host>(hosts: Host[], read: (host: Host) => Promise<ProbeAnswer>): Promise<ProbeAnswer> {
+  let verdict: ProbeAnswer | undefined;
   for (const host of hosts) {
     const reading = await read(host);
     if (reading.state === 'present') return reading;
@@ -85,7 +85,7 @@ export async function onAnyOf<Host>(hosts: Host[], read: (host: Host) => Promise
 /** For `.catch`: one host's not-found, which must not end the look at the others. */
 export const goneOn =
   (...names: string[]) =>
-  (error: unknown): Reading => {
+  (error: unknown): ProbeAnswer => {
     if (isAwsError(error, ...names)) return gone(`answered ${error.name}`);
     throw error;
   };

@@ -1,9 +1,9 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Presence } from '../../../core/model/ports/prober.ts';
 import { type AwsFailure, classifyAwsError } from '../../aws/errors.ts';
-import { NotProbeable, SecondCallFailed } from './reading.ts';
+import { NotProbeable, SecondCallFailed } from './answer.ts';
 
-const FAILURES_THAT_STOP_A_ROUTE = 5;
+const FAILURES_THAT_STOP_A_QUEUE = 5;
 // The session's limiter sets the pace. This only bounds the sockets and replies held at one time.
 const READS_IN_FLIGHT_PER_QUOTA = 32;
 
@@ -18,17 +18,17 @@ const CAUSES = {
 } as const satisfies Record<AwsFailure['kind'], string>;
 
 /** The single reads of one service, or of Cloud Control, within one survey. */
-export interface Route {
+export interface ReadQueue {
   isStopped(): boolean;
   /** Never rejects. Reads wait in line by `quota`, so that a tight quota holds up no other. */
   read(call: string, quota: string, read: () => Promise<Presence>): Promise<Presence>;
 }
 
-export function createRoute(): Route {
+export function createReadQueue(): ReadQueue {
   const lines = new Map<string, LimitFunction>();
   // Children that share a read share its error too, and that is one failure.
   const failuresInARow = new Set<unknown>();
-  const isStopped = () => failuresInARow.size >= FAILURES_THAT_STOP_A_ROUTE;
+  const isStopped = () => failuresInARow.size >= FAILURES_THAT_STOP_A_QUEUE;
 
   async function attempt(call: string, read: () => Promise<Presence>): Promise<Presence> {
     if (isStopped()) return ABORTED;

@@ -2,7 +2,7 @@ import type { Place } from '../../../core/model/place.ts';
 import type { ProbeTarget } from '../../../core/model/ports/prober.ts';
 import type { AwsSession } from '../../aws/session.ts';
 import { awsTrail } from '../../cloudtrail/trail.ts';
-import { NotProbeable } from './reading.ts';
+import { NotProbeable } from './answer.ts';
 
 /** Typed access to identifying properties. Each accessor throws `NotProbeable` rather than give a doubtful value. */
 export interface Properties {
@@ -15,7 +15,7 @@ export interface Properties {
   objects(name: string): Properties[];
 }
 
-export interface Subject
+export interface ProbedResource
   extends Properties,
     Pick<ProbeTarget, 'physicalId' | 'owner' | 'uniqueId' | 'written' | 'singly'> {
   id: string;
@@ -28,7 +28,12 @@ export interface Subject
 
 type SharedRead<Client, Result> = (aws: Client, parent: string) => Promise<Result>;
 
-export function subjectOf(target: ProbeTarget, shape: RegExp, session: AwsSession, share: Subject['share']): Subject {
+export function probedResourceOf(
+  target: ProbeTarget,
+  shape: RegExp,
+  session: AwsSession,
+  share: ProbedResource['share'],
+): ProbedResource {
   const { physicalId, owner, uniqueId, written, singly } = target;
   const { place } = session;
   const id = extract(physicalId, shape, place);
@@ -56,7 +61,7 @@ export function subjectOf(target: ProbeTarget, shape: RegExp, session: AwsSessio
 }
 
 /** Lives for one check only, so that a shared reply is never older than the question it answers. */
-export function createSharing(): Subject['share'] {
+export function createSharing(): ProbedResource['share'] {
   const replies = new Map<unknown, Map<string, Promise<unknown>>>();
   return <Client, Result>(aws: Client, read: SharedRead<Client, Result>, parent = '') => {
     const byParent = replies.get(read) ?? new Map<string, Promise<unknown>>();
