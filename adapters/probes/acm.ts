@@ -8,7 +8,6 @@ export const service = defineService<ACMClient>({
   eventSource: 'acm.amazonaws.com',
   probes: {
     'AWS::CertificateManager::Certificate': {
-      actions: ['acm:DescribeCertificate', 'acm:ListCertificates'],
       idIsNeverReissued: true,
       deletedBy: { DeleteCertificate: 'certificateArn' },
       id: arnOf('acm', /certificate\/[\da-f-]{36}/),

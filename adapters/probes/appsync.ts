@@ -19,7 +19,6 @@ const schemaApi = ({ text }: ProbedResource) => text('ApiId', API);
 
 const api = {
   ...common,
-  actions: ['appsync:GetGraphqlApi', 'appsync:ListGraphqlApis'],
   call: 'GetGraphqlApi',
   list: listOf(
     'ListGraphqlApis',
@@ -43,14 +42,12 @@ export const service = defineService<AppSyncClient>({
     'AWS::AppSync::GraphQLSchema': {
       ...api,
       needs: ['ApiId'],
-      deletedBy: {},
       id: OPAQUE_ID,
       read: async (aws, subject) => subject.share(aws, getApi, schemaApi(subject)),
       key: schemaApi,
     },
     'AWS::AppSync::DataSource': {
       ...common,
-      actions: ['appsync:GetDataSource'],
       deletedBy: { DeleteDataSource: 'apiId' },
       id: arnOf('appsync', /apis\/([\w-]+\/datasources\/\w+)/),
       call: 'GetDataSource',
@@ -61,7 +58,6 @@ export const service = defineService<AppSyncClient>({
     },
     'AWS::AppSync::FunctionConfiguration': {
       ...common,
-      actions: ['appsync:GetFunction'],
       idIsNeverReissued: true,
       deletedBy: { DeleteFunction: 'functionId' },
       id: arnOf('appsync', /apis\/([\w-]+\/functions\/\w+)/),
@@ -73,7 +69,6 @@ export const service = defineService<AppSyncClient>({
     },
     'AWS::AppSync::Resolver': {
       ...common,
-      actions: ['appsync:GetResolver'],
       deletedBy: { DeleteResolver: 'apiId' },
       id: arnOf('appsync', /apis\/([\w-]+\/types\/\w+\/resolvers\/\w+)/),
       call: 'GetResolver',

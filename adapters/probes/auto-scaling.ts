@@ -6,7 +6,8 @@ import {
 } from '@aws-sdk/client-auto-scaling';
 import { allOf } from '../aws/paging.ts';
 import { gone, present, presentIf } from './runner/answer.ts';
-import { type ListedEntry, listOf } from './runner/bulk.ts';
+import type { ListedEntry } from './runner/bulk.ts';
+import { listOf } from './runner/bulk.ts';
 import { arnOf, defineService } from './runner/declaration.ts';
 import type { ProbedResource } from './runner/probed-resource.ts';
 
@@ -21,9 +22,7 @@ function byName<Page>(
 ) {
   const readNamed = (aws: AutoScalingClient, names: string[]) => allOf(pagesOf(aws, names), sightings);
   return {
-    actions: [`autoscaling:${call}`],
     call,
-    goneOn: [],
     async read(aws: AutoScalingClient, { id }: ProbedResource) {
       const [shown] = await readNamed(aws, [id]);
       return typeof shown === 'object' ? shown[1] : presentIf(shown);
@@ -70,12 +69,10 @@ export const service = defineService<AutoScalingClient>({
     },
     // Asked about a group that is gone, this call gives the error of any bad request. So it names no group.
     'AWS::AutoScaling::ScalingPolicy': {
-      actions: ['autoscaling:DescribePolicies'],
       idIsNeverReissued: true,
       deletedBy: { DeletePolicy: 'policyName' },
       id: arnOf('autoscaling', /scalingPolicy:.+/),
       call: 'DescribePolicies',
-      goneOn: [],
       read: async (aws, { id, share }) => presentIf((await share(aws, allPolicies)).includes(id)),
       list: policies,
     },

@@ -23,12 +23,10 @@ export const service = defineService<CloudFormationClient>({
   eventSource: 'cloudformation.amazonaws.com',
   probes: {
     'AWS::CloudFormation::Stack': {
-      actions: ['cloudformation:DescribeStacks', 'cloudformation:ListStacks'],
       idIsNeverReissued: true,
       deletedBy: { DeleteStack: 'stackName' },
       id: arnOf('cloudformation', /stack\/[\w-]+\/[\w-]+/),
       call: 'DescribeStacks',
-      goneOn: [],
       async read(aws, { id }) {
         try {
           const { Stacks } = await aws.send(new DescribeStacksCommand({ StackName: id }));

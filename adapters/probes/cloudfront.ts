@@ -17,7 +17,6 @@ export const service = defineService<CloudFrontClient>({
   probes: {
     'AWS::CloudFront::Distribution': {
       ...generated,
-      actions: ['cloudfront:GetDistribution', 'cloudfront:ListDistributions'],
       deletedBy: { DeleteDistribution: 'id' },
       call: 'GetDistribution',
       goneOn: ['NoSuchDistribution'],
@@ -30,7 +29,6 @@ export const service = defineService<CloudFrontClient>({
     },
     'AWS::CloudFront::CachePolicy': {
       ...generated,
-      actions: ['cloudfront:GetCachePolicy'],
       deletedBy: { DeleteCachePolicy: 'id' },
       id: UUID,
       call: 'GetCachePolicy',
@@ -39,7 +37,6 @@ export const service = defineService<CloudFrontClient>({
     },
     'AWS::CloudFront::OriginAccessControl': {
       ...generated,
-      actions: ['cloudfront:GetOriginAccessControl'],
       deletedBy: { DeleteOriginAccessControl: 'id' },
       call: 'GetOriginAccessControl',
       goneOn: ['NoSuchOriginAccessControl'],

@@ -18,7 +18,6 @@ export const service = defineService<CodeDeployClient>({
   probes: {
     'AWS::CodeDeploy::Application': {
       ...common,
-      actions: ['codedeploy:GetApplication', 'codedeploy:ListApplications'],
       deletedBy: { DeleteApplication: 'applicationName' },
       call: 'GetApplication',
       read: (aws, { id }) => answers(aws.send(new GetApplicationCommand({ applicationName: id }))),
@@ -30,7 +29,6 @@ export const service = defineService<CodeDeployClient>({
     },
     'AWS::CodeDeploy::DeploymentGroup': {
       ...common,
-      actions: ['codedeploy:ListDeploymentGroups'],
       needs: ['ApplicationName'],
       deletedBy: { DeleteDeploymentGroup: 'deploymentGroupName' },
       call: 'ListDeploymentGroups',

@@ -25,7 +25,6 @@ export const service = defineService<CognitoIdentityProviderClient>({
   probes: {
     // AWS Support can bring a pool back for 14 days, under its old id.
     'AWS::Cognito::UserPool': {
-      actions: ['cognito-idp:DescribeUserPool', 'cognito-idp:ListUserPools'],
       deletedBy: { DeleteUserPool: 'userPoolId' },
       id: POOL_ID,
       call: 'DescribeUserPool',
@@ -40,7 +39,6 @@ export const service = defineService<CognitoIdentityProviderClient>({
     },
     // DescribeUserPoolClient would return the client's secret.
     'AWS::Cognito::UserPoolClient': {
-      actions: ['cognito-idp:ListUserPoolClients'],
       needs: ['UserPoolId'],
       idIsNeverReissued: true,
       deletedBy: { DeleteUserPoolClient: 'userPoolId' },

@@ -15,7 +15,6 @@ export const service = defineService<ConfigServiceClient>({
   eventSource: 'config.amazonaws.com',
   probes: {
     'AWS::Config::ConfigRule': {
-      actions: ['config:DescribeConfigRules'],
       deletedBy: { DeleteConfigRule: 'configRuleName' },
       id: /^[\w-]+$/,
       call: 'DescribeConfigRules',

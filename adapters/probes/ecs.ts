@@ -34,11 +34,9 @@ export const service = defineService<ECSClient>({
   eventSource: 'ecs.amazonaws.com',
   probes: {
     'AWS::ECS::Cluster': {
-      actions: ['ecs:DescribeClusters'],
       deletedBy: { DeleteCluster: 'cluster' },
       id: CLUSTER,
       call: 'DescribeClusters',
-      goneOn: [],
       async read(aws, { id }) {
         const { clusters, failures } = await aws.send(new DescribeClustersCommand({ clusters: [id] }));
         return judgeReply(clusters?.[0], failures);
@@ -53,7 +51,6 @@ export const service = defineService<ECSClient>({
       },
     },
     'AWS::ECS::Service': {
-      actions: ['ecs:DescribeServices'],
       needs: ['Cluster'],
       deletedBy: { DeleteService: 'service' },
       id: arnOf('ecs', /service\/(?:[\w-]+\/)?[\w-]+/),
@@ -77,12 +74,10 @@ export const service = defineService<ECSClient>({
       },
     },
     'AWS::ECS::TaskDefinition': {
-      actions: ['ecs:DescribeTaskDefinition', 'ecs:ListTaskDefinitions'],
       idIsNeverReissued: true,
       deletedBy: { DeregisterTaskDefinition: 'taskDefinition' },
       id: arnOf('ecs', /task-definition\/[\w-]+:\d+/),
       call: 'DescribeTaskDefinition',
-      goneOn: [],
       async read(client, { id }) {
         try {
           const { taskDefinition = {} } = await client.send(new DescribeTaskDefinitionCommand({ taskDefinition: id }));

@@ -13,7 +13,7 @@ const judge = (item?: { LifeCycleState?: string }) => unlessState(item?.LifeCycl
 
 function generated(prefix: string, call: string) {
   const id = new RegExp(`^${prefix}-[\\da-f]{8,40}$`);
-  return { actions: [`elasticfilesystem:${call}`], call, id, idIsNeverReissued: true };
+  return { call, id, idIsNeverReissued: true };
 }
 
 export const service = defineService<EFSClient>({

@@ -16,7 +16,7 @@ const PageSize = 400;
 // One missing ARN fails a call that names several, so bulk reads name none.
 function byArn(call: string, resource: RegExp) {
   const id = arnOf('elasticloadbalancing', resource);
-  return { actions: [`elasticloadbalancing:${call}`], call, id, idIsNeverReissued: true };
+  return { call, id, idIsNeverReissued: true };
 }
 
 export const service = defineService<ElasticLoadBalancingV2Client>({

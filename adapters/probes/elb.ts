@@ -12,7 +12,6 @@ export const service = defineService<ElasticLoadBalancingClient>({
   eventSource: 'elasticloadbalancing.amazonaws.com',
   probes: {
     'AWS::ElasticLoadBalancing::LoadBalancer': {
-      actions: ['elasticloadbalancing:DescribeLoadBalancers'],
       deletedBy: { DeleteLoadBalancer: 'loadBalancerName' },
       id: /^[a-z\d-]+$/i,
       call: 'DescribeLoadBalancers',

@@ -23,7 +23,6 @@ export const service = defineService<EventBridgeClient>({
   eventSource: 'events.amazonaws.com',
   probes: {
     'AWS::Events::Rule': {
-      actions: ['events:DescribeRule', 'events:ListRules'],
       needs: ['EventBusName'],
       deletedBy: { DeleteRule: 'name' },
       id: /^(?:[\w:./-]+\||arn:[\w-]+:events:[\w-]+:\d{12}:rule\/(?:[\w./-]+\/)?)?([\w.-]+)$/,
@@ -40,7 +39,6 @@ export const service = defineService<EventBridgeClient>({
       ),
     },
     'AWS::Events::EventBus': {
-      actions: ['events:DescribeEventBus'],
       deletedBy: { DeleteEventBus: 'name' },
       id: BUS,
       call: 'DescribeEventBus',

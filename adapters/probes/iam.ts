@@ -18,7 +18,8 @@ import {
 } from '@aws-sdk/client-iam';
 import { answers, gone, goneOn, onAllOf, present } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
-import { arnOf, defineService, OPAQUE_ID, type Probe } from './runner/declaration.ts';
+import type { DeclaredProbe } from './runner/declaration.ts';
+import { arnOf, defineService, OPAQUE_ID } from './runner/declaration.ts';
 import type { ProbedResource } from './runner/probed-resource.ts';
 
 const NAME = /^[\w+=,.@-]+$/;
@@ -58,7 +59,7 @@ const rolePolicies = listOf(
 );
 
 /** `properties` gives, for each kind of holder, the property that names them. The physical id is not the policy's name. */
-function inlinePolicy(properties: Partial<Record<Holder, string>>): Probe<IAMClient> {
+function inlinePolicy(properties: Partial<Record<Holder, string>>): DeclaredProbe<IAMClient> {
   const kinds = Object.entries(properties) as [Holder, string][];
   const holdersOf = ({ texts }: ProbedResource) =>
     kinds.flatMap(([kind, property]) => texts(property, NAME).map((name) => ({ kind, name })));
@@ -80,7 +81,6 @@ function inlinePolicy(properties: Partial<Record<Holder, string>>): Probe<IAMCli
     deletedBy: Object.fromEntries(kinds.map(([kind]) => [`Delete${kind}Policy`, `${kind.toLowerCase()}Name`])),
     id: OPAQUE_ID,
     call: `Get${kinds[0]?.[0]}Policy`,
-    goneOn: [],
     read: async (aws, subject) =>
       onAllOf(holdersOf(subject), ({ kind, name }) =>
         answers(INLINE_READS[kind](aws, name, subject.text('PolicyName', NAME))).catch(goneOn(NOT_FOUND)),
@@ -95,7 +95,6 @@ export const service = defineService<IAMClient>({
   probes: {
     'AWS::IAM::Role': {
       ...entity,
-      actions: ['iam:GetRole', 'iam:ListRoles'],
       deletedBy: { DeleteRole: 'roleName' },
       id: /^(?:arn:[\w-]+:iam::\d{12}:role\/(?:.*\/)?)?([\w+=,.@-]+)$/,
       call: 'GetRole',
@@ -117,7 +116,6 @@ export const service = defineService<IAMClient>({
     },
     'AWS::IAM::User': {
       ...entity,
-      actions: ['iam:GetUser', 'iam:ListUsers'],
       deletedBy: { DeleteUser: 'userName' },
       call: 'GetUser',
       async read(aws, { id }) {
@@ -132,7 +130,6 @@ export const service = defineService<IAMClient>({
     },
     'AWS::IAM::Group': {
       ...entity,
-      actions: ['iam:GetGroup', 'iam:ListGroups'],
       deletedBy: { DeleteGroup: 'groupName' },
       call: 'GetGroup',
       async read(aws, { id }) {
@@ -147,7 +144,6 @@ export const service = defineService<IAMClient>({
     },
     'AWS::IAM::InstanceProfile': {
       ...entity,
-      actions: ['iam:GetInstanceProfile', 'iam:ListInstanceProfiles'],
       deletedBy: { DeleteInstanceProfile: 'instanceProfileName' },
       call: 'GetInstanceProfile',
       async read(aws, { id }) {
@@ -162,7 +158,6 @@ export const service = defineService<IAMClient>({
     },
     'AWS::IAM::ManagedPolicy': {
       ...entity,
-      actions: ['iam:GetPolicy', 'iam:ListPolicies'],
       deletedBy: { DeletePolicy: 'policyArn' },
       id: arnOf('iam', /policy\/\S+/),
       call: 'GetPolicy',
@@ -178,7 +173,6 @@ export const service = defineService<IAMClient>({
     },
     'AWS::IAM::OIDCProvider': {
       ...entity,
-      actions: ['iam:GetOpenIDConnectProvider'],
       deletedBy: { DeleteOpenIDConnectProvider: 'openIDConnectProviderArn' },
       id: arnOf('iam', /oidc-provider\/\S+/),
       call: 'GetOpenIDConnectProvider',

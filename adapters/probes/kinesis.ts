@@ -12,7 +12,6 @@ export const service = defineService<KinesisClient>({
   eventSource: 'kinesis.amazonaws.com',
   probes: {
     'AWS::Kinesis::Stream': {
-      actions: ['kinesis:DescribeStreamSummary', 'kinesis:ListStreams'],
       deletedBy: { DeleteStream: ['streamName', 'streamARN'] },
       id: /^[\w.-]+$/,
       call: 'DescribeStreamSummary',

@@ -3,13 +3,13 @@ import { classifyAwsError, isAwsError } from '../aws/errors.ts';
 import { allOf } from '../aws/paging.ts';
 import { gone, PRESENT, present, secondCall, unlessState } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
-import { defineService, type Probe } from './runner/declaration.ts';
+import type { DeclaredProbe } from './runner/declaration.ts';
+import { defineService } from './runner/declaration.ts';
 
 const reversal = 'kms:CancelKeyDeletion';
 
 // ListKeys shows a key that awaits deletion like any other, so keys have no bulk read.
-const key: Probe<KMSClient> = {
-  actions: ['kms:DescribeKey'],
+const key: DeclaredProbe<KMSClient> = {
   idIsNeverReissued: true,
   reversal,
   deletedBy: { ScheduleKeyDeletion: 'keyId' },
@@ -41,11 +41,9 @@ export const service = defineService<KMSClient>({
     // A replica can be made again under its primary's id.
     'AWS::KMS::ReplicaKey': { ...key, idIsNeverReissued: false },
     'AWS::KMS::Alias': {
-      actions: ['kms:DescribeKey', 'kms:ListAliases'],
       deletedBy: { DeleteAlias: 'aliasName' },
       id: /^alias\/[\w:/-]+$/,
       call: 'DescribeKey',
-      goneOn: [],
       async read(aws, { id, share }) {
         try {
           await aws.send(new DescribeKeyCommand({ KeyId: id }));

@@ -31,11 +31,12 @@ async function readFunction(aws: LambdaClient, { id }: ProbedResource) {
 }
 
 async function statementIdsOf(aws: LambdaClient, id: string): Promise<unknown[]> {
-  const { Policy = '' } = await aws.send(new GetPolicyCommand(qualified(id)));
-  return [JSON.parse(Policy).Statement].flat().map((statement) => statement.Sid);
+  return [JSON.parse((await policyOf(aws, id)) ?? '').Statement].flat().map((statement) => statement.Sid);
 }
 
 const mappingState = (state: string | undefined) => unlessState(state, ['Deleting']);
+
+const policyOf = async (aws: LambdaClient, id: string) => (await aws.send(new GetPolicyCommand(qualified(id)))).Policy;
 
 export const service = defineService<LambdaClient>({
   client: LambdaClient,
@@ -45,6 +46,7 @@ export const service = defineService<LambdaClient>({
       ...common,
       actions: ['lambda:GetFunction', 'lambda:ListFunctions', 'lambda:ListTags'],
       deletedBy: { DeleteFunction: 'functionName' },
+      policy: { action: 'lambda:GetPolicy', noneOn: ['ResourceNotFoundException'], read: policyOf },
       id: FUNCTION,
       call: 'GetFunction',
       read: readFunction,
@@ -56,7 +58,6 @@ export const service = defineService<LambdaClient>({
     },
     'AWS::Lambda::Version': {
       ...common,
-      actions: ['lambda:GetFunction', 'lambda:ListFunctions'],
       deletedBy: { DeleteFunction: 'functionName' },
       id: arnOf('lambda', /function:([\w-]+:\d+)/),
       call: 'GetFunction',
@@ -69,7 +70,6 @@ export const service = defineService<LambdaClient>({
     },
     'AWS::Lambda::Alias': {
       ...common,
-      actions: ['lambda:GetFunction'],
       deletedBy: { DeleteAlias: 'functionName' },
       id: arnOf('lambda', /function:([\w-]+:[\w-]+)/),
       call: 'GetFunction',
@@ -77,7 +77,6 @@ export const service = defineService<LambdaClient>({
     },
     'AWS::Lambda::Permission': {
       ...common,
-      actions: ['lambda:GetPolicy'],
       needs: ['FunctionName'],
       deletedBy: { RemovePermission: 'statementId' },
       id: /^(?:.+\|)?([\w.-]+)$/,
@@ -87,7 +86,6 @@ export const service = defineService<LambdaClient>({
     },
     'AWS::Lambda::Url': {
       ...common,
-      actions: ['lambda:GetFunctionUrlConfig'],
       needs: ['Qualifier'],
       deletedBy: { DeleteFunctionUrlConfig: 'functionName' },
       id: arnOf('lambda', /function:([\w-]+(?::[\w-]+)?)/),
@@ -100,7 +98,6 @@ export const service = defineService<LambdaClient>({
     },
     'AWS::Lambda::EventInvokeConfig': {
       ...common,
-      actions: ['lambda:GetFunctionEventInvokeConfig'],
       needs: ['FunctionName', 'Qualifier'],
       deletedBy: { DeleteFunctionEventInvokeConfig: 'functionName' },
       id: OPAQUE_ID,
@@ -122,7 +119,6 @@ export const service = defineService<LambdaClient>({
     },
     'AWS::Lambda::EventSourceMapping': {
       ...common,
-      actions: ['lambda:GetEventSourceMapping', 'lambda:ListEventSourceMappings'],
       idIsNeverReissued: true,
       deletedBy: { DeleteEventSourceMapping: 'uUID' },
       id: UUID,

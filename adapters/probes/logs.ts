@@ -51,7 +51,6 @@ export const service = defineService<CloudWatchLogsClient>({
       deletedBy: { DeleteLogGroup: 'logGroupName' },
       id: GROUP_NAME,
       call: 'DescribeLogGroups',
-      goneOn: [],
       async read(client, subject) {
         const { id } = subject;
         const pages = paginateDescribeLogGroups({ client }, { logGroupNamePrefix: id });
@@ -71,7 +70,6 @@ export const service = defineService<CloudWatchLogsClient>({
     },
     'AWS::Logs::MetricFilter': {
       ...filter,
-      actions: ['logs:DescribeMetricFilters'],
       deletedBy: { DeleteMetricFilter: 'filterName' },
       call: 'DescribeMetricFilters',
       read: amongChildren(
@@ -82,7 +80,6 @@ export const service = defineService<CloudWatchLogsClient>({
     },
     'AWS::Logs::SubscriptionFilter': {
       ...filter,
-      actions: ['logs:DescribeSubscriptionFilters'],
       deletedBy: { DeleteSubscriptionFilter: 'filterName' },
       call: 'DescribeSubscriptionFilters',
       read: amongChildren(
@@ -93,12 +90,10 @@ export const service = defineService<CloudWatchLogsClient>({
       ),
     },
     'AWS::Logs::QueryDefinition': {
-      actions: ['logs:DescribeQueryDefinitions'],
       idIsNeverReissued: true,
       deletedBy: { DeleteQueryDefinition: 'queryDefinitionId' },
       id: UUID,
       call: 'DescribeQueryDefinitions',
-      goneOn: [],
       read: async (aws, { id }) => presentIf(await firstOf(queries.pages(aws, ''), (ids) => ids.includes(id))),
       list: queries,
     },

@@ -1,29 +1,20 @@
+import type { DBCluster, DBInstance, Tag } from '@aws-sdk/client-rds';
 import {
-  type DBCluster,
-  type DBInstance,
   DescribeDBClusterParameterGroupsCommand,
   DescribeDBSubnetGroupsCommand,
   paginateDescribeDBClusters,
   paginateDescribeDBInstances,
   paginateDescribeDBParameterGroups,
   RDSClient,
-  type Tag,
 } from '@aws-sdk/client-rds';
 import { isAfter } from '../../core/stacks/written.ts';
 import { isAwsError } from '../aws/errors.ts';
 import { allOf, firstOf } from '../aws/paging.ts';
-import {
-  ambiguous,
-  answers,
-  gone,
-  type ProbeAnswer,
-  present,
-  presentIf,
-  secondCall,
-  unlessState,
-} from './runner/answer.ts';
+import type { ProbeAnswer } from './runner/answer.ts';
+import { ambiguous, answers, gone, present, presentIf, secondCall, unlessState } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
-import { defineService, type Probe } from './runner/declaration.ts';
+import type { DeclaredProbe } from './runner/declaration.ts';
+import { defineService } from './runner/declaration.ts';
 import { isTaggedFor } from './runner/ownership.ts';
 import type { ProbedResource } from './runner/probed-resource.ts';
 
@@ -91,16 +82,14 @@ function database<Page>(
   kind: 'DBInstance' | 'DBCluster',
   pagesOf: (aws: RDSClient, name?: string) => AsyncIterable<Page>,
   databasesOf: (page: Page) => Database[] | undefined,
-): Probe<RDSClient> {
+): DeclaredProbe<RDSClient> {
   const call = `Describe${kind}s`;
   const notFound = `${kind}NotFoundFault`;
   const all = (aws: RDSClient) => allOf(pagesOf(aws), databasesOf);
   return {
-    actions: [`rds:${call}`],
     deletedBy: { [`Delete${kind}`]: `${kind}Identifier` },
     id: /^[a-z][a-z\d-]{0,62}$/i,
     call,
-    goneOn: [],
     async read(aws, subject) {
       const found = await firstOf(pagesOf(aws, subject.id), (page) => databasesOf(page)?.[0]).catch(
         (error: unknown) => {
@@ -137,7 +126,6 @@ export const service = defineService<RDSClient>({
     ),
     'AWS::RDS::DBSubnetGroup': {
       ...group,
-      actions: ['rds:DescribeDBSubnetGroups'],
       deletedBy: { DeleteDBSubnetGroup: 'dBSubnetGroupName' },
       call: 'DescribeDBSubnetGroups',
       goneOn: ['DBSubnetGroupNotFoundFault'],
@@ -145,7 +133,6 @@ export const service = defineService<RDSClient>({
     },
     'AWS::RDS::DBParameterGroup': {
       ...group,
-      actions: ['rds:DescribeDBParameterGroups'],
       deletedBy: { DeleteDBParameterGroup: 'dBParameterGroupName' },
       call: 'DescribeDBParameterGroups',
       goneOn: ['DBParameterGroupNotFoundFault'],
@@ -156,7 +143,6 @@ export const service = defineService<RDSClient>({
     },
     'AWS::RDS::DBClusterParameterGroup': {
       ...group,
-      actions: ['rds:DescribeDBClusterParameterGroups'],
       deletedBy: { DeleteDBClusterParameterGroup: 'dBClusterParameterGroupName' },
       call: 'DescribeDBClusterParameterGroups',
       goneOn: ['DBParameterGroupNotFoundFault'],

@@ -97,7 +97,6 @@ const records = {
   deletedBy: { ChangeResourceRecordSets: 'changeBatch.changes.resourceRecordSet.name' },
   id: OPAQUE_ID,
   call: 'ListResourceRecordSets',
-  goneOn: [],
 };
 
 export const service = defineService<Route53Client>({
@@ -105,7 +104,6 @@ export const service = defineService<Route53Client>({
   eventSource: 'route53.amazonaws.com',
   probes: {
     'AWS::Route53::HostedZone': {
-      actions: ['route53:GetHostedZone', 'route53:ListHostedZones'],
       idIsNeverReissued: true,
       deletedBy: { DeleteHostedZone: 'id' },
       id: ZONE_ID,

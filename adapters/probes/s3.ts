@@ -76,6 +76,9 @@ function hasVersion(aws: S3Client, Bucket: string, key: string, versionId: strin
   return firstOf(pages, (page) => page.Versions?.find((each) => each.Key === key && each.VersionId === versionId));
 }
 
+const policyOf = async (aws: S3Client, Bucket: string) =>
+  (await aws.send(new GetBucketPolicyCommand({ Bucket }))).Policy;
+
 export const service = defineService<S3Client>({
   client: S3Client,
   eventSource: 's3.amazonaws.com',
@@ -83,9 +86,9 @@ export const service = defineService<S3Client>({
     'AWS::S3::Bucket': {
       actions: ['s3:ListBucket', 's3:ListAllMyBuckets', 's3:GetBucketTagging'],
       deletedBy: { DeleteBucket: 'bucketName' },
+      policy: { action: 's3:GetBucketPolicy', noneOn: ['NoSuchBucketPolicy'], read: policyOf },
       id: BUCKET_NAME,
       call: 'HeadBucket',
-      goneOn: [],
       read: readBucket,
       list: listOf(
         'ListBuckets',
@@ -94,19 +97,17 @@ export const service = defineService<S3Client>({
       ),
     },
     'AWS::S3::BucketPolicy': {
-      actions: ['s3:GetBucketPolicy'],
       needs: ['Bucket'],
       deletedBy: { DeleteBucketPolicy: 'bucketName' },
       id: OPAQUE_ID,
       call: 'GetBucketPolicy',
       goneOn: ['NoSuchBucketPolicy', 'NoSuchBucket'],
-      read: (aws, { text }) => answers(aws.send(new GetBucketPolicyCommand({ Bucket: text('Bucket', BUCKET_NAME) }))),
+      read: (aws, { text }) => answers(policyOf(aws, text('Bucket', BUCKET_NAME))),
     },
     // Listed, because HeadObject needs the right to read the object.
     [S3_OBJECT_TYPE]: {
       actions: ['s3:ListBucket', 's3:ListBucketVersions'],
       needs: ['Bucket', 'Key', 'VersionId'],
-      deletedBy: {},
       id: OPAQUE_ID,
       call: 'ListObjects',
       goneOn: ['NoSuchBucket'],

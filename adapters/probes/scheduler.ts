@@ -21,12 +21,10 @@ export const service = defineService<SchedulerClient>({
   eventSource: 'scheduler.amazonaws.com',
   probes: {
     'AWS::Scheduler::Schedule': {
-      actions: ['scheduler:ListSchedules'],
       needs: ['GroupName'],
       deletedBy: { DeleteSchedule: 'name' },
       id: NAME,
       call: 'ListSchedules',
-      goneOn: [],
       async read(aws, subject) {
         const key = keyOf(subject);
         return presentIf(await firstOf(schedulePages(aws, subject.id), (page) => keysOf(page)?.includes(key)));

@@ -1,4 +1,9 @@
-import { DescribeSecretCommand, paginateListSecrets, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
+import {
+  DescribeSecretCommand,
+  GetResourcePolicyCommand,
+  paginateListSecrets,
+  SecretsManagerClient,
+} from '@aws-sdk/client-secrets-manager';
 import { isAwsError } from '../aws/errors.ts';
 import { answers, gone, type ProbeAnswer, present } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
@@ -33,7 +38,6 @@ function readByAnyName(aws: SecretsManagerClient, { id }: ProbedResource): Promi
 }
 
 const bySecretId = {
-  actions: ['secretsmanager:DescribeSecret', 'secretsmanager:ListSecrets'],
   idIsNeverReissued: true,
   deletedBy: { DeleteSecret: 'secretId' },
   id: /^(?:arn:[\w-]+:secretsmanager:[\w-]+:\d{12}:secret:)?[\w/+=.@!-]+$/,
@@ -51,11 +55,17 @@ const bySecretId = {
   ),
 };
 
+const policy = {
+  action: 'secretsmanager:GetResourcePolicy',
+  read: async (aws: SecretsManagerClient, SecretId: string) =>
+    (await aws.send(new GetResourcePolicyCommand({ SecretId }))).ResourcePolicy,
+};
+
 export const service = defineService<SecretsManagerClient>({
   client: SecretsManagerClient,
   eventSource: 'secretsmanager.amazonaws.com',
   probes: {
-    'AWS::SecretsManager::Secret': { ...bySecretId, reversal, read: readByAnyName },
+    'AWS::SecretsManager::Secret': { ...bySecretId, reversal, read: readByAnyName, policy },
     // An attachment is a few fields of the secret's value, and its physical id is the secret's. It lasts as long as that
     // value does, so also while the secret's deletion can be cancelled.
     'AWS::SecretsManager::SecretTargetAttachment': {

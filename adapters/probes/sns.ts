@@ -58,8 +58,8 @@ export const service = defineService<SNSClient>({
   eventSource: 'sns.amazonaws.com',
   probes: {
     'AWS::SNS::Topic': {
-      actions: ['sns:GetTopicAttributes', 'sns:ListTopics'],
       deletedBy: { DeleteTopic: 'topicArn' },
+      policy: { action: 'sns:GetTopicAttributes', read: policyOf },
       id: TOPIC_ARN,
       call: 'GetTopicAttributes',
       goneOn: ['NotFoundException'],
@@ -81,12 +81,9 @@ export const service = defineService<SNSClient>({
       read: readSubscription,
     },
     'AWS::SNS::TopicPolicy': {
-      actions: ['sns:GetTopicAttributes'],
       needs: ['Topics', 'PolicyDocument.Id'],
-      deletedBy: {},
       id: OPAQUE_ID,
       call: 'GetTopicAttributes',
-      goneOn: [],
       read: (aws, { texts, objects, share }) =>
         onAllOf(texts('Topics', TOPIC_ARN), (topic) =>
           share(aws, policyOf, topic).then((policy) => {

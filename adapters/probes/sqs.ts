@@ -60,9 +60,9 @@ export const service = defineService<SQSClient>({
       actions: [...actions, 'sqs:ListQueueTags'],
       listHidesAge: true,
       deletedBy: { DeleteQueue: 'queueUrl' },
+      policy: { action: 'sqs:GetQueueAttributes', read: async (aws, url) => (await describeQueue(aws, url)).Policy },
       id: QUEUE_URL,
       call: 'GetQueueAttributes',
-      goneOn: [],
       read: (aws, subject) =>
         readQueue(aws, subject, subject.id, async (attributes) => {
           const readTags = async () => (await aws.send(new ListQueueTagsCommand({ QueueUrl: subject.id }))).Tags;
@@ -79,10 +79,8 @@ export const service = defineService<SQSClient>({
     'AWS::SQS::QueuePolicy': {
       actions,
       needs: ['Queues'],
-      deletedBy: {},
       id: OPAQUE_ID,
       call: 'GetQueueAttributes',
-      goneOn: [],
       read: (aws, subject) =>
         onAllOf(subject.texts('Queues', QUEUE_URL), (url) =>
           readQueue(aws, subject, url, (attributes) =>

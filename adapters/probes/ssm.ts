@@ -36,7 +36,6 @@ export const service = defineService<SSMClient>({
       // A name or an ARN, with or without a version or label.
       id: /^(?:arn:[\w-]+:ssm:[\w-]+:\d*:parameter)?\/?([\w.-][\w./-]*)(?::[\w.-]+)?$/,
       call: 'DescribeParameters',
-      goneOn: [],
       async read(aws, subject) {
         const { id, singly, owner } = subject;
         // AWS's public parameters and its references to secrets are never described.

@@ -18,7 +18,6 @@ export const service = defineService<SFNClient>({
   probes: {
     'AWS::StepFunctions::StateMachine': {
       ...described,
-      actions: ['states:DescribeStateMachine', 'states:ListStateMachines'],
       deletedBy: { DeleteStateMachine: 'stateMachineArn' },
       id: arnOf('states', /stateMachine:[^\s:]+/),
       async read(aws, { id }) {
@@ -34,13 +33,11 @@ export const service = defineService<SFNClient>({
     },
     'AWS::StepFunctions::StateMachineVersion': {
       ...described,
-      actions: ['states:DescribeStateMachine'],
       deletedBy: { DeleteStateMachineVersion: 'stateMachineVersionArn' },
       id: arnOf('states', /stateMachine:[^\s:]+:\d+/),
       read: (aws, { id }) => answers(describe(aws, id)),
     },
     'AWS::StepFunctions::StateMachineAlias': {
-      actions: ['states:DescribeStateMachineAlias'],
       deletedBy: { DeleteStateMachineAlias: 'stateMachineAliasArn' },
       id: arnOf('states', /stateMachine:[^\s:]+:[\w.-]+/),
       call: 'DescribeStateMachineAlias',

@@ -1,20 +1,7 @@
-import type { BackupList } from '../../core/catalog/description.ts';
 import { arnOf, descriptionOf } from '../../core/catalog/types.ts';
 import type { Backup, Backups } from '../../core/model/ports/remedies.ts';
 import type { AwsSession } from '../aws/session.ts';
-
-type Lister = (session: AwsSession, physicalId: string) => Promise<Backup[]>;
-
-// Loaded on demand, since each SDK client costs start-up time.
-const LISTERS: Record<BackupList, () => Promise<Lister>> = {
-  'table-backups': async () => (await import('./backups/dynamodb.ts')).tableBackups,
-  'db-snapshots': async () => (await import('./backups/rds.ts')).instanceSnapshots,
-  'db-automated-backups': async () => (await import('./backups/rds.ts')).instanceAutomatedBackups,
-  'cluster-snapshots': async () => (await import('./backups/rds.ts')).clusterSnapshots,
-  'cluster-automated-backups': async () => (await import('./backups/rds.ts')).clusterAutomatedBackups,
-  'volume-snapshots': async () => (await import('./backups/ebs.ts')).volumeSnapshots,
-  'recycle-bin': async () => (await import('./backups/ebs.ts')).inRecycleBin,
-};
+import { LISTERS } from './registry.generated.ts';
 
 /** One that has no time is still being made, as a final snapshot is. But a snapshot that someone deleted comes last. */
 function timeOf({ kind, takenAt }: Backup): number {

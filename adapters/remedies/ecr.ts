@@ -7,13 +7,13 @@ import {
   PutLifecyclePolicyCommand,
   SetRepositoryPolicyCommand,
 } from '@aws-sdk/client-ecr';
-import { arnIn } from '../../core/model/place.ts';
+import { arnOf } from '../../core/catalog/types.ts';
 import { unlessError } from '../aws/errors.ts';
 import { fromTagList, type Recreator, toTagList } from './recreator.ts';
 
 export const repository: Recreator<'AWS::ECR::Repository'> = {
   async tags({ session, id }) {
-    const resourceArn = arnIn(session.place, 'ecr', `repository/${id}`);
+    const resourceArn = arnOf('AWS::ECR::Repository', id, session.place);
     const reply = await unlessError('ecr:ListTagsForResource', ['RepositoryNotFoundException'], () =>
       session.client(ECRClient).send(new ListTagsForResourceCommand({ resourceArn })),
     );
@@ -38,19 +38,13 @@ export const repository: Recreator<'AWS::ECR::Repository'> = {
     const ecr = session.client(ECRClient);
     const lifecyclePolicyText = properties.LifecyclePolicy?.LifecyclePolicyText;
     const policyText = properties.RepositoryPolicyText;
-    const readLifecycle = () =>
-      unlessError('ecr:GetLifecyclePolicy', ['LifecyclePolicyNotFoundException'], () =>
-        ecr.send(new GetLifecyclePolicyCommand({ repositoryName })),
-      );
-    const readPolicy = () =>
-      unlessError('ecr:GetRepositoryPolicy', ['RepositoryPolicyNotFoundException'], () =>
-        ecr.send(new GetRepositoryPolicyCommand({ repositoryName })),
-      );
+    const has = (policy: string, read: () => Promise<unknown>) => () =>
+      unlessError(`ecr:Get${policy}`, [`${policy}NotFoundException`], read).then(Boolean);
     if (policyText) {
       const command = new SetRepositoryPolicyCommand({ repositoryName, policyText });
       yield {
         name: 'RepositoryPolicyText',
-        isSet: () => readPolicy().then(Boolean),
+        isSet: has('RepositoryPolicy', () => ecr.send(new GetRepositoryPolicyCommand({ repositoryName }))),
         set: () => write('ecr:SetRepositoryPolicy', () => ecr.send(command)),
       };
     }
@@ -58,7 +52,7 @@ export const repository: Recreator<'AWS::ECR::Repository'> = {
       const command = new PutLifecyclePolicyCommand({ repositoryName, lifecyclePolicyText });
       yield {
         name: 'LifecyclePolicy',
-        isSet: () => readLifecycle().then(Boolean),
+        isSet: has('LifecyclePolicy', () => ecr.send(new GetLifecyclePolicyCommand({ repositoryName }))),
         set: () => write('ecr:PutLifecyclePolicy', () => ecr.send(command)),
       };
     }

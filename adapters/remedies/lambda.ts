@@ -2,7 +2,6 @@ import {
   AddPermissionCommand,
   CreateFunctionCommand,
   GetFunctionCommand,
-  GetPolicyCommand,
   LambdaClient,
   PutFunctionConcurrencyCommand,
   type Runtime,
@@ -77,12 +76,7 @@ function permissions(work: Work<unknown>): Setting[] {
     const command = new AddPermissionCommand({ ...properties, FunctionName, StatementId });
     return {
       name,
-      async isSet() {
-        const reply = await unlessError('lambda:GetPolicy', ['ResourceNotFoundException'], () =>
-          lambda.send(new GetPolicyCommand({ FunctionName })),
-        );
-        return (statementsOf(reply?.Policy) ?? []).some((statement) => own(statement, 'Sid') === StatementId);
-      },
+      isSet: async () => (statementsOf(await work.livePolicy()) ?? []).some((one) => own(one, 'Sid') === StatementId),
       set: () => write('lambda:AddPermission', () => lambda.send(command), 'ResourceConflictException'),
     };
   });

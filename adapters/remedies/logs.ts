@@ -5,13 +5,13 @@ import {
   ListTagsForResourceCommand,
   PutRetentionPolicyCommand,
 } from '@aws-sdk/client-cloudwatch-logs';
-import { arnIn } from '../../core/model/place.ts';
+import { arnOf } from '../../core/catalog/types.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
 import type { Recreator } from './recreator.ts';
 
 export const logGroup: Recreator<'AWS::Logs::LogGroup'> = {
   async tags({ session, id }) {
-    const resourceArn = arnIn(session.place, 'logs', `log-group:${id}`);
+    const resourceArn = arnOf('AWS::Logs::LogGroup', id, session.place);
     const reply = await unlessError('logs:ListTagsForResource', ['ResourceNotFoundException'], () =>
       session.client(CloudWatchLogsClient).send(new ListTagsForResourceCommand({ resourceArn })),
     );

@@ -17,6 +17,8 @@ export interface Work<Properties> {
   session: AwsSession;
   /** The physical id. */
   id: string;
+  /** Reads the policy that it has now. */
+  livePolicy(): Promise<string | undefined>;
   properties: Properties;
   attachments: Attachment[];
   /** Every write goes through this. It rejects with a `NotYet` on the errors named as passing. */

@@ -20,3 +20,13 @@ export const RECREATORS: { [Type in RecreatableType]: () => Promise<Recreator<Ty
   'AWS::SQS::Queue': async () => (await import('./sqs.ts')).queue,
   'AWS::SSM::Parameter': async () => (await import('./ssm.ts')).parameter,
 };
+
+export const LISTERS = {
+  tableBackups: async () => (await import('./backups/dynamodb.ts')).tableBackups,
+  volumeSnapshots: async () => (await import('./backups/ebs.ts')).volumeSnapshots,
+  inRecycleBin: async () => (await import('./backups/ebs.ts')).inRecycleBin,
+  instanceSnapshots: async () => (await import('./backups/rds.ts')).instanceSnapshots,
+  clusterSnapshots: async () => (await import('./backups/rds.ts')).clusterSnapshots,
+  instanceAutomatedBackups: async () => (await import('./backups/rds.ts')).instanceAutomatedBackups,
+  clusterAutomatedBackups: async () => (await import('./backups/rds.ts')).clusterAutomatedBackups,
+};

@@ -8,6 +8,7 @@ import {
 } from '../../core/catalog/remedies.ts';
 import type { Blueprint, Fence, Remedies } from '../../core/model/ports/remedies.ts';
 import type { AwsSession } from '../aws/session.ts';
+import { awsServiceReads } from '../cloudcontrol/service-reads.ts';
 import { fencedWrite, NotYet, parse, type Recreator, unsupported, type Work } from './recreator.ts';
 import { RECREATORS, RESTORERS } from './registry.generated.ts';
 
@@ -18,8 +19,9 @@ const readOnly: Fence = () => Promise.reject(new Error('A check must not write.'
 
 export function awsRemedies(session: AwsSession): Remedies {
   function workOn<Properties>(blueprint: Blueprint, properties: Properties, fence: Fence): Work<Properties> {
-    const { physicalId: id, attachments = [] } = blueprint;
-    return { session, id, properties, attachments, write: fencedWrite(fence) };
+    const { type, physicalId: id, attachments = [] } = blueprint;
+    const livePolicy = () => awsServiceReads(session).policyOf(type, id);
+    return { session, id, properties, attachments, livePolicy, write: fencedWrite(fence) };
   }
 
   async function prepare<Type extends RecreatableType>(type: Type, blueprint: Blueprint, fence: Fence) {

@@ -1,6 +1,5 @@
 import {
   CreateTopicCommand,
-  GetTopicAttributesCommand,
   ListTagsForResourceCommand,
   paginateListSubscriptionsByTopic,
   SetTopicAttributesCommand,
@@ -82,17 +81,14 @@ function* policy(work: Work<unknown>): Iterable<Setting> {
   const declared = policyOf(work);
   if (!declared) return;
   const { session, id: TopicArn, write } = work;
-  const sns = session.client(SNSClient);
   const AttributeValue = declared.properties.PolicyDocument;
   const command = new SetTopicAttributesCommand({ TopicArn, AttributeName: 'Policy', AttributeValue });
   yield {
     name: declared.name,
     async isSet() {
-      const { Attributes: { Policy } = {} } = await callAws('sns:GetTopicAttributes', () =>
-        sns.send(new GetTopicAttributesCommand({ TopicArn })),
-      );
+      const Policy = await work.livePolicy();
       return !!Policy && (!Policy.includes(DEFAULT_POLICY_ID) || outline(Policy) === outline(AttributeValue));
     },
-    set: () => write('sns:SetTopicAttributes', () => sns.send(command)),
+    set: () => write('sns:SetTopicAttributes', () => session.client(SNSClient).send(command)),
   };
 }

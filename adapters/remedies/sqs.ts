@@ -1,12 +1,6 @@
-import {
-  CreateQueueCommand,
-  GetQueueAttributesCommand,
-  ListQueueTagsCommand,
-  SetQueueAttributesCommand,
-  SQSClient,
-} from '@aws-sdk/client-sqs';
+import { CreateQueueCommand, ListQueueTagsCommand, SetQueueAttributesCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { nameOf } from '../../core/catalog/types.ts';
-import { callAws, unlessError } from '../aws/errors.ts';
+import { unlessError } from '../aws/errors.ts';
 import { asAttributes, attached, type Recreator, type Work } from './recreator.ts';
 
 const policyOf = (work: Work<unknown>) => attached(work, 'AWS::SQS::QueuePolicy', 'AWS::SQS::QueueInlinePolicy')[0];
@@ -40,20 +34,14 @@ export const queue: Recreator<'AWS::SQS::Queue'> = {
     const declared = policyOf(work);
     if (!declared) return;
     const { session, id: QueueUrl, write } = work;
-    const sqs = session.client(SQSClient);
-    const Policy = declared.properties.PolicyDocument;
+    const command = new SetQueueAttributesCommand({
+      QueueUrl,
+      Attributes: { Policy: declared.properties.PolicyDocument },
+    });
     yield {
       name: declared.name,
-      async isSet() {
-        const { Attributes } = await callAws('sqs:GetQueueAttributes', () =>
-          sqs.send(new GetQueueAttributesCommand({ QueueUrl, AttributeNames: ['Policy'] })),
-        );
-        return Boolean(Attributes?.Policy);
-      },
-      set: () =>
-        write('sqs:SetQueueAttributes', () =>
-          sqs.send(new SetQueueAttributesCommand({ QueueUrl, Attributes: { Policy } })),
-        ),
+      isSet: () => work.livePolicy().then(Boolean),
+      set: () => write('sqs:SetQueueAttributes', () => session.client(SQSClient).send(command)),
     };
   },
 };

@@ -4,6 +4,7 @@ import type { Place } from '../model/place.ts';
 import type { Blueprint } from '../model/ports/remedies.ts';
 import type { Fields } from '../model/values.ts';
 import type { DeployedResource } from '../template/resolve.ts';
+import type { BackupList } from './type-lists.generated.ts';
 
 /** What a file in `services/` says of one type. Schemas are functions, so that none is built before it is needed. */
 export interface Description {
@@ -28,7 +29,7 @@ export interface Description {
   revertGrants?: Grants;
   /** The paths that can be set back without losing data: at any time, to a greater number, or to just one value. */
   safeReverts?: { always?: string; upwards?: string; onlyTo?: Record<string, string> };
-  /** AWS Backup knows it by its ARN, and its own service has these lists beside. */
+  /** AWS Backup knows it by its ARN, and these functions in adapters/remedies/backups list its service's own. */
   backups?: readonly BackupList[];
   /** The AWS CLI's command that lists its backups, where Unwedge cannot. */
   backupsCommand?: string;
@@ -40,16 +41,6 @@ export interface Description {
 }
 
 export type Types = Record<string, Description>;
-
-/** A list of the owning service. None of them shows all that AWS Backup holds. */
-export type BackupList =
-  | 'table-backups'
-  | 'db-snapshots'
-  | 'db-automated-backups'
-  | 'cluster-snapshots'
-  | 'cluster-automated-backups'
-  | 'volume-snapshots'
-  | 'recycle-bin';
 
 /** `name` is undefined for an id of an unexpected form. */
 export type AttributeSource = DeployedResource & { name?: string; arn: string };

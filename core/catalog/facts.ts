@@ -1,21 +1,19 @@
+import type { OwnType } from './declared-facts.ts';
 import { identifierPartsOf } from './identifier-parts.ts';
 import { OWN_TYPES } from './own-types.generated.ts';
-import { type Unprobeable, whyUnprobeable } from './unprobeable.ts';
+import type { Unprobeable } from './unprobeable.ts';
+import { whyUnprobeable } from './unprobeable.ts';
 
 /** Not a CloudFormation type: an object such as a code archive, with the properties `Bucket`, `Key` and `VersionId`. */
 export const S3_OBJECT_TYPE = 'AWS::S3::Object';
 
-export interface TypeFacts {
+export interface TypeFacts extends Pick<OwnType, 'actions' | 'holdsData' | 'listHidesAge' | 'reversal'> {
   probe: 'own' | 'generic' | 'none';
   /** Why the probe is `none`. */
   unprobeable?: Unprobeable;
   /** The top-level template properties that a probe needs beside the physical id. */
   needs: string[];
-  actions: string[];
-  holdsData: boolean;
   idIsNeverReissued: boolean;
-  listHidesAge?: boolean;
-  reversal?: string;
 }
 
 // A type that nobody described is taken to hold data under a name that can be reused.

@@ -1,11 +1,10 @@
 import { allow, type Grant } from '../model/grant.ts';
 import type { Place } from '../model/place.ts';
 
-/** Spaces separate the actions, which are all of one service. */
-export function allowIn(service: string, actions: string, ...resources: string[]): Grant {
-  const prefixed = actions.split(' ').map((action) => `${service}:${action}`);
-  return allow(prefixed, resources);
-}
+/** Spaces separate the names. */
+export const actionsOf = (service: string, names: string) => names.split(' ').map((name) => `${service}:${name}`);
+
+export const allowIn = (service: string, names: string, ...arns: string[]) => allow(actionsOf(service, names), arns);
 
 export const anyKey = ({ partition, region }: Place): string => `arn:${partition}:kms:${region}:*:key/*`;
 

@@ -2,32 +2,26 @@ import type * as z from 'zod';
 import type { Grant } from '../model/grant.ts';
 import type { Place } from '../model/place.ts';
 import type { Blueprint } from '../model/ports/remedies.ts';
-import { allowIn } from './grants.ts';
+import { actionsOf, allowIn } from './grants.ts';
 import { resourcePolicy, texts } from './property-values.ts';
 import { arnOf, type Catalog, descriptionOf, type TypeWith, typesWith } from './types.ts';
 
 export type RestorableType = TypeWith<'restoreGrants'>;
 export type RecreatableType = TypeWith<'recreate'>;
 export type AttachmentType = TypeWith<'hangsOn'>;
-export type PropertiesOf<Type extends RecreatableType> = z.output<ReturnType<Catalog[Type]['recreate']['schema']>>;
-export type AttachmentProperties<Type extends AttachmentType> = z.output<
-  ReturnType<Catalog[Type]['hangsOn']['schema']>
->;
+type Parsed<Rule extends { schema(): z.ZodType }> = z.output<ReturnType<Rule['schema']>>;
+export type PropertiesOf<Type extends RecreatableType> = Parsed<Catalog[Type]['recreate']>;
+export type AttachmentProperties<Type extends AttachmentType> = Parsed<Catalog[Type]['hangsOn']>;
 
 export const OPERATION_TAG = 'unwedge:operation';
 
 /** What a scan needs to learn whether a deleted resource left a backup. */
 export const BACKUP_ACTIONS = [
-  'backup:DescribeRecoveryPoint',
-  'backup:ListRecoveryPointsByResource',
-  'dynamodb:ListBackups',
-  'ec2:DescribeSnapshots',
-  'ec2:ListSnapshotsInRecycleBin',
-  'ec2:ListVolumesInRecycleBin',
-  'rds:DescribeDBClusterAutomatedBackups',
-  'rds:DescribeDBClusterSnapshots',
-  'rds:DescribeDBInstanceAutomatedBackups',
-  'rds:DescribeDBSnapshots',
+  ...actionsOf('backup', 'DescribeRecoveryPoint ListRecoveryPointsByResource'),
+  ...actionsOf('dynamodb', 'ListBackups'),
+  ...actionsOf('ec2', 'DescribeSnapshots ListSnapshotsInRecycleBin ListVolumesInRecycleBin'),
+  ...actionsOf('rds', 'DescribeDBClusterAutomatedBackups DescribeDBClusterSnapshots'),
+  ...actionsOf('rds', 'DescribeDBInstanceAutomatedBackups DescribeDBSnapshots'),
 ];
 
 export const isRestorable = (type: string): type is RestorableType => 'restoreGrants' in descriptionOf(type);
@@ -78,9 +72,7 @@ export function remedyGrants(
   const { restoreGrants, recreate, revertGrants } = descriptionOf(type);
   const grants = { restore: restoreGrants, recreate: recreate?.grants, revert: revertGrants }[verb];
   const declares = (property: string) => physicalId === '*' || Boolean(properties[property]);
-  return (
-    grants?.({ type, physicalId, properties, arn: arnOf(type, physicalId, place), place, attachments, declares }) ?? []
-  );
+  return grants?.({ ...resource, arn: arnOf(type, physicalId, place), place, attachments, declares }) ?? [];
 }
 
 const ofType = (type: string, physicalId = '*'): Blueprint => ({ type, physicalId, properties: {} });

@@ -1,6 +1,7 @@
 import { hasCode } from '../model/errors.ts';
 import type { AccessAnswer } from '../model/ports/access.ts';
 import type { Cloud } from '../model/ports/cloud.ts';
+import { NESTED_STACK_TYPE } from '../model/stack.ts';
 
 /** Stands for any stack or resource. */
 export const SAMPLE_NAME = 'unwedge-doctor';
@@ -24,7 +25,7 @@ export async function tryReads({ stacks, trail }: Cloud): Promise<Map<string, Ac
   await Promise.all([
     attempt('cloudformation:DescribeStacks', () => stacks.describeStack(SAMPLE_NAME)),
     attempt('cloudformation:ListExports', () => stacks.listExports()),
-    attempt('cloudtrail:LookupEvents', () => trail.findDeletion({ type: 'AWS::SQS::Queue', physicalId: SAMPLE_NAME })),
+    attempt('cloudtrail:LookupEvents', () => trail.findDeletion({ type: NESTED_STACK_TYPE, physicalId: SAMPLE_NAME })),
   ]);
   // Describing all stacks takes the right to list them as well.
   if (answers.get('cloudformation:DescribeStacks') !== 'allowed') return answers;

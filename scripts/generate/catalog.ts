@@ -31,7 +31,19 @@ async function remedyEntries(services: Service[], fact: 'recreate' | 'restoreGra
   return Promise.all(entries);
 }
 
+/** Each service's own lists of backups, as a file in adapters/remedies/backups and a function that it exports. */
+async function readListers(): Promise<{ file: string; name: string }[]> {
+  const files = (await readdir(fromRoot('adapters/remedies/backups'))).filter((file) => file !== 'aws-backup.ts');
+  const listers = files.sort().map(async (file) => {
+    const source = await readFile(fromRoot(`adapters/remedies/backups/${file}`), 'utf8');
+    const found = source.matchAll(/^export async function (\w+)\([^)]*\): Promise<Backup\[\]>/gm);
+    return [...found].map(([, name = '']) => ({ file, name }));
+  });
+  return (await Promise.all(listers)).flat();
+}
+
 export async function generateCatalog(): Promise<Record<string, string>> {
+  const listers = await readListers();
   const services = await readServices();
   const described = services.flatMap(({ types }) => Object.keys(types));
   const twice = described.find((type, index) => described.indexOf(type) !== index);
@@ -46,12 +58,12 @@ export async function generateCatalog(): Promise<Record<string, string>> {
       '}))();',
     ]),
     // These stand apart so that a small function can ask them without bundling every service.
-    'core/catalog/type-lists.generated.ts': sourceFile(
-      FOLDER,
-      Object.entries(LISTS).map(
+    'core/catalog/type-lists.generated.ts': sourceFile(FOLDER, [
+      `export type BackupList = ${listers.map(({ name }) => `'${name}'`).join(' | ')};`,
+      ...Object.entries(LISTS).map(
         ([name, list]) => `export const ${name} = ${anyOf(services.map((service) => service[list] ?? '').join(' '))};`,
       ),
-    ),
+    ]),
     'adapters/remedies/registry.generated.ts': sourceFile(FOLDER, [
       "import type { RecreatableType, RestorableType } from '../../core/catalog/remedies.ts';",
       "import type { Recreator, Restorer } from './recreator.ts';",
@@ -63,6 +75,10 @@ export async function generateCatalog(): Promise<Record<string, string>> {
       '',
       'export const RECREATORS: { [Type in RecreatableType]: () => Promise<Recreator<Type>> } = {',
       ...(await remedyEntries(services, 'recreate')),
+      '};',
+      '',
+      'export const LISTERS = {',
+      ...listers.map(({ file, name }) => `  ${name}: async () => (await import('./backups/${file}')).${name},`),
       '};',
     ]),
   };

@@ -1,15 +1,16 @@
+import type { EC2Client } from '@aws-sdk/client-ec2';
 import {
   DescribeAddressesCommand,
   DescribeInstancesCommand,
   DescribeLaunchTemplatesCommand,
   DescribeNetworkInterfacesCommand,
   DescribeVolumesCommand,
-  type EC2Client,
 } from '@aws-sdk/client-ec2';
 import { paged } from '../../aws/paging.ts';
-import { PRESENT, type ProbeAnswer, present, presentIf, unlessState } from '../runner/answer.ts';
+import type { ProbeAnswer } from '../runner/answer.ts';
+import { PRESENT, present, presentIf, unlessState } from '../runner/answer.ts';
 import { listOf } from '../runner/bulk.ts';
-import type { Probe } from '../runner/declaration.ts';
+import type { DeclaredProbe } from '../runner/declaration.ts';
 import { described, ec2Id, generated } from './described.ts';
 
 const instances = described({
@@ -61,7 +62,6 @@ async function allAddresses(aws: EC2Client): Promise<[string | undefined, ProbeA
 }
 
 const address = {
-  actions: ['ec2:DescribeAddresses'],
   call: 'DescribeAddresses',
   goneOn: [],
   read: async (aws, { id, share }) =>
@@ -71,9 +71,9 @@ const address = {
     (aws: EC2Client) => paged(() => allAddresses(aws)),
     (sightings) => sightings,
   ),
-} satisfies Partial<Probe<EC2Client>>;
+} satisfies Partial<DeclaredProbe<EC2Client>>;
 
-export const computeProbes: Record<string, Probe<EC2Client>> = {
+export const computeProbes: Record<string, DeclaredProbe<EC2Client>> = {
   'AWS::EC2::Instance': {
     ...generated('i', { TerminateInstances: 'instancesSet.items.instanceId' }),
     ...instances.reads(),

@@ -26,7 +26,7 @@ export interface Describe<Reply extends object> {
   sightings(reply: Reply): ListedEntry[] | undefined;
 }
 
-type Reads = Pick<Probe<EC2Client>, 'actions' | 'call' | 'goneOn' | 'read' | 'key' | 'list' | 'batch'>;
+type Reads = Pick<Probe<EC2Client>, 'call' | 'goneOn' | 'read' | 'key' | 'list' | 'batch'>;
 
 export interface Described {
   /** The reads of the resource itself, or with `key`, of something that it holds. */
@@ -59,7 +59,6 @@ export function described<Reply extends object>(describe: Describe<Reply>): Desc
   }
 
   const reads: Described['reads'] = (key = ({ id }) => id) => ({
-    actions: [`ec2:${call}`],
     call,
     goneOn,
     key,

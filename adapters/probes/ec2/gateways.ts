@@ -1,3 +1,4 @@
+import type { EC2Client } from '@aws-sdk/client-ec2';
 import {
   DescribeInternetGatewaysCommand,
   DescribeNatGatewaysCommand,
@@ -6,10 +7,10 @@ import {
   DescribeVpcEndpointsCommand,
   DescribeVpcPeeringConnectionsCommand,
   DescribeVpnGatewaysCommand,
-  type EC2Client,
 } from '@aws-sdk/client-ec2';
 import { presentIf, unlessState } from '../runner/answer.ts';
-import { OPAQUE_ID, type Probe } from '../runner/declaration.ts';
+import type { DeclaredProbe } from '../runner/declaration.ts';
+import { OPAQUE_ID } from '../runner/declaration.ts';
 import { described, ec2Id, generated } from './described.ts';
 
 // All of these but the internet gateway stay visible for up to an hour after they are deleted.
@@ -91,14 +92,14 @@ const transitAttachment = {
   }).reads(),
 };
 
-export const gatewayProbes: Record<string, Probe<EC2Client>> = {
+export const gatewayProbes: Record<string, DeclaredProbe<EC2Client>> = {
   'AWS::EC2::InternetGateway': {
     ...generated('igw', { DeleteInternetGateway: 'internetGatewayId' }),
     ...internetGateways.reads(),
   },
   'AWS::EC2::VPCGatewayAttachment': {
     ...internetAttachment,
-    actions: [...internetAttachment.actions, 'ec2:DescribeVpnGateways'],
+    actions: ['ec2:DescribeInternetGateways', 'ec2:DescribeVpnGateways'],
     needs: ['VpcId', 'InternetGatewayId', 'VpnGatewayId'],
     deletedBy: { DetachInternetGateway: 'vpcId', DetachVpnGateway: 'vpcId' },
     id: OPAQUE_ID,

@@ -1,12 +1,13 @@
+import type { EC2Client } from '@aws-sdk/client-ec2';
 import {
   DescribeDhcpOptionsCommand,
   DescribeFlowLogsCommand,
   DescribeSubnetsCommand,
   DescribeVpcsCommand,
-  type EC2Client,
 } from '@aws-sdk/client-ec2';
 import { unlessState } from '../runner/answer.ts';
-import { OPAQUE_ID, type Probe } from '../runner/declaration.ts';
+import type { DeclaredProbe } from '../runner/declaration.ts';
+import { OPAQUE_ID } from '../runner/declaration.ts';
 import { described, ec2Id, generated } from './described.ts';
 
 const vpcs = described({
@@ -46,7 +47,7 @@ const flowLogs = described({
   sightings: (reply) => reply.FlowLogs?.map((log) => log.FlowLogId),
 });
 
-export const networkProbes: Record<string, Probe<EC2Client>> = {
+export const networkProbes: Record<string, DeclaredProbe<EC2Client>> = {
   'AWS::EC2::VPC': { ...generated('vpc', { DeleteVpc: 'vpcId' }), ...vpcs.reads() },
   'AWS::EC2::Subnet': { ...generated('subnet', { DeleteSubnet: 'subnetId' }), ...subnets.reads() },
   'AWS::EC2::DHCPOptions': { ...generated('dopt', { DeleteDhcpOptions: 'dhcpOptionsId' }), ...dhcpOptions.reads() },

@@ -1,7 +1,9 @@
 import { isIP } from 'node:net';
-import { DescribeRouteTablesCommand, type EC2Client } from '@aws-sdk/client-ec2';
+import type { EC2Client } from '@aws-sdk/client-ec2';
+import { DescribeRouteTablesCommand } from '@aws-sdk/client-ec2';
 import { NotProbeable, unlessState } from '../runner/answer.ts';
-import { OPAQUE_ID, type Probe } from '../runner/declaration.ts';
+import type { DeclaredProbe } from '../runner/declaration.ts';
+import { OPAQUE_ID } from '../runner/declaration.ts';
 import type { ProbedResource } from '../runner/probed-resource.ts';
 import { described, ec2Id, generated } from './described.ts';
 
@@ -53,7 +55,7 @@ const tables = described({
     ]),
 });
 
-export const routingProbes: Record<string, Probe<EC2Client>> = {
+export const routingProbes: Record<string, DeclaredProbe<EC2Client>> = {
   'AWS::EC2::RouteTable': { ...generated('rtb', { DeleteRouteTable: 'routeTableId' }), ...tables.reads() },
   'AWS::EC2::Route': {
     needs: ['RouteTableId', ...DESTINATIONS],

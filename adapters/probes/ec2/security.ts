@@ -1,11 +1,13 @@
+import type { EC2Client } from '@aws-sdk/client-ec2';
 import {
   DescribeNetworkAclsCommand,
   DescribeSecurityGroupRulesCommand,
   DescribeSecurityGroupsCommand,
-  type EC2Client,
 } from '@aws-sdk/client-ec2';
-import { ambiguous, type ProbeAnswer, present, presentIf } from '../runner/answer.ts';
-import { OPAQUE_ID, type Probe } from '../runner/declaration.ts';
+import type { ProbeAnswer } from '../runner/answer.ts';
+import { ambiguous, present, presentIf } from '../runner/answer.ts';
+import type { DeclaredProbe } from '../runner/declaration.ts';
+import { OPAQUE_ID } from '../runner/declaration.ts';
 import { isTaggedFor } from '../runner/ownership.ts';
 import type { ProbedResource } from '../runner/probed-resource.ts';
 import { described, ec2Id, generated } from './described.ts';
@@ -63,7 +65,7 @@ const ruleRevokedBy = (eventName: string) => ({
 
 const ACL_ID = ec2Id('acl');
 
-export const securityProbes: Record<string, Probe<EC2Client>> = {
+export const securityProbes: Record<string, DeclaredProbe<EC2Client>> = {
   'AWS::EC2::SecurityGroup': {
     ...groups,
     deletedBy: { DeleteSecurityGroup: ['groupId', 'groupName'] },

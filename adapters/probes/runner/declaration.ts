@@ -19,16 +19,28 @@ export interface Probe<Client> extends DeclaredFacts {
   key?(subject: ProbedResource): string | undefined;
   /** For bulk reads that cover one parent at a time. */
   parent?(subject: ProbedResource): string;
+  /** For a type whose policy is not among the properties that Cloud Control reads. `noneOn`: it has no policy. */
+  policy?: { action: string; noneOn?: string[]; read(aws: Client, physicalId: string): Promise<string | undefined> };
 }
 
-export interface Service<Client> {
+export interface Service<Client, Each = Probe<Client>> {
   client: ClientClass<Client>;
   /** The service's name in CloudTrail. */
   eventSource: string;
-  probes: Record<string, Probe<Client>>;
+  probes: Record<string, Each>;
 }
 
-export const defineService = <Client>(service: Service<Client>): Service<Client> => service;
+export type DeclaredProbe<Client> = Omit<Probe<Client>, 'actions' | 'deletedBy' | 'goneOn'> & Partial<Probe<Client>>;
+
+/** Unless a probe says otherwise, its IAM actions are named like its calls, and no error means that it is gone. */
+export function defineService<Client>(service: Service<Client, DeclaredProbe<Client>>): Service<Client> {
+  const probes = Object.entries(service.probes).map(([type, probe]) => {
+    const calls = new Set([probe.call, probe.list?.call, probe.batch?.call].filter(Boolean).sort());
+    const actions = [...calls].map((call) => `${service.eventSource.split('.')[0]}:${call}`);
+    return [type, { actions, deletedBy: {}, goneOn: [], ...probe }];
+  });
+  return { ...service, probes: Object.fromEntries(probes) };
+}
 
 /** For a type whose physical id says nothing, because its properties identify it. */
 export const OPAQUE_ID = /^.+$/;

@@ -41,7 +41,7 @@ function table() {
 const ACTIONS =
   'CreateTable Describe* ListTagsOfResource PutResourcePolicy TagResource UpdateContinuousBackups UpdateTimeToLive';
 
-const anyTable = { arn: 'dynamodb:table/', attributes: { Arn: itsArn }, backups: ['table-backups'] } as const;
+const anyTable = { arn: 'dynamodb:table/', attributes: { Arn: itsArn }, backups: ['tableBackups'] } as const;
 
 export const types = {
   'AWS::DynamoDB::GlobalTable': { ...anyTable, reissued: ['StreamArn', 'TableId'] },

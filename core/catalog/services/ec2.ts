@@ -17,6 +17,6 @@ export const types = {
   'AWS::EC2::RouteTable': { attributes: { RouteTableId: itsId } },
   'AWS::EC2::SecurityGroup': { idPrefix: 'sg', attributes: { GroupId: /^(sg-[0-9a-f]+)$/ } },
   'AWS::EC2::Subnet': { idPrefix: 'subnet', attributes: { SubnetId: itsId } },
-  'AWS::EC2::Volume': { arn: 'ec2:volume/', backups: ['volume-snapshots', 'recycle-bin'] },
+  'AWS::EC2::Volume': { arn: 'ec2:volume/', backups: ['volumeSnapshots', 'inRecycleBin'] },
   'AWS::EC2::VPC': { idPrefix: 'vpc', attributes: { VpcId: itsId } },
 } satisfies Types;

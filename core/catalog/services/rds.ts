@@ -15,18 +15,18 @@ const safeReverts = {
 };
 
 export const types = {
-  'AWS::DocDB::DBCluster': { arn: arnOf('cluster'), backups: ['cluster-snapshots'] },
-  'AWS::Neptune::DBCluster': { arn: arnOf('cluster'), backups: ['cluster-snapshots'] },
+  'AWS::DocDB::DBCluster': { arn: arnOf('cluster'), backups: ['clusterSnapshots'] },
+  'AWS::Neptune::DBCluster': { arn: arnOf('cluster'), backups: ['clusterSnapshots'] },
   'AWS::RDS::DBCluster': {
     arn: arnOf('cluster'),
     reissued: ['DBClusterResourceId', 'MasterUserSecret.SecretArn'],
-    backups: ['cluster-snapshots', 'cluster-automated-backups'],
+    backups: ['clusterSnapshots', 'clusterAutomatedBackups'],
     safeReverts,
   },
   'AWS::RDS::DBInstance': {
     arn: arnOf('db'),
     reissued: ['DbiResourceId', 'MasterUserSecret.SecretArn'],
-    backups: ['db-snapshots', 'db-automated-backups'],
+    backups: ['instanceSnapshots', 'instanceAutomatedBackups'],
     // The data of an instance in a cluster is its cluster's.
     cannotHaveBackups: ({ DBClusterIdentifier }) => typeof DBClusterIdentifier === 'string',
     safeReverts,
