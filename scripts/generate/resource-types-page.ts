@@ -32,7 +32,7 @@ export async function generateResourceTypesPage(): Promise<Record<string, string
 # Resource types
 
 Unwedge has a probe of its own for ${declarations.length} types, and reads the others through Cloud Control. The probes have run
-against a simulated AWS, and most against moto; none has run on AWS. See also [adding a type](adding-a-resource-type.md).
+against a simulated AWS, and most against moto; none has run on AWS. See also [adding a type](architecture.md#the-catalog).
 
 To see how the types in a folder of templates are probed:
 
