@@ -1,6 +1,7 @@
 import type { OwnType } from './declared-facts.ts';
 import { identifierPartsOf } from './identifier-parts.ts';
 import { OWN_TYPES } from './own-types.generated.ts';
+import { HOLD_NO_DATA } from './type-lists.generated.ts';
 import type { Unprobeable } from './unprobeable.ts';
 import { whyUnprobeable } from './unprobeable.ts';
 
@@ -15,9 +16,6 @@ export interface TypeFacts extends Pick<OwnType, 'actions' | 'holdsData' | 'list
   needs: string[];
   idIsNeverReissued: boolean;
 }
-
-// A type that nobody described is taken to hold data under a name that can be reused.
-const CAUTIOUS = { needs: [], actions: [], holdsData: true, idIsNeverReissued: false };
 
 // What can stand in a template for a part of the Cloud Control identifier, or shows that AWS deletes the resource.
 const ALSO_NEEDS = new Map([
@@ -35,9 +33,11 @@ export function factsOf(type: string): TypeFacts {
     const { actions, holdsData, idIsNeverReissued = false, listHidesAge, reversal } = own;
     return { probe: 'own', needs: topLevelNeeds(own), actions, holdsData, idIsNeverReissued, listHidesAge, reversal };
   }
+  // A type that nobody described is taken to hold data under a name that can be reused.
+  const cautious = { needs: [], actions: [], holdsData: !HOLD_NO_DATA.test(type), idIsNeverReissued: false };
   const unprobeable = whyUnprobeable(type);
-  if (unprobeable) return { ...CAUTIOUS, probe: 'none', unprobeable };
+  if (unprobeable) return { ...cautious, probe: 'none', unprobeable };
   const declaredParts = (identifierPartsOf(type) ?? []).filter((part) => !part.isPhysicalId);
   const needs = [...declaredParts.map((part) => part.name), ...(ALSO_NEEDS.get(type) ?? [])];
-  return { ...CAUTIOUS, probe: 'generic', needs, actions: ['cloudformation:GetResource'] };
+  return { ...cautious, probe: 'generic', needs, actions: ['cloudformation:GetResource'] };
 }

@@ -49,3 +49,30 @@ it('hangs attachments only on types that are recreated by name', () => {
   const hosts = typesWith('hangsOn').map((type) => descriptionOf(type).hangsOn.host);
   expect(typesWith('recreate')).toEqual(expect.arrayContaining(hosts));
 });
+
+it.each(['AWS::ApiGateway::Model', 'AWS::Glue::Job', 'AWS::Pipes::Pipe', 'Custom::S3BucketNotifications'])(
+  'knows that %s holds no data, although it has no probe',
+  (type) => expect([OWN_TYPES.has(type), storesData(type)]).toEqual([false, 'no']),
+);
+
+it.each([
+  'Custom::S3AutoDeleteObjects',
+  'Custom::LogRetention',
+  'Custom::S3BucketNotificationsAndMore',
+  'AWS::New::Thing',
+])('takes it that deleting %s can destroy data', (type) => expect(storesData(type)).toBe('maybe'));
+
+it('lists only published types as holding no data', () => {
+  const listed = readdirSync(new URL('core/catalog/services', root)).map(
+    (file) => import(`../../core/catalog/services/${file}`),
+  );
+  const expand = (word) => word.match(/[^:(|)]+(?=[|)]|$)/g).map((name) => word.replace(/[^:]+$/, name));
+  return expect(
+    Promise.all(listed).then((services) =>
+      services
+        .flatMap(({ holdNoData = '' }) => holdNoData.match(/AWS::\S+/g) ?? [])
+        .flatMap(expand)
+        .filter((type) => !published.includes(type)),
+    ),
+  ).resolves.toEqual([]);
+});

@@ -15,8 +15,8 @@ it('has no stale generated file', async () => {
   expect(await generateAll({ write: false })).toEqual([]);
 });
 
-it('takes any type without a probe to hold data under a reusable name', () => {
-  const types = fc.oneof(fc.string(), fc.constantFrom('__proto__', 'AWS::S3::constructor', 'AWS::Glue::Job'));
+it('takes any type that nobody described to hold data under a reusable name', () => {
+  const types = fc.oneof(fc.string(), fc.constantFrom('__proto__', 'AWS::S3::constructor', 'AWS::Glue::Workflow'));
   fc.assert(
     fc.property(types, (type) => {
       expect(factsOf(type)).toMatchObject({ holdsData: true, idIsNeverReissued: false });

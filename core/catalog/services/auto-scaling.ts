@@ -2,7 +2,9 @@ import type { Types } from '../description.ts';
 
 // Deleting a group terminates its instances.
 export const holdData = 'AWS::AutoScaling::AutoScalingGroup';
-export const holdNoData = 'AWS::AutoScaling::(LaunchConfiguration|ScalingPolicy)';
+export const holdNoData = `
+  AWS::ApplicationAutoScaling::(ScalableTarget|ScalingPolicy)
+  AWS::AutoScaling::(LaunchConfiguration|LifecycleHook|ScalingPolicy|ScheduledAction)`;
 
 export const types = {
   'AWS::AutoScaling::AutoScalingGroup': { safeReverts: { upwards: 'MinSize MaxSize DesiredCapacity' } },

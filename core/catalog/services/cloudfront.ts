@@ -1,7 +1,9 @@
 import { itsId, type Types } from '../description.ts';
 
-export const holdNoData = 'AWS::CloudFront::(CachePolicy|Distribution|OriginAccessControl)';
-export const carryIdentity = 'AWS::CloudFront::Distribution';
+export const holdNoData = `
+  AWS::CloudFront::(CachePolicy|CloudFrontOriginAccessIdentity|Distribution|Function|OriginAccessControl)
+  AWS::CloudFront::(OriginRequestPolicy|ResponseHeadersPolicy)`;
+export const carryIdentity = 'AWS::CloudFront::(CloudFrontOriginAccessIdentity|Distribution)';
 
 export const types = {
   'AWS::CloudFront::Distribution': { attributes: { Id: itsId } },

@@ -1,7 +1,7 @@
 import { itsArn, type Types } from '../description.ts';
 import { allowIn } from '../grants.ts';
 
-export const holdNoData = 'AWS::CloudWatch::(Alarm|CompositeAlarm|Dashboard)';
+export const holdNoData = 'AWS::CloudWatch::(Alarm|CompositeAlarm|Dashboard|MetricStream)';
 
 export const types = {
   'AWS::CloudWatch::Alarm': {

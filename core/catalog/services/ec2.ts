@@ -5,8 +5,10 @@ export const holdNoData = `
   AWS::EC2::(DHCPOptions|EIP|EIPAssociation|FlowLog|InternetGateway|LaunchTemplate|NatGateway|NetworkAcl)
   AWS::EC2::(NetworkAclEntry|NetworkInterface|Route|RouteTable|SecurityGroup|SecurityGroupEgress)
   AWS::EC2::(SecurityGroupIngress|Subnet|SubnetNetworkAclAssociation|SubnetRouteTableAssociation|TransitGateway)
-  AWS::EC2::(TransitGatewayAttachment|TransitGatewayVpcAttachment|VPC|VPCDHCPOptionsAssociation|VPCEndpoint)
-  AWS::EC2::(VPCGatewayAttachment|VPCPeeringConnection)`;
+  AWS::EC2::(TransitGatewayAttachment|TransitGatewayRoute|TransitGatewayRouteTableAssociation)
+  AWS::EC2::(TransitGatewayRouteTablePropagation|TransitGatewayVpcAttachment|VPC|VPCDHCPOptionsAssociation)
+  AWS::EC2::(VPCEndpoint|VPCGatewayAttachment|VPCPeeringConnection|VPNGatewayRoutePropagation)
+  Custom::VpcRestrictDefaultSG`;
 export const carryIdentity = 'AWS::EC2::EIP';
 
 export const types = {

@@ -1,6 +1,6 @@
 import { ID_AS_ARN, itsArn, LAST_SEGMENT, type Types } from '../description.ts';
 
-export const holdNoData = 'AWS::ECS::(Cluster|Service|TaskDefinition)';
+export const holdNoData = 'AWS::ECS::(Cluster|ClusterCapacityProviderAssociations|Service|TaskDefinition)';
 
 export const types = {
   'AWS::ECS::Cluster': { arn: 'ecs:cluster/', attributes: { Arn: itsArn } },

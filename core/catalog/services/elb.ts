@@ -1,7 +1,8 @@
 import { ID_AS_ARN, type Types } from '../description.ts';
 
 export const holdNoData = `
-  AWS::ElasticLoadBalancing::LoadBalancer AWS::ElasticLoadBalancingV2::(Listener|ListenerRule|LoadBalancer|TargetGroup)`;
+  AWS::ElasticLoadBalancing::LoadBalancer
+  AWS::ElasticLoadBalancingV2::(Listener|ListenerCertificate|ListenerRule|LoadBalancer|TargetGroup)`;
 export const carryIdentity = 'AWS::ElasticLoadBalancing::LoadBalancer AWS::ElasticLoadBalancingV2::LoadBalancer';
 
 export const types = {

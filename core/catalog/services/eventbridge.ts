@@ -2,7 +2,7 @@ import { arnIn } from '../../model/place.ts';
 import { type AttributeSource, itsArn, itsName, type Types } from '../description.ts';
 
 export const holdData = 'AWS::Events::Archive';
-export const holdNoData = 'AWS::Events::(EventBus|Rule)';
+export const holdNoData = 'AWS::Events::(ApiDestination|EventBus|EventBusPolicy|Rule)';
 
 /** A rule's id is `name` or `bus|name`, and its ARN names any bus but the default one. */
 function ruleArn({ physicalId, place, property }: AttributeSource): string | undefined {

@@ -4,8 +4,9 @@ import { type AttributeSource, type Grants, ID_AS_ARN, type Types } from '../des
 import { allowIn, passedTo } from '../grants.ts';
 import { count, jsonText, optionals, tags, text, texts } from '../property-values.ts';
 
-export const holdNoData =
-  'AWS::IAM::(Group|GroupPolicy|InstanceProfile|ManagedPolicy|OIDCProvider|Policy|Role|RolePolicy|User|UserPolicy)';
+export const holdNoData = `
+  AWS::IAM::(Group|GroupPolicy|InstanceProfile|ManagedPolicy|OIDCProvider|Policy|Role|RolePolicy|User|UserPolicy)
+  AWS::IAM::UserToGroupAddition`;
 export const carryIdentity = 'AWS::IAM::AccessKey';
 
 const role = () =>

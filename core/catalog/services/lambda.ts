@@ -6,8 +6,9 @@ import { type Grants, ID_AS_ARN, itsArn, type Types } from '../description.ts';
 import { allowIn, keysThrough, passedTo } from '../grants.ts';
 import { count, flag, optionals, tags, text, textMap, texts } from '../property-values.ts';
 
-export const holdNoData =
-  'AWS::Lambda::(Alias|EventInvokeConfig|EventSourceMapping|Function|LayerVersion|Permission|Url|Version)';
+export const holdNoData = `
+  AWS::Lambda::(Alias|CodeSigningConfig|EventInvokeConfig|EventSourceMapping|Function|LayerVersion)
+  AWS::Lambda::(LayerVersionPermission|Permission|Url|Version)`;
 export const carryIdentity = 'AWS::Lambda::Url';
 
 // CloudFormation adds this module only to inline code that it packages itself.

@@ -4,7 +4,8 @@ import { allowIn, anyKey } from '../grants.ts';
 import { count, optionals, tags, text } from '../property-values.ts';
 
 export const holdData = 'AWS::Logs::LogGroup';
-export const holdNoData = 'AWS::Logs::(MetricFilter|QueryDefinition|SubscriptionFilter)';
+// Not CDK's Custom::LogRetention: with the RemovalPolicy `destroy`, deleting it deletes the log group.
+export const holdNoData = 'AWS::Logs::(MetricFilter|QueryDefinition|ResourcePolicy|SubscriptionFilter)';
 
 const logGroup = () =>
   optionals({

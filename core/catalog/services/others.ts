@@ -10,8 +10,13 @@ export const holdData = `
   AWS::MSK::(Serverless)?Cluster AWS::NeptuneGraph::Graph AWS::OpenSearchServerless::Collection AWS::QLDB::Ledger
   AWS::Redshift::Cluster AWS::RedshiftServerless::Namespace AWS::SDB::Domain
   AWS::Timestream::(Database|InfluxDBInstance|Table)`;
-export const holdNoData =
-  'AWS::CodeDeploy::(Application|DeploymentGroup) AWS::Config::ConfigRule AWS::Scheduler::Schedule';
+export const holdNoData = `
+  AWS::Batch::JobDefinition AWS::CodeDeploy::(Application|DeploymentGroup) AWS::Config::ConfigRule AWS::DAX::SubnetGroup
+  AWS::DMS::ReplicationSubnetGroup AWS::ElastiCache::(ParameterGroup|SubnetGroup) AWS::Glue::(Crawler|Job|Trigger)
+  AWS::IoT::TopicRule AWS::MemoryDB::SubnetGroup AWS::Pipes::Pipe
+  AWS::Redshift::(ClusterParameterGroup|ClusterSubnetGroup) AWS::SageMaker::(Endpoint|EndpointConfig|Model)
+  AWS::Scheduler::Schedule AWS::WAFRegional::WebACLAssociation AWS::WAFv2::(LoggingConfiguration|WebACLAssociation)`;
+export const carryIdentity = 'AWS::SageMaker::Endpoint';
 
 export const types = {
   'AWS::Cassandra::Table': { backupsCommand: 'keyspaces restore-table help' },

@@ -2,7 +2,12 @@ import { arnIn, type Place } from '../../model/place.ts';
 import type { Types } from '../description.ts';
 
 export const holdData = 'AWS::DocDB::DBCluster AWS::Neptune::DBCluster AWS::RDS::(DBCluster|DBInstance)';
-export const holdNoData = 'AWS::RDS::(DBClusterParameterGroup|DBParameterGroup|DBSubnetGroup)';
+export const holdNoData = `
+  AWS::DocDB::(DBClusterParameterGroup|DBSubnetGroup)
+  AWS::Neptune::(DBClusterParameterGroup|DBParameterGroup|DBSubnetGroup)
+  AWS::RDS::(DBClusterParameterGroup|DBParameterGroup|DBProxy|DBProxyEndpoint|DBProxyTargetGroup|DBSubnetGroup)
+  AWS::RDS::EventSubscription`;
+export const carryIdentity = 'AWS::RDS::(DBProxy|DBProxyEndpoint)';
 
 /** RDS keeps names in lower case. DocumentDB and Neptune share its API and its ARNs. */
 const arnOf = (kind: string) => (name: string, place: Place) => arnIn(place, 'rds', `${kind}:${name.toLowerCase()}`);

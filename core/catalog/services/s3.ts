@@ -6,7 +6,8 @@ import { count, flag, optionals, resourcePolicy, tags, text, texts } from '../pr
 export const holdData = `
   AWS::S3::(Bucket|Object) AWS::S3Express::DirectoryBucket AWS::S3Tables::(Table|TableBucket)
   AWS::S3Vectors::(Index|VectorBucket)`;
-export const holdNoData = 'AWS::S3::BucketPolicy';
+// Not CDK's Custom::S3AutoDeleteObjects: deleting that empties the bucket.
+export const holdNoData = 'AWS::S3::BucketPolicy Custom::S3BucketNotifications';
 
 const STORAGE_CLASSES = [
   'STANDARD_IA',

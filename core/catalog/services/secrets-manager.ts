@@ -2,7 +2,7 @@ import { ID_AS_ARN, type Types } from '../description.ts';
 import { allowIn } from '../grants.ts';
 
 export const holdData = 'AWS::SecretsManager::Secret';
-export const holdNoData = 'AWS::SecretsManager::SecretTargetAttachment';
+export const holdNoData = 'AWS::SecretsManager::(ResourcePolicy|RotationSchedule|SecretTargetAttachment)';
 
 export const types = {
   'AWS::SecretsManager::Secret': {

@@ -5,7 +5,7 @@ import { ID_AS_ARN, itsName, LAST_SEGMENT, type Types } from '../description.ts'
 import { allowIn, passedTo } from '../grants.ts';
 import { flag, jsonText, optionals, resourcePolicy, tags, text } from '../property-values.ts';
 
-export const holdNoData = 'AWS::SNS::(Subscription|Topic|TopicPolicy)';
+export const holdNoData = 'AWS::SNS::(Subscription|Topic|TopicInlinePolicy|TopicPolicy)';
 
 const topic = () =>
   optionals({

@@ -3,7 +3,7 @@ import { allowIn } from '../grants.ts';
 import { count, flag, jsonText, optionals, resourcePolicy, tags, text } from '../property-values.ts';
 
 export const holdData = 'AWS::SQS::Queue';
-export const holdNoData = 'AWS::SQS::QueuePolicy';
+export const holdNoData = 'AWS::SQS::(QueueInlinePolicy|QueuePolicy)';
 
 const queue = () =>
   optionals({
