@@ -3,10 +3,11 @@ import pMap from 'p-map';
 import type { OperationItem } from '../model/operation.ts';
 import { idsOf, isComingBack, isLeaving } from '../model/operation.ts';
 import { someOf } from '../model/phrases.ts';
+import type { Cloud } from '../model/ports/cloud.ts';
 import { isInProgress } from '../model/stack.ts';
 import { own } from '../model/values.ts';
 import { halt } from '../plans/halt.ts';
-import { isUnprotected } from '../plans/protection.ts';
+import { isUnprotected, readersOf } from '../plans/protection.ts';
 import { closeFindings } from '../records/findings.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
 import { isTracked, loadDeployed, probeTargetOf } from '../stacks/deployed.ts';
@@ -56,9 +57,29 @@ export async function verify(step: Step): Promise<StepResult> {
   await closeFindings(step.store, stack.id, ({ logicalId, missing }) => !missing && settled.has(logicalId));
 
   const problems = [...faultOf].flatMap(([logicalId, fault]) => (fault ? [`${logicalId} ${fault}`] : []));
-  if (problems.length === 0) return 'done';
+  if (problems.length === 0) return requireReaders(step, deployed);
   const explanation = `The repair is not whole: ${problems.slice(0, 10).join('; ')}.`;
   throw halt(operation, 'retry', 'not-verified', explanation, 'To set what is missing and check again:');
+}
+
+/** What died with a resource is on its ticket, unless the scan could not confirm that. It is not back then. */
+async function requireReaders({ operation, cloud }: Step, deployed: DeployedStack): Promise<StepResult> {
+  const onTicket = new Set(idsOf(operation.items));
+  const uses = operation.items.filter(isComingBack).flatMap(readersOf);
+  const readers = new Set(
+    uses.filter(({ kind, name }) => kind === 'resource' && !onTicket.has(name)).map(({ name }) => name),
+  );
+  const presences = await presencesOf([...readers], deployed, cloud);
+  const missing = [...readers].filter((logicalId) => isAbsent(presences.get(logicalId)));
+  if (missing.length === 0) return 'done';
+  const explanation = `The ticket's resources are back, but ${someOf(missing)} reads as missing too, and was not on it.`;
+  throw halt(operation, 'end', 'not-verified', explanation, 'To see what is left to repair:');
+}
+
+async function presencesOf(logicalIds: string[], deployed: DeployedStack, { prober }: Cloud) {
+  const targets = logicalIds.flatMap((logicalId) => probeTargetOf(deployed, logicalId) ?? []);
+  const answers = await prober.survey().check(targets.map((target) => ({ ...target, singly: true })));
+  return new Map(targets.map(({ owner }, index) => [owner?.logicalId, answers[index]]));
 }
 
 const physicalIdIn = ({ resources }: DeployedStack, id: string): string | undefined =>
@@ -73,13 +94,11 @@ function ofForgotten(item: OperationItem, deployed: DeployedStack): Fault {
 
 async function checksFor(step: Step, deployed: DeployedStack, items: OperationItem[]) {
   const { cloud } = step;
-  const targets = items.flatMap(({ logicalId }) => probeTargetOf(deployed, logicalId) ?? []);
-  const [answers, blueprints, pins = []] = await Promise.all([
-    cloud.prober.survey().check(targets.map((target) => ({ ...target, singly: true }))),
+  const [presences, blueprints, pins = []] = await Promise.all([
+    presencesOf(idsOf(items), deployed, cloud),
     loadBlueprints(step),
     loadPins(step),
   ]);
-  const presences = new Map(targets.map(({ owner }, index) => [owner?.logicalId, answers[index]]));
   const history = historyOf(deployed.stack.id, cloud.stacks);
 
   /** By what CloudFormation recorded that it gave them. A resource that kept its id leaves nothing to find. */
