@@ -6,7 +6,7 @@ import { operationRecords } from './operations.ts';
 
 const recreationsSchema = z.object({ operationIds: z.array(z.string()) });
 
-/** The operations that set out to make a stack's resources again by name, by stack id. An index of the journal. */
+/** The operations that set out to make a stack's resources again by name, or to update its root, by stack id. An index of the journal. */
 export const recreationRecords = (store: Store) => collection(store, 'recreations', recreationsSchema);
 
 export async function noteRecreation({ id, stackId }: Operation, store: Store): Promise<void> {

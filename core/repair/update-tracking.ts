@@ -3,6 +3,7 @@ import type { StackEvent } from '../model/stack.ts';
 import { isInProgress } from '../model/stack.ts';
 import { updateToken } from '../model/tokens.ts';
 import { isStackOwnEvent } from '../stacks/history.ts';
+import { ROLLBACK_FAILED } from '../stacks/status.ts';
 import { isAtWork, stateOf } from './evidence.ts';
 import type { Step } from './step.ts';
 
@@ -50,12 +51,13 @@ export async function outcomeOf(step: Step, update: Update): Promise<UpdateOutco
   if (isInProgress(last.status)) return { state: 'running' };
 
   const left = last === ofStack[0] && stack ? stateOf(stack) : undefined;
+  // An update moves the stack's time, also if it rolls back. A continued rollback does not.
+  const isOfUpdate = expected?.status !== ROLLBACK_FAILED;
   const isStale =
     left &&
     (isAtWork(left, last) ||
       (stackId === updatedId &&
-        (left.status !== last.status ||
-          (last.status === 'UPDATE_COMPLETE' && left.changedAt === expected?.changedAt))));
+        (left.status !== last.status || (isOfUpdate && left.changedAt === expected?.changedAt))));
   if (isStale) return { state: 'running' };
   const own = events.filter(({ token }) => token === update.token);
   await step.save(`${update.token}.events.json`, own);

@@ -16,6 +16,7 @@ import {
 } from '../plans/texts.ts';
 import { undamaged } from '../plans/tickets/template-obstacles.ts';
 import { convergenceOf } from '../records/convergence.ts';
+import { noteRecreation } from '../records/recreations.ts';
 import { loadDeployed } from '../stacks/deployed.ts';
 import { PLACEHOLDER_ID } from '../template/edit.ts';
 import { parseTemplate } from '../template/parse.ts';
@@ -183,7 +184,9 @@ export const needsRootUpdate = ({ items }: Pick<Operation, 'items'>): boolean =>
  * Updates the root with the template that it has. That fetches every child's template again, so it is first tried
  * before anything is changed: a change set shows whether each `TemplateURL` still holds the deployed text.
  */
-export function updateRoot(step: Step, { isTrial }: { isTrial: boolean }): Promise<StepResult> {
+export async function updateRoot(step: Step, { isTrial }: { isTrial: boolean }): Promise<StepResult> {
+  // If it ends before the root is updated, only the journal can tell a scan so.
+  if (isTrial) await noteRecreation(step.operation, step.store);
   const { rootStackId, items } = step.operation;
   return passGate(step, {
     rootStackId,

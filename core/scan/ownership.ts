@@ -32,9 +32,10 @@ export async function evidenceOfReplacement(
 ) {
   const standing = standingFinding(check);
   const wasReplaced = standing?.verdict === 'replaced';
+  const wasGone = wasReplaced || (standing?.verdict === 'confirmed' && !standing.reversal);
   const sign =
     signOfReturn(standing, resource, present, contents.node.stack) ??
-    (await signOfReplacement(resource, present, check.isSuspect || wasReplaced, contents));
+    (await signOfReplacement(resource, present, { isSuspect: check.isSuspect || wasReplaced, wasGone }, contents));
   return sign === undefined || (await isOwnByJournal(resource, present, standing, contents)) ? undefined : sign;
 }
 
@@ -74,7 +75,7 @@ async function isOwnByJournal(
 async function signOfReplacement(
   resource: InventoryResource,
   present: Present,
-  isSuspect: boolean,
+  { isSuspect, wasGone }: { isSuspect: boolean; wasGone: boolean },
   { node: { stack }, history }: StackContents,
 ): Promise<string | undefined> {
   const { seen, updatedAt } = resource;
@@ -92,7 +93,9 @@ async function signOfReplacement(
   }
   // A failed update refreshes the last-updated time. A successful one means that the stack has taken the newcomer on.
   const mayBeHidden = hasFailed(stack) && resource.status.startsWith('UPDATE_') && (isSuspect || isSame === false);
-  if (!mayBeHidden || createdAt === undefined || !isAfter(createdAt, stack.createdAt)) return undefined;
+  // Within the clocks' skew, only the events tell whether the stack made what was gone or merely wrote its policy.
+  const isTooClose = wasGone && createdAt !== undefined && createdAt >= updatedAt;
+  if (!(mayBeHidden || isTooClose) || createdAt === undefined || !isAfter(createdAt, stack.createdAt)) return undefined;
   const since = shifted(createdAt, -CLOCK_SKEW_MS);
   const sawAnother = (await eventsSince(history, since)).some(
     ({ logicalId, physicalId = resource.physicalId }) =>

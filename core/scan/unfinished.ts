@@ -3,7 +3,7 @@ import { repairCommand, resumeCommand } from '../model/deferrals.ts';
 import type { Finding } from '../model/finding.ts';
 import { findingKey } from '../model/finding.ts';
 import type { Operation, OperationItem } from '../model/operation.ts';
-import { isComingBack } from '../model/operation.ts';
+import { consequencesOf, isComingBack } from '../model/operation.ts';
 import { isClosed } from '../model/phases.ts';
 import { isoNow } from '../model/ports/clock.ts';
 import { lastChangedAt, rootIdOf } from '../model/stack.ts';
@@ -24,6 +24,8 @@ interface Unfinished {
   evidence: string;
   /** The operation that can still finish it. */
   resumable?: string;
+  /** Its new id or attribute has yet to reach the readers in other stacks of the tree. */
+  awaitsRoot?: boolean;
 }
 
 function whatIsOpen(item: OperationItem, { phase }: Operation): string | undefined {
@@ -32,6 +34,24 @@ function whatIsOpen(item: OperationItem, { phase }: Operation): string | undefin
   return item.progress === 'removed'
     ? 'took it out of the stack, and has not added it again'
     : 'has not finished bringing it back';
+}
+
+/** What closed operations brought back in a nested stack, where no update of the root has succeeded since. */
+async function awaitingRoot(closed: Operation[], { node, inventory }: StackContents, run: ScanRun) {
+  const candidates = closed.flatMap((operation) =>
+    operation.items
+      .filter((item) => item.progress === 'done' && !item.isVerified && consequencesOf(item)?.reachesParent)
+      .map((item) => ({ item, operation })),
+  );
+  if (candidates.length === 0) return [];
+  const root = await run.cloud.stacks.describeStack(rootIdOf(node.stack));
+  return candidates.flatMap(({ item, operation: { id, createdAt } }): Unfinished[] => {
+    const isPassedOn = root?.status === 'UPDATE_COMPLETE' && lastChangedAt(root) > createdAt;
+    const physicalId = inventory.resources.find(({ logicalId }) => logicalId === item.logicalId)?.physicalId;
+    if (isPassedOn || !physicalId) return [];
+    const evidence = `Operation ${id} ended before the root stack's resources were pointed at it.`;
+    return [{ ...item, physicalId, evidence, awaitsRoot: true }];
+  });
 }
 
 async function unfinishedIn(contents: StackContents, hasFindings: boolean, run: ScanRun): Promise<Unfinished[]> {
@@ -54,6 +74,7 @@ async function unfinishedIn(contents: StackContents, hasFindings: boolean, run: 
       } else if (item.progress === 'done') found.delete(item.logicalId);
     }
   }
+  for (const unfinished of await awaitingRoot(closed, contents, run)) found.set(unfinished.logicalId, unfinished);
   const { Id: markedBy, Rebuilding = {} } = inventory.marker ?? {};
   for (const [logicalId, resourceType] of Object.entries(Rebuilding)) {
     const evidence = `Operation ${markedBy} edited the template to rebuild it, and has not deployed the original again.`;
@@ -67,10 +88,13 @@ async function unfinishedIn(contents: StackContents, hasFindings: boolean, run: 
   return [...found.values()];
 }
 
-function cureOf({ logicalId, resumable }: Unfinished, { node: { stack }, inventory }: StackContents): CureStep {
+function cureOf(
+  { logicalId, resumable, awaitsRoot }: Unfinished,
+  { node: { stack }, inventory }: StackContents,
+): CureStep {
   const stackId = stack.id;
   if (resumable) return prose`If nothing is running it, finish it with: ${resumeCommand({ stackId, id: resumable })}`;
-  if (inventory.marker && logicalId in inventory.marker.Rebuilding) return 'Deploy your source, unchanged.';
+  if (awaitsRoot || logicalId in (inventory.marker?.Rebuilding ?? {})) return 'Deploy your source, unchanged.';
   return prose`Give it what the template declares, and then adopt it: ${repairCommand({ stackId })}`;
 }
 
@@ -103,7 +127,7 @@ export async function withUnfinished(
         physicalId,
         evidence,
         ...proseCure(cureOf(unfinished, contents)),
-        canBeAdopted: resumable || isMarked ? undefined : true,
+        canBeAdopted: resumable || isMarked || unfinished.awaitsRoot ? undefined : true,
         dependants: before?.dependants ?? [],
         constructPath: before?.constructPath,
         firstSeenAt: before?.firstSeenAt ?? isoNow(run.clock),
