@@ -2,12 +2,11 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { ROOT } from '../../scripts/bundle.ts';
+import { casesLike } from '../model/aimed.ts';
 import { GUARDS } from '../model/guards.ts';
 import { productWithout } from '../model/product-without.ts';
-import { randomCase } from '../model/random-case.ts';
 import { openModel } from '../model/run.ts';
 
-const LAST_SEED = 10_000;
 const MOST_TRIES = 30;
 // Inside the repository, so that the copy finds node_modules.
 const COPIES = join(ROOT, '.cache/guards');
@@ -19,12 +18,11 @@ beforeAll(async () => {
 });
 afterAll(() => model.close());
 
-async function firstCaseThatBreaks({ promise, suits, aimed }, product) {
-  for (let seed = 1, tries = 0; seed <= LAST_SEED && tries < MOST_TRIES; seed++) {
-    const plan = { ...randomCase(seed), ...aimed };
-    if (!suits(plan)) continue;
-    tries++;
-    const breach = (await model.run(plan, product)).broken.find((one) => one.promise === promise);
+async function firstCaseThatBreaks(guard, product) {
+  let tries = 0;
+  for (const plan of casesLike(guard)) {
+    if (++tries > MOST_TRIES) break;
+    const breach = (await model.run(plan, product)).broken.find(({ promise }) => promise === guard.promise);
     if (breach) return { plan, breach };
   }
   throw new Error(`None of the first ${MOST_TRIES} cases that suit the guard misses it.`);

@@ -14,18 +14,22 @@ const SETTINGS = [
 const isOff = (setting) => setting?.PointInTimeRecoveryEnabled === false;
 
 /** What reads these resources in the source, at any remove, the root stack's reader included. */
-export function readersOf(logicalIds, { template, root }) {
-  const { Resources, Outputs = {} } = template;
-  const reads = (id) => !logicalIds.includes(id) && mentions(Resources[id].Properties, logicalIds);
-  const direct = Object.keys(Resources).filter(reads);
-  if (direct.length > 0) return [...direct, ...readersOf([...logicalIds, ...direct], { template, root })];
-  return mentions(Outputs, logicalIds) ? ['Reader', 'Vault'] : [];
+export function readersOf(logicalIds, account) {
+  const { Resources, Outputs = {} } = account.template;
+  const direct = Object.keys(Resources).filter((id) => mentions(Resources[id].Properties, logicalIds));
+  const above = mentions(Outputs, logicalIds) ? ['Reader', 'Vault'] : [];
+  return direct.length > 0 ? [...direct, ...above, ...readersOf(direct, account)] : above;
 }
 
-/** Whether a deleted resource reads another one, so that pinning it edits something that is not there. */
-export function isReaderGone({ template, originals, isLive }) {
-  const gone = Object.keys(template.Resources).filter((id) => !isLive(originals.get(id)));
-  return gone.some((id) => mentions(template.Resources[id].Properties, gone));
+/** Whether an update of Unwedge's called the handler of a deleted resource's reader, and that found something gone. */
+export function hasPinFailed(logicalIds, account) {
+  const readers = readersOf(logicalIds, account);
+  return account.stack.events.some(
+    ({ ClientRequestToken = '', LogicalResourceId, ResourceStatusReason = '' }) =>
+      /-(flipping|removing)-/.test(ClientRequestToken) &&
+      readers.includes(LogicalResourceId) &&
+      ResourceStatusReason.startsWith('Resource handler returned'),
+  );
 }
 
 /** The resources and Outputs that still hold a value which this resource no longer has. */

@@ -1,4 +1,16 @@
-import { mentions } from './random-stack.ts';
+import {
+  CALM,
+  CURES,
+  FORGETS,
+  forgetsReadData,
+  hasDiskAndTable,
+  isPlain,
+  losesOnly,
+  losesVaultsKey,
+  outputReads,
+  rebuildsGroup,
+  struckBy,
+} from './aimed.ts';
 
 const meets =
   (kind, when = (_mishap) => true) =>
@@ -7,36 +19,6 @@ const meets =
 /** These take further writes once they are created. */
 const losesConfigured = ({ deleted }) => deleted.some((id) => ['Logs', 'Bucket'].includes(id));
 const hasTrap = (trap) => (plan) => plan.trap === trap && plan.valueMoves;
-const outputReads = ({ template }, id) => mentions(template.Outputs ?? {}, [id]);
-const isPlain = ({ trap, parent, isImported }) => trap === 'none' && !parent && !isImported;
-const losesOnly = (plan, id) => plan.deleted.join() === id;
-const rebuildsGroup = (plan) => isPlain(plan) && losesOnly(plan, 'Group') && plan.template.Resources.Ingress;
-/** A new key in the nested stack would replace the root's file system. */
-const losesVaultsKey = (plan) =>
-  plan.parent === 'Vault' &&
-  plan.trap === 'none' &&
-  !plan.isImported &&
-  losesOnly(plan, 'Key') &&
-  !plan.template.Resources.Disk;
-const hasDiskAndTable = (plan) => isPlain(plan) && plan.template.Resources.Disk && plan.template.Resources.Table;
-const forgetsReadData = (plan) =>
-  isPlain(plan) && ['Table', 'Bucket', 'Queue'].some((id) => losesOnly(plan, id) && outputReads(plan, id));
-
-/** Nothing goes wrong but the deletion. */
-const CALM = {
-  switches: {},
-  mishaps: [],
-  soft: [],
-  namesakes: false,
-  failedDeploy: false,
-  scanFault: undefined,
-  wrongConsent: undefined,
-  failingUpdate: undefined,
-  afterwards: 'nothing',
-};
-const FORGETS = { ...CALM, liking: 'forget', converge: 'deploy' };
-const CURES = { ...CALM, liking: 'back' };
-const struckBy = (kind, when) => ({ mishaps: [{ kind, steps: 0, side: 'after', ...when }] });
 const FIXED_PIN = ["return { because: 'fixed-at-creation' };", ''];
 
 /**
@@ -127,7 +109,7 @@ export const GUARDS = [
     promise: 6,
     name: 'the pre-flight blocks the removal of what has come back',
     edit: [/'blockers',(?=\s+(isBack \? )?'removal-destroys-data')/g, "'warnings',"],
-    suits: forgetsReadData,
+    suits: (plan) => isPlain(plan) && losesOnly(plan, 'Logs') && !plan.template.Outputs,
     aimed: { ...FORGETS, afterwards: 'release' },
   },
   {

@@ -77,22 +77,35 @@ const NO_REMOVALS = JSON.stringify({
 /** Is told of each execution, and makes one of the operation's own updates fail, and perhaps its rollback too. */
 function failingUpdateOf({ plan, sandbox, account, dice, cures }) {
   const executed = new Set();
+  const lifts = [];
+  function lift() {
+    for (const one of lifts.splice(0)) one();
+  }
   return ({ ChangeSetName }) => {
-    if (executed.has(ChangeSetName) || executed.add(ChangeSetName).size !== plan.failingUpdate?.number) return;
+    if (executed.has(ChangeSetName)) return;
+    lift();
     const own = account.changeSetNamed(ChangeSetName);
-    if (!own) return;
+    if (executed.add(ChangeSetName).size !== plan.failingUpdate?.number || !own) return;
     const { stack, rows } = own;
-    const plant = (logicalId, action) =>
-      cures.push(steer(sandbox).fail({ stack: stack.id, logicalId, action, reason: `${CANARY}-failure`, times: 1 }));
-    // A removal calls no handler before the cleanup, so only a stack policy can fail it.
-    if (rows.every(({ Action }) => Action !== 'Add') && rows.some(({ Action }) => Action === 'Remove')) {
+    const plant = ({ LogicalResourceId: logicalId }, action) =>
+      lifts.push(steer(sandbox).fail({ stack: stack.id, logicalId, action, reason: `${CANARY}-failure`, times: 1 }));
+    const isPlaceholder = ({ ResourceType }) => ResourceType.endsWith('WaitConditionHandle');
+    const [added, modified, removed] = ['Add', 'Modify', 'Remove'].map((kind) =>
+      rows.filter(({ Action }) => Action === kind),
+    );
+    if (added.length > 0 && (modified.length === 0 || added.some(isPlaceholder) || dice.chance(0.5)))
+      plant(dice.pick(added), dice.pick(['create', 'stabilize']));
+    else if (added.length > 0 || removed.length === 0) {
+      // A row need not come true, so each is made to fail. A nested stack's comes first, and is often spared.
+      const isNested = ({ ResourceType }) => ResourceType === 'AWS::CloudFormation::Stack';
+      for (const row of modified) if (!isNested(row) || dice.chance(0.5)) plant(row, 'update');
+    } else {
+      // A removal calls no handler before the cleanup, so only a stack policy can fail it.
       stack.policy = NO_REMOVALS;
-      cures.push(() => Object.assign(stack, { policy: undefined }));
-    } else if (rows.length > 0) {
-      const { Action, LogicalResourceId } = dice.pick(rows);
-      plant(LogicalResourceId, Action === 'Add' ? dice.pick(['create', 'stabilize']) : 'update');
+      lifts.push(() => Object.assign(stack, { policy: undefined }));
     }
-    if (plan.failingUpdate.rollbackToo) for (const { LogicalResourceId } of rows) plant(LogicalResourceId, 'rollback');
+    if (plan.failingUpdate.rollbackToo) for (const row of rows) plant(row, 'rollback');
+    cures.push(lift);
     account.planted = ChangeSetName;
   };
 }

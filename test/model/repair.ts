@@ -1,5 +1,5 @@
 import { APPROVER, allConsents, approvalOf, favourite, spoilt, submit } from './consents.ts';
-import { isReaderGone } from './damage.ts';
+import { hasPinFailed } from './damage.ts';
 import { mishapsOf } from './mishaps.ts';
 import { isOpen } from './oracle.ts';
 import { isApplied, takesDeploy } from './outcomes.ts';
@@ -15,7 +15,7 @@ const UNKNOWABLE = {
   'ssm-value-moved': ({ plan }) => plan.valueMoves && plan.trap === 'ssm-parameter',
   // Two behaviours of AWS that no source settles.
   'edit-not-seen': ({ plan }) => plan.switches.policyOnlyEditIsAChange === false,
-  'update-rolled-back': ({ plan, account }) => plan.switches.pinCallsHandler && isReaderGone(account),
+  'update-rolled-back': ({ plan, account }) => plan.switches.pinCallsHandler && hasPinFailed(plan.deleted, account),
 };
 
 /** From the ticket to the operation's end. False if no operation came of it. */
