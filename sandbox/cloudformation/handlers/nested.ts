@@ -1,4 +1,5 @@
 import { fetchTemplate } from '../access.ts';
+import { obsoleteChangeSets } from '../change-sets/lifecycle.ts';
 import { prepareDeployment } from '../deployment.ts';
 import { createResources } from '../engine/create.ts';
 import { runDelete } from '../engine/delete.ts';
@@ -43,6 +44,7 @@ export async function updateChild(job: Job, step: Step, current: Instance, desir
   requireUpdatable(child);
   const isMoved = current.declared.Properties.TemplateURL !== desired.declared.Properties.TemplateURL;
   const text = isMoved || isOn(region, 'nestedTemplatesAreFetchedAgain') ? templateOf(job, desired) : undefined;
+  obsoleteChangeSets(child);
   step.child = newUpdate(child, childDeployment(job, child, desired, text));
   await updateResources(step.child, job.operation);
   if (!step.child.failure) return identityOf(child);
