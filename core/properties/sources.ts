@@ -18,7 +18,7 @@ export interface Sources {
   others: OtherStacks;
   returned: ReturnedPaths;
   release(stackId: string): void;
-  /** The cloud's prober, sharing its Cloud Control reads, and with CloudFormation's word on a not-found. */
+  /** The cloud's prober, sharing its Cloud Control reads. */
   prober: Prober;
 }
 
@@ -43,17 +43,6 @@ export function openSources(request: ScanRequest, ports: ScanPorts): Sources {
     return read.presence;
   }
 
-  async function vouched(presence: Presence, { owner, physicalId }: ProbeTarget): Promise<Presence> {
-    if (!request.native || !owner || presence.state !== 'not-found-generically') return presence;
-    const row = (await native(owner.stackId)).rows.get(owner.logicalId);
-    if (row?.status !== 'DELETED' || row.physicalId !== physicalId) return presence;
-    return {
-      ...presence,
-      isVouched: true,
-      evidence: `${presence.evidence}, and CloudFormation's drift detection said DELETED`,
-    };
-  }
-
   return {
     read:
       readAfresh &&
@@ -75,9 +64,7 @@ export function openSources(request: ScanRequest, ports: ScanPorts): Sources {
           async check(targets) {
             const read = await Promise.all(targets.map(probeByReading));
             const others = (await survey.check(targets.filter((_, index) => !read[index]))).values();
-            return Promise.all(
-              targets.map((target, index) => vouched(read[index] ?? (others.next().value as Presence), target)),
-            );
+            return read.map((presence) => presence ?? (others.next().value as Presence));
           },
         };
       },

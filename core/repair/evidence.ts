@@ -68,9 +68,9 @@ export async function probeItems(step: Step, items: readonly OperationItem[]): P
   return new Map(targets.flatMap(([logicalId], index) => (answers[index] ? [[logicalId, answers[index]]] : [])));
 }
 
-/** The scan that confirmed the deletion vouched for the identifier, so Cloud Control's not-found counts here. */
+/** The scan that confirmed the deletion vouched for the identifier, so Cloud Control's not-found counts unless disputed. */
 export const isAbsent = (presence: Presence | undefined): boolean =>
-  presence?.state === 'gone' || presence?.state === 'not-found-generically';
+  presence?.state === 'gone' || (presence?.state === 'not-found-generically' && !presence.isDisputed);
 
 /** The logical ids of the items that exist again. Halts if that cannot be told for one of them. */
 export function whichAreBack(step: Step, items: readonly OperationItem[], answers: Map<string, Presence>): Set<string> {

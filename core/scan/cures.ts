@@ -12,7 +12,8 @@ const FOR_DOUBT: Record<Doubt, string> = {
   'timed-out': 'Check the network, then scan again.',
   ambiguous: 'The answer could mean more than one thing. Look the resource up in its service, and scan again.',
   'too-new': 'A new resource can read as missing. Scan again when it is two minutes old.',
-  'never-read': 'Cloud Control has never read this identifier, so it may be malformed. Look the resource up by hand.',
+  'never-read':
+    'Cloud Control has never read this identifier, so it may be malformed, and CloudFormation did not confirm a deletion. Look the resource up by hand.',
   renamed: 'Give it back the name that the stack knows, or import it under the new one.',
   'partly-gone': 'Put the missing part back by hand, or take it out of the template and deploy.',
   'half-applied':

@@ -53,6 +53,12 @@ export async function judge(check: Check, presence: Presence, contents: StackCon
       }
     case 'not-found-generically': {
       const { genericIdentifier, evidence } = presence;
+      if (presence.isDisputed) {
+        return unconfirmed(
+          resource.seen?.genericIdentifier === genericIdentifier ? 'ambiguous' : 'never-read',
+          evidence,
+        );
+      }
       const readBefore = [resource.seen?.genericIdentifier, standingFinding(check)?.genericIdentifier];
       if (!presence.isVouched && !readBefore.includes(genericIdentifier)) return unconfirmed('never-read', evidence);
       return judgeAbsence(check, resource, { evidence, genericIdentifier }, contents, clock);

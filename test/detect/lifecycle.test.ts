@@ -105,7 +105,27 @@ describe('the life of a finding', () => {
 });
 
 describe('Cloud Control', () => {
-  it('confirms a not-found only on an identifier that it has read before, across deploys too', async () => {
+  const witnessCalls = (calls) => calls.filter(({ operation }) => operation === 'DetectStackResourceDrift');
+
+  it("confirms a first not-found with CloudFormation's own check, of that resource alone", async () => {
+    await aws.deploy('Healthy', { Reports: r.workGroup({ Name: 'healthy' }) });
+    expect(witnessCalls(await aws.callsOf(() => aws.scan()))).toEqual([]);
+    await aws.deploy('App', { Reports: r.workGroup({ Name: 'gone' }) });
+    await aws.remove('App', 'Reports');
+    expect((await aws.scan()).findings).toMatchObject([
+      { stackName: 'App', verdict: 'confirmed', evidence: expect.stringContaining('said DELETED') },
+    ]);
+  });
+
+  it.each(['in-sync', 'unknown', 'failed'])('does not confirm when that check is %s', async (outcome) => {
+    await aws.deploy('App', { Reports: r.workGroup({ Name: 'gone' }) });
+    await aws.remove('App', 'Reports');
+    aws.controls.misreportDrift({ logicalId: 'Reports', outcome });
+    expect((await aws.scan()).findings).toMatchObject([{ verdict: 'unconfirmed', doubt: 'never-read' }]);
+  });
+
+  it('without that check, confirms only an identifier that it has read before, across deploys too', async () => {
+    aws.controls.typesWithoutDrift.add('AWS::Athena::WorkGroup');
     await aws.deploy('Known', { Reports: r.workGroup({ Name: 'known' }), Jobs: r.queue() });
     await aws.scan();
     await aws.change('Known', 'Jobs', { DelaySeconds: 1 });

@@ -150,7 +150,9 @@ it('reports a change that a tool made on purpose, and reverts nothing', async ()
 it("confirms Cloud Control's not-found only with CloudFormation's DELETED", async () => {
   await aws.deploy('App', { Group: resource('Athena::WorkGroup', { Name: 'a' }) });
   await aws.remove('App', 'Group');
+  const mend = aws.controls.misreportDrift({ logicalId: 'Group', outcome: 'unknown' });
   expect(verdictsOf(await aws.scan())).toEqual(['unconfirmed App/Group']);
+  mend();
   expect(verdictsOf(await native())).toEqual(['confirmed App/Group']);
   expect(verdictsOf(await aws.scan())).toEqual(['confirmed App/Group']);
 });

@@ -1,3 +1,4 @@
+import { OWN_TYPES } from '../../../core/catalog/own-types.generated.ts';
 import { storesData } from '../../../core/catalog/stored-data.ts';
 import { type Unprobeable, whyUnprobeable } from '../../../core/catalog/unprobeable.ts';
 import { isHarmlessRead } from '../../../core/catalog/value-reads.ts';
@@ -50,9 +51,7 @@ export function surveyCloudControl(
       const created = storesData(target.type) === 'yes' || target.singly ? createdIn(model) : undefined;
       return { ...present({ created }), genericIdentifier };
     } catch (error) {
-      if (isAwsError(error, 'ResourceNotFoundException')) {
-        return { state: 'not-found-generically', genericIdentifier, evidence: `${CALL} answered ${error.name}` };
-      }
+      if (isAwsError(error, 'ResourceNotFoundException')) return notFound(target, genericIdentifier);
       if (wasRefusedByDesign(error)) throw new NotProbeable('withheld-right');
       // Cloud Control's own refusal of an identifier with the wrong number of parts.
       if (isAwsError(error, 'ValidationException')) throw new NotProbeable('unresolved-identifier');
@@ -60,6 +59,17 @@ export function surveyCloudControl(
       unsupported.add(target.type);
       throw new NotProbeable('unsupported-type');
     }
+  }
+
+  async function notFound(target: ProbeTarget, genericIdentifier: string): Promise<Presence> {
+    const evidence = `${CALL} answered ResourceNotFoundException`;
+    const answer = { state: 'not-found-generically', genericIdentifier, evidence } as const;
+    if (OWN_TYPES.has(target.type)) return answer;
+    const witness = await (await import('./witness.ts')).askCloudFormation(session, target);
+    if (!witness) return answer;
+    return witness === 'deleted'
+      ? { ...answer, isVouched: true, evidence: `${evidence}, and CloudFormation's drift detection said DELETED` }
+      : { ...answer, isDisputed: true, evidence: `${evidence}, but CloudFormation's drift detection found it` };
   }
 
   // Each type's handler needs permissions of its own, and one that lacks them must not stop the others.

@@ -45,6 +45,8 @@ export type Presence =
       state: 'not-found-generically';
       /** CloudFormation's own drift detection found the resource deleted too. */
       isVouched?: boolean;
+      /** It found the resource, so the identifier is most likely wrong. */
+      isDisputed?: boolean;
       genericIdentifier: string;
       evidence: string;
     }

@@ -37,8 +37,9 @@ export const driftOperations: CloudFormationOperations = {
   DetectStackResourceDrift: {
     ...onStack,
     write: false,
-    handle({ StackName, LogicalResourceId }, { region }) {
+    handle({ StackName, LogicalResourceId }, { region, authorize }) {
       const stack = requireBracketedStack(region, StackName);
+      authorize({ action: 'cloudformation:BatchDescribeTypeConfigurations', resource: '*' });
       requireCheckable(stack);
       const record = requireResource(stack, LogicalResourceId);
       const row = checkResource(stack, record);
