@@ -7,6 +7,7 @@ export interface CommonOptions {
   account?: string;
   json?: boolean;
   agent?: boolean;
+  markdown?: boolean;
   nonInteractive?: boolean;
   verbose?: boolean;
 }

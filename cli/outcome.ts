@@ -6,5 +6,7 @@ export const EXIT = { done: 0, error: 1, incomplete: 2, driftOrBlocked: 3, conse
 export interface Outcome {
   json: object;
   lines: () => Line[];
+  /** For the commands that take `--markdown`. */
+  markdown?: () => string[];
   exitCode?: number;
 }

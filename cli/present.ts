@@ -4,10 +4,10 @@ import type { CommonOptions } from './options.ts';
 import type { Outcome } from './outcome.ts';
 import { type Terminal, toned } from './terminal.ts';
 
-export function present({ json, lines }: Outcome, options: CommonOptions, terminal: Terminal): void {
+export function present({ json, lines, markdown }: Outcome, options: CommonOptions, terminal: Terminal): void {
   if (options.agent) terminal.printJson({ ...json, guidance: guidanceFor('result' in json ? json.result : '') });
   else if (options.json) terminal.printJson(json);
-  else terminal.print(lines());
+  else terminal.print(options.markdown && markdown ? markdown() : lines());
 }
 
 export function presentError(thrown: unknown, options: CommonOptions, terminal: Terminal): void {
