@@ -112,9 +112,10 @@ export function enumerateMishaps(doorName) {
     `$name survives every mishap through the ${doorName}`,
     { timeout: 1_800_000 },
     async (scenario, { annotate }) => {
-      const mishaps = (await survive(bench, scenario)).filter((mishap) => isWanted(scenario, mishap));
+      const all = await survive(bench, scenario);
+      const mishaps = all.filter((mishap) => isWanted(scenario, mishap));
       expect(mishaps).not.toEqual([]);
-      await annotate(`${mishaps.length} runs`);
+      await annotate(`${mishaps.length} of ${all.length} runs`);
       for (const mishap of mishaps) {
         await survive(bench, scenario, mishap).catch((error) => expect.soft(error, mishap.name).toBeUndefined());
       }
