@@ -1,9 +1,11 @@
 import { cloudFormationCommand } from '../model/deferrals.ts';
 import type { Operation, OperationItem } from '../model/operation.ts';
+import { consequencesOf } from '../model/operation.ts';
 import { isWorking } from '../model/phases.ts';
 import type { ChangeSetRequest } from '../model/ports/stack-writer.ts';
 import type { Stack } from '../model/stack.ts';
 import { isStable } from '../model/stack.ts';
+import type { Consequences } from '../model/ticket.ts';
 import { operationOfToken } from '../model/tokens.ts';
 import { Halt, halt } from '../plans/halt.ts';
 import { readOperation } from '../records/operations.ts';
@@ -39,6 +41,7 @@ const nestedRowsFile = (token: string): string => `${token}.nested.json`;
 /** Takes the edit one step on. Where it stands is read from AWS each time, so any step can be repeated. */
 export async function passGate(step: Step, edit: Edit): Promise<StepResult> {
   const { rootStackId } = edit;
+  if (rootStackId && !step.operation.items.some((item) => consequencesOf(item)?.reachesParent)) return 'done';
   const stackId = rootStackId ?? step.operation.stackId;
   const update = await journalledUpdate(step, stackId);
   const outcome = await outcomeOf(step, update);
@@ -167,6 +170,13 @@ async function discardUpdate(step: Step): Promise<void> {
   await step.record({ update: undefined });
 }
 
+/** Journalled with the end of the root's update, so that a crash right after it cannot lead to a second one. */
+function withParentReached(item: OperationItem): OperationItem {
+  const reached = (consequences?: Consequences) => consequences && { ...consequences, reachesParent: false };
+  const { ofNewId, ofNewAttributes } = item.facts;
+  return { ...item, facts: { ...item.facts, ofNewId: reached(ofNewId), ofNewAttributes: reached(ofNewAttributes) } };
+}
+
 async function judge(
   step: Step,
   edit: Edit,
@@ -196,7 +206,7 @@ async function judge(
     throw new Halt('recover', deferral).after({ ...ended, recovery });
   }
   if (edit.rootStackId) {
-    await step.record(ended);
+    await step.record({ ...ended, items: edit.applied().map(withParentReached) });
     return 'done';
   }
   const trustedTemplate = `${token}.template`;
