@@ -3,7 +3,7 @@ import { repairCommand, resumeCommand } from '../model/deferrals.ts';
 import type { Finding } from '../model/finding.ts';
 import { findingKey } from '../model/finding.ts';
 import type { Operation, OperationItem } from '../model/operation.ts';
-import { consequencesOf, isComingBack } from '../model/operation.ts';
+import { consequencesOf, idsOf, isComingBack } from '../model/operation.ts';
 import { isClosed } from '../model/phases.ts';
 import { isoNow } from '../model/ports/clock.ts';
 import { lastChangedAt, rootIdOf } from '../model/stack.ts';
@@ -40,7 +40,7 @@ function whatIsOpen(item: OperationItem, { phase }: Operation): string | undefin
 async function awaitingRoot(closed: Operation[], { node, inventory }: StackContents, run: ScanRun) {
   const candidates = closed.flatMap((operation) =>
     operation.items
-      .filter((item) => item.progress === 'done' && !item.isVerified && consequencesOf(item)?.reachesParent)
+      .filter((item) => item.progress !== 'pending' && !item.isVerified && consequencesOf(item)?.reachesParent)
       .map((item) => ({ item, operation })),
   );
   if (candidates.length === 0) return [];
@@ -63,12 +63,20 @@ async function unfinishedIn(contents: StackContents, hasFindings: boolean, run: 
 
   // Findings last from the deletion to the verification, so a stack with none has no closed operation to ask about.
   const closed = hasFindings ? (await contents.operations()).filter(({ phase }) => isClosed(phase)) : [];
-  for (const { id, items, hasWritten, expected } of closed) {
+  for (const { id, items, hasWritten, expected, updatedAt } of closed) {
     const isDeployedSince = stack.status === 'UPDATE_COMPLETE' && lastChangedAt(stack) !== expected?.changedAt;
+    // A deploy may go by the attributes that CloudFormation remembers, and then leaves their readers as they were.
+    const isOlder = (time: string) => time < updatedAt && time < lastChangedAt(stack);
+    const untouched = idsOf(inventory.resources.filter((resource) => isOlder(resource.updatedAt)));
+    const isRepointed = (item: OperationItem) =>
+      isDeployedSince &&
+      !consequencesOf(item)?.readers.some(
+        ({ logicalId }) => untouched.includes(logicalId) && item.facts.usedBy.some(({ name }) => name === logicalId),
+      );
     for (const item of items.filter((one) => isComingBack(one) && one.route !== 'redeploy')) {
       const isHalfMade = hasWritten && item.progress !== 'done';
       // An adoption writes nothing, and still leaves its readers to be pointed at it.
-      const hasStaleReaders = (hasWritten || item.progress === 'done') && item.readers && !isDeployedSince;
+      const hasStaleReaders = (hasWritten || item.progress === 'done') && item.readers && !isRepointed(item);
       if (isHalfMade || hasStaleReaders) {
         found.set(item.logicalId, { ...item, evidence: `Operation ${id} ended before it was whole.` });
       } else if (item.progress === 'done') found.delete(item.logicalId);
