@@ -2,6 +2,8 @@ const RELAY_TICKET =
   'Show each ticket to a person, whole. Never choose a verb, or pass --remediate or --approve, by yourself: run a consent command only ' +
   'after that person has approved that ticket, or named the resource and the verb.';
 const RELAY_CURE = 'Show each deferral to a person with its cure. Do not carry out a cure unless they ask for it.';
+const RELAY_FAILURE =
+  'Report the first failure and the cure. A reason can quote a secret, so pass it on to nobody else. Do not carry out the cure unless a person asks for it.';
 
 const BY_RESULT: Record<string, string[]> = {
   'drift-findings': ['Report every finding, those with a recovery deadline first.', RELAY_TICKET],
@@ -13,6 +15,9 @@ const BY_RESULT: Record<string, string[]> = {
   'drift-resume-applied': ['Report the operation. In the phase flip-applied it ends with the next deploy.'],
   'drift-repair-partial': ['Part of the repair was done. Say which part.', RELAY_CURE],
   'drift-repair-deferred': ['The repair cannot be done now.', RELAY_CURE],
+  'stack-stuck': [RELAY_FAILURE],
+  'deploy-failed': [RELAY_FAILURE],
+  'deploy-in-progress': [RELAY_FAILURE],
   'deploy-blocked': ['Do not deploy. Report what blocks it, with each cure.', RELAY_TICKET],
   'deploy-allowed': ['The deploy may go ahead. Report any warnings.'],
   'no-changes': ['No change was found. Mention any drift in the rows, and anything listed under cannotTell.'],

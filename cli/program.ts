@@ -54,6 +54,12 @@ function defineCommands(command: (name: string, summary: string, load: Load) => 
     .option('--accept-days <days>', 'how long they may stay (default: 30)', Number);
 
   command(
+    'explain',
+    'say why a stack is stuck or last failed, and the way out',
+    async () => (await import('./commands/explain.ts')).explain,
+  ).argument('<stack>', 'the stack, by name, id or Parent~Child path');
+
+  command(
     'resume',
     'go on with an interrupted or stopped operation',
     async () => (await import('./commands/operation.ts')).resume,

@@ -3,6 +3,7 @@ import { awsPropertyReader } from '../cloudcontrol/property-reader.ts';
 import { awsNativeDrift } from '../cloudformation/drift.ts';
 import { awsStackReader } from '../cloudformation/stack-reader.ts';
 import { awsTrail } from '../cloudtrail/trail.ts';
+import { awsClues } from '../clues/clues.ts';
 import { awsProber } from '../probes/prober.ts';
 import { awsBackups } from '../remedies/backups.ts';
 import type { AwsSession } from './session.ts';
@@ -16,5 +17,6 @@ export function openCloud(session: AwsSession): Cloud {
     drift: awsNativeDrift(session),
     trail: awsTrail(session),
     backups: awsBackups(session),
+    clues: awsClues(session),
   };
 }

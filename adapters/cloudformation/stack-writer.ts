@@ -10,6 +10,7 @@ import {
   paginateDescribeEvents,
   paginateListChangeSets,
   type ResourceChange,
+  RollbackStackCommand,
 } from '@aws-sdk/client-cloudformation';
 import type { ChangeRow, ChangeSet, ChangeSetSummary, StackWriter } from '../../core/model/ports/stack-writer.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
@@ -135,6 +136,12 @@ export function awsStackWriter(session: AwsSession): StackWriter {
       const input = { StackName, ClientRequestToken, ResourcesToSkip: skip.length > 0 ? skip : undefined };
       await unlessError('cloudformation:ContinueUpdateRollback', [SENT_BEFORE], () =>
         client.send(new ContinueUpdateRollbackCommand(input)),
+      );
+    },
+
+    async rollBack(StackName, ClientRequestToken) {
+      await unlessError('cloudformation:RollbackStack', [SENT_BEFORE], () =>
+        client.send(new RollbackStackCommand({ StackName, ClientRequestToken, RetainExceptOnCreate: false })),
       );
     },
 

@@ -1,4 +1,5 @@
 import type { FindingView } from '../../core/hub/scans/staleness.ts';
+import { cureStepsOf, stepText } from '../../core/model/cure.ts';
 import type { Failure } from '../../core/model/failure.ts';
 import type { Gap } from '../../core/model/gap.ts';
 import { groupBy } from '../../core/model/group-by.ts';
@@ -11,6 +12,7 @@ const HEADINGS: Record<Verdict, [Tone, string]> = {
   confirmed: ['red', 'CONFIRMED deleted outside CloudFormation'],
   'dependency-missing': ['red', 'DEPENDENCY MISSING'],
   'stack-missing': ['red', 'STACK MISSING'],
+  stuck: ['red', 'STUCK'],
   unfinished: ['red', 'UNFINISHED repair'],
   replaced: ['yellow', 'REPLACED by a resource made outside the stack'],
   modified: ['yellow', 'MODIFIED outside CloudFormation'],
@@ -24,10 +26,22 @@ export function findingLines(findings: readonly FindingView[]): Line[] {
   return paragraphs(
     ...Object.entries(HEADINGS).map(([verdict, [tone, heading]]) => {
       const group = groups.get(verdict);
-      return group ? [toned(tone, `${heading} (${group.length})`), ...group.flatMap(oneFinding)] : [];
+      return group
+        ? [toned(tone, `${heading} (${group.length})`), ...group.flatMap(verdict === 'stuck' ? stuckStack : oneFinding)]
+        : [];
     }),
   );
 }
+
+const stuckStack = (finding: FindingView): Line[] => [
+  toned('bold', `  ${finding.stackPath}`),
+  ...fields({
+    stale: finding.stale && staleWords(finding.stale),
+    evidence: finding.evidence,
+    'snoozed until': finding.snoozedUntil,
+  }),
+  ...(cureStepsOf(finding) ?? []).map((step) => `    ${stepText(step)}`),
+];
 
 function oneFinding(finding: FindingView): Line[] {
   const { stackPath, logicalId, resourceType, physicalId, deletedBy, deletedAt, recoverableUntil, reversal } = finding;

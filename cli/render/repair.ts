@@ -4,6 +4,7 @@ import type { Operation } from '../../core/model/operation.ts';
 import { isClosed, isWorking, PHASES } from '../../core/model/phases.ts';
 import { someOf } from '../../core/model/phrases.ts';
 import { shellCommand } from '../../core/model/shell.ts';
+import { AFTER_SKIPPING } from '../../core/model/way-out.ts';
 import type { NameVerdict } from '../../core/plans/consent/review.ts';
 import type { RepairReport, ResumeReport } from '../../core/repair/report.ts';
 import { type Line, toned } from '../terminal.ts';
@@ -21,7 +22,13 @@ export function repairLines(report: RepairReport, view: View): Line[] {
   return paragraphs(
     needsConsent ? [toned('yellow', 'Consent is needed. Nothing was changed.')] : [],
     isEmpty ? [nothingLine(report)] : [],
-    findingLines(report.findings.filter(({ stackId, logicalId }) => !isTicketed.has(stackId + logicalId))),
+    // A stuck stack that has no way out by consent is told by its deferral.
+    findingLines(
+      report.findings.filter(
+        ({ stackId, logicalId, verdict, wayOut }) =>
+          !isTicketed.has(stackId + logicalId) && (verdict !== 'stuck' || wayOut),
+      ),
+    ),
     gapLines(
       report.notChecked.filter(({ permanent }) => view.verbose || !permanent),
       view.verbose,
@@ -77,7 +84,9 @@ export function operationLines(operation: Operation, view: View): Line[] {
   const isGoingWell = phase === 'completed' || phase === 'flip-applied' || isWorking(phase);
   return [
     toned(isGoingWell ? 'green' : 'yellow', `Operation ${id} on ${stackPath}: ${phase}. ${PHASES[phase].summary}.`),
-    ...items.flatMap(({ verb, logicalId, physicalId, newPhysicalId, protection, lacks = [] }) => {
+    ...items.flatMap(({ verb, logicalId, physicalId, newPhysicalId, protection, lacks = [], skipped = [] }) => {
+      if (skipped.length > 0)
+        return [`  ${verb} ${logicalId}`, `    It skipped ${skipped.join(', ')}. ${AFTER_SKIPPING}`];
       const note = verb === 'forget' && protection && PROTECTION_NOTES[protection];
       const line = `  ${verb} ${logicalId} [${newPhysicalId ? `now ${newPhysicalId}` : physicalId}]${note ? ` (${note})` : ''}`;
       const revert = `To compare it, and revert what differs: ${stepText([repairCommand(operation, '--properties')])}`;

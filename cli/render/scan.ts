@@ -1,3 +1,4 @@
+import type { Failure } from '../../core/model/failure.ts';
 import { groupBy } from '../../core/model/group-by.ts';
 import { counted } from '../../core/model/phrases.ts';
 import { shellCommand } from '../../core/model/shell.ts';
@@ -15,13 +16,15 @@ import type { View } from './view.ts';
 const MOST_CLEAN_BLOCKS = 20;
 
 export function scanLines(report: ScanReport, view: View): Line[] {
+  const stuck = new Set(report.findings.filter(({ verdict }) => verdict === 'stuck').map(({ stackPath }) => stackPath));
+  const isTold = ({ stackPath }: Failure) => stuck.has(stackPath) || stuck.has(stackPath.split('~')[0] ?? '');
   return paragraphs(
     [summary(report), ...blockLines(report, view.verbose)],
     findingLines(report.findings),
     ignoredLines(report.ignored ?? []),
     nativeLines(report.nativeDetections ?? []),
     stackSetLines(report.stackSets ?? []),
-    failureLines(report.failures),
+    failureLines(report.failures.filter((failure) => !isTold(failure))),
     gapLines(report.notChecked, view.verbose),
     report.damagedRecords.map((record) => {
       const { message, cure } = damagedRecordError(record);

@@ -87,6 +87,9 @@ export function cloudFormationCommand(subject: Subject, action: string, ...words
 export const repairCommand = (subject: Subject, ...words: string[]): Command =>
   command(subject, 'unwedge', 'repair', '--stack', nameOfStack(subject.stackId), ...words);
 
+export const explainCommand = (subject: Subject): Command =>
+  command(subject, 'unwedge', 'explain', nameOfStack(subject.stackId));
+
 export const preflightCommand = (subject: Subject): Command =>
   command(subject, 'unwedge', 'preflight', '--stack', nameOfStack(subject.stackId), '--template', 'FILE');
 

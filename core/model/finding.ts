@@ -3,6 +3,7 @@ import { cureStepsSchema } from './cure.ts';
 import { screened, shownPath } from './shown-values.ts';
 import { stackLabelFields } from './stack-labels.ts';
 import { VERDICTS } from './verdict.ts';
+import { wayOutSchema } from './way-out.ts';
 
 /** Why a finding is `unconfirmed`. */
 export const DOUBTS = [
@@ -93,6 +94,9 @@ export const findingSchema = z.object({
   missing: missingSchema.optional(),
   /** For `unfinished`: its operation has ended, and only `adopt` closes it. */
   canBeAdopted: z.boolean().optional(),
+  /** For `stuck`: the names of its causes, and the rollback that Unwedge can carry out, if there is one. */
+  causes: z.array(z.string()).optional(),
+  wayOut: wayOutSchema.optional(),
   /** When CloudFormation had last written the resource. */
   lastWrittenAt: z.string().optional(),
   /** For `modified`. */
@@ -107,7 +111,10 @@ export function findingKey({
   logicalId,
   missing,
   differences,
-}: Pick<Finding, 'logicalId' | 'missing' | 'differences'>) {
+  verdict,
+}: Pick<Finding, 'logicalId' | 'missing' | 'differences'> & Partial<Pick<Finding, 'verdict'>>) {
+  // A resource can have its stack's name.
+  if (verdict === 'stuck') return `${logicalId} stuck`;
   if (missing) return `${logicalId} ${missing.kind} ${missing.id}`;
   return differences ? `${logicalId} properties` : logicalId;
 }
@@ -115,7 +122,7 @@ export function findingKey({
 /** Changes when there is something new to say of the subject: another verdict, resource or live value. */
 export function identityOf(finding: Finding): string {
   const values = (finding.differences ?? []).map(({ fingerprint }) => fingerprint).sort();
-  return [finding.verdict, findingKey(finding), finding.physicalId, ...values].join(' ');
+  return [finding.verdict, findingKey(finding), finding.physicalId, ...values, ...(finding.causes ?? [])].join(' ');
 }
 
 type Recovery = Pick<Finding, 'recoverableUntil' | 'reversal'>;

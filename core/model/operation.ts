@@ -13,7 +13,19 @@ export type Converge = (typeof CONVERGE_MODES)[number];
 export const OPERATION_ID = /^[0-9a-f]{16}$/;
 
 /** How a verb is carried out. `forget` and `redeploy` take the resource out of the stack. */
-const ROUTES = ['restore', 'by-name', 'with-host', 'redeploy', 'adopt', 'forget', 'accept', 'revert', 'leave'] as const;
+const ROUTES = [
+  'restore',
+  'by-name',
+  'with-host',
+  'redeploy',
+  'adopt',
+  'forget',
+  'accept',
+  'revert',
+  'continue-rollback',
+  'roll-back',
+  'leave',
+] as const;
 export type Route = (typeof ROUTES)[number];
 
 const operationItemSchema = z.object({
@@ -34,6 +46,8 @@ const operationItemSchema = z.object({
   newPhysicalId: z.string().optional(),
   /** For an adopted resource: the declared settings that it lacks. */
   lacks: z.array(z.string()).optional(),
+  /** For a stuck stack, once an attempt has ended: what its rollback has skipped. */
+  skipped: z.array(z.string()).optional(),
   /** What the session policy must allow on the owning service. */
   grants: z.array(grantSchema).optional(),
   facts: itemFactsSchema,
@@ -92,6 +106,8 @@ export const operationSchema = z.object({
       stackId: z.string().optional(),
       afterEventId: z.string().optional(),
       sent: z.boolean(),
+      /** For the rollback of a stuck stack: what this attempt skips. */
+      skip: z.array(z.string()).optional(),
     })
     .optional(),
   updatesBegun: z.number(),
@@ -127,6 +143,10 @@ export const endsOnOriginal = ({ route, readers }: OperationItem): boolean => ro
 
 export const isOnProperties = ({ items }: Pick<Operation, 'items'>): boolean =>
   items.some(({ route }) => route === 'accept' || route === 'revert');
+
+/** Whether its one item is the stack itself. */
+export const isOnStuckStack = ({ items }: Pick<Operation, 'items'>): boolean =>
+  items.some(({ facts }) => facts.wayOut !== undefined);
 
 const isToRemove = (item: OperationItem, converge: Converge): boolean =>
   isLeaving(item) && (item.route === 'redeploy' || converge === 'now');

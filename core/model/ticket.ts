@@ -3,6 +3,7 @@ import { cureStepsSchema } from './cure.ts';
 import { dependantSchema, differencesSchema } from './finding.ts';
 import { stackLabelFields } from './stack-labels.ts';
 import { VERBS } from './verbs.ts';
+import { wayOutSchema } from './way-out.ts';
 
 /** Something that cannot be repaired now, with the exact cure for that reason. */
 export const deferralSchema = z.object({
@@ -75,6 +76,8 @@ export const itemFactsSchema = z.object({
   ofNewId: consequencesSchema.optional(),
   /** What would change even under its old name, because an attribute such as a stream's ARN would be new. */
   ofNewAttributes: consequencesSchema.optional(),
+  /** For a stuck stack, which is itself the item. */
+  wayOut: wayOutSchema.optional(),
   /** What hung on it, by logical id. */
   attachments: z.array(z.string()),
   /** The ways of repairing it for which whoever repairs here lacks the rights. */
@@ -109,7 +112,7 @@ export const ticketItemSchema = z.object({
   physicalId: z.string(),
   /** What a consent must say: the physical id, or `stack/logicalId` where two items share one. */
   consentName: z.string(),
-  verdict: z.enum(['confirmed', 'modified', 'replaced', 'unfinished']),
+  verdict: z.enum(['confirmed', 'modified', 'replaced', 'unfinished', 'stuck']),
   evidence: z.string(),
   recoverableUntil: z.iso.datetime().optional(),
   dependants: z.array(dependantSchema),
@@ -139,6 +142,6 @@ export const ticketSchema = z.object({
 });
 export type Ticket = z.infer<typeof ticketSchema>;
 
-/** A ticket lists deletions, changed properties or namesakes, never two of these. */
+/** A ticket lists deletions, changed properties, namesakes or a stuck stack, never two of these. */
 export const isPropertyTicket = ({ items }: Pick<Ticket, 'items'>): boolean =>
   items.some(({ verdict }) => verdict === 'modified');

@@ -7,6 +7,7 @@ export const VERDICTS = [
   'dependency-missing',
   'modified',
   'unfinished',
+  'stuck',
 ] as const;
 export type Verdict = (typeof VERDICTS)[number];
 

@@ -1,6 +1,6 @@
 import { remedyGrants } from '../catalog/remedies.ts';
 import type { OperationItem, Route } from '../model/operation.ts';
-import { idsOf, isComingBack, isOnProperties } from '../model/operation.ts';
+import { idsOf, isComingBack, isOnProperties, isOnStuckStack } from '../model/operation.ts';
 import type { Presence } from '../model/ports/prober.ts';
 import type { StackEvent } from '../model/stack.ts';
 import { NESTED_STACK_TYPE } from '../model/stack.ts';
@@ -23,6 +23,7 @@ import { rehearseModified } from './properties/rehearse.ts';
 import type { Step, StepResult } from './step.ts';
 import { BASE_TEMPLATE, bucketFor, trustedText } from './templates.ts';
 import { protectOrHalt } from './updates.ts';
+import { prepareRollback } from './way-out.ts';
 
 /** Enough to hold the last few deploys of a large stack. */
 const EVENTS_KEPT = 300;
@@ -53,11 +54,12 @@ export async function capture(step: Step): Promise<StepResult> {
       idsOf(operation.items).map((id) => [id, probeTargetOf(deployed, id)]),
     ),
   ]);
-  const answers = await probeItems(step, operation.items);
+  const answers = await probeItems(step, isOnStuckStack(operation) ? [] : operation.items);
   await save('probes.json', [...answers]);
   await step.record({ forensics: forensics.locate(operation.id) });
   await requireRights(step, deployed);
   if (isOnProperties(operation)) await rehearseModified(step, deployed, answers);
+  else if (isOnStuckStack(operation)) await prepareRollback(step, deployed);
   else await prepare(step, deployed, originalText, answers);
   // From here on the consent is spent, whatever becomes of the operation.
   await endIncident(stack, operation.id, step.store);
@@ -134,6 +136,8 @@ const WRITTEN_BY: Record<Route, 'restore' | 'recreate' | undefined> = {
   forget: undefined,
   accept: undefined,
   revert: undefined,
+  'continue-rollback': undefined,
+  'roll-back': undefined,
   leave: undefined,
 };
 

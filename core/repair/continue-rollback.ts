@@ -1,4 +1,4 @@
-import { cloudFormationCommand } from '../model/deferrals.ts';
+import { explainCommand } from '../model/deferrals.ts';
 import type { Operation } from '../model/operation.ts';
 import { staysDeleted } from '../model/operation.ts';
 import { Halt, halt } from '../plans/halt.ts';
@@ -61,19 +61,25 @@ async function goOn(step: Step, { stackId, namesToSkip, ended }: Continuation): 
     return 'done';
   }
 
-  try {
-    const { stack, root } = await unchangedStack(step);
-    if ((stackId === root.id ? root : stack).status !== ROLLBACK_FAILED) throw stackChanged(step);
-  } catch (error) {
-    // An earlier attempt may have got through after all, and be what made the stack look changed.
-    if (error instanceof Halt && update.sent && (await outcomeOf(step, update)).state !== 'not-seen') return 'wait';
-    throw error;
-  }
+  if (!(await stackBeforeSending(step, update, ROLLBACK_FAILED))) return 'wait';
   await step.record({ update: { ...update, sent: true } });
   const skip = await namesToSkip();
   await step.fenceChange();
   await step.cloud.writer.continueRollback(stackId, skip, update.token);
   return 'wait';
+}
+
+/** The stack to roll back, as the operation left it. Undefined if an earlier attempt has got through after all. */
+export async function stackBeforeSending(step: Step, update: NonNullable<Operation['update']>, status: string) {
+  try {
+    const { stack, root } = await unchangedStack(step);
+    const updated = (update.stackId ?? root.id) === root.id ? root : stack;
+    if (updated.status !== status) throw stackChanged(step);
+    return updated;
+  } catch (error) {
+    if (error instanceof Halt && update.sent && (await outcomeOf(step, update)).state !== 'not-seen') return undefined;
+    throw error;
+  }
 }
 
 function failedAgain({ operation }: Step, stackId: string): Halt {
@@ -82,9 +88,8 @@ function failedAgain({ operation }: Step, stackId: string): Halt {
     'end',
     'rollback-failed-again',
     'The rollback failed again, on something that this ticket does not cover.',
-    'Find what failed and mend it, then continue the rollback:',
-    cloudFormationCommand({ stackId }, 'describe-stack-events'),
-    cloudFormationCommand({ stackId }, 'continue-update-rollback'),
-    'If another resource was deleted, this offers its repair:',
+    'To see why:',
+    explainCommand({ stackId }),
+    'For a new ticket:',
   ).after({ update: undefined });
 }

@@ -1,3 +1,4 @@
+import { cureStepsOf } from '../model/cure.ts';
 import { defer, repairCommand } from '../model/deferrals.ts';
 import { UnwedgeError } from '../model/errors.ts';
 import type { Converge, Operation } from '../model/operation.ts';
@@ -173,13 +174,20 @@ function staleDigests(given: readonly string[], tickets: readonly Ticket[], open
 
 /** Root stacks that take no update for a reason which no ticket or deferral speaks of. */
 function wedgedStacks({ stacks, findings }: ScanReport): Deferral[] {
-  const covered = new Set(findings.filter(({ verdict }) => verdict === 'confirmed').map((one) => one.rootStackId));
-  return stacks
+  const stuck = findings.filter(({ verdict }) => verdict === 'stuck');
+  const covered = new Set(
+    [...stuck, ...findings.filter(({ verdict }) => verdict === 'confirmed')].map((one) => one.rootStackId),
+  );
+  const byHand = stuck
+    .filter(({ wayOut }) => !wayOut)
+    .map((one) => defer({ stackId: one.stackId }, 'stack-status', one.evidence, cureStepsOf(one) ?? []));
+  const others = stacks
     .filter(
       ({ stackId, rootStackId, status }) =>
         stackId === rootStackId && !covered.has(stackId) && status !== 'DELETE_COMPLETE',
     )
     .flatMap(({ stackId, status, isExpress }) => statusDeferral(stackId, status, [], isExpress) ?? []);
+  return [...byHand, ...others];
 }
 
 function withheldVerbs(tickets: readonly Ticket[], remediate: readonly NamedVerb[]): Deferral[] {

@@ -17,6 +17,7 @@ const ARN_LENGTHS = [320, 200, 130];
 const DELETE_CHANGE_SET = 'cloudformation:DeleteChangeSet';
 const CHANGE_SET_WRITES = ['cloudformation:CreateChangeSet', 'cloudformation:ExecuteChangeSet', DELETE_CHANGE_SET];
 const CONTINUE_ROLLBACK = 'cloudformation:ContinueUpdateRollback';
+const ROLL_BACK = 'cloudformation:RollbackStack';
 
 const transforms = ({ partition, region }: Place): Grant =>
   allow(['cloudformation:CreateChangeSet'], [`arn:${partition}:cloudformation:${region}:aws:transform/*`]);
@@ -33,7 +34,7 @@ export function repairRoleStatements(place: Place, options: RepairOptions): Gran
   const { partition } = place;
   const reads = ['cloudformation:DescribeChangeSet', 'cloudformation:DescribeEvents', 'cloudformation:ListChangeSets'];
   return [
-    allow([...CHANGE_SET_WRITES, CONTINUE_ROLLBACK, ...reads], [`${stackIdPrefix(place)}*`]),
+    allow([...CHANGE_SET_WRITES, CONTINUE_ROLLBACK, ROLL_BACK, ...reads], [`${stackIdPrefix(place)}*`]),
     transforms(place),
     allow(['ssm:DescribeParameters'], ['*']),
     // A stack with no service role resolves its SSM-typed parameters with the caller's rights.
@@ -69,6 +70,7 @@ function grantsForPhase(operation: Operation, place: Place, bucket: string | und
     recreating: () => grantsOf(itemsInSession(operation, 'by-name')),
     adopting: nothing,
     'continuing-rollback': () => [allow([CONTINUE_ROLLBACK], [rootStackId])],
+    'rolling-back': () => [allow([items[0]?.route === 'roll-back' ? ROLL_BACK : CONTINUE_ROLLBACK], [rootStackId])],
     'checking-root': updates,
     flipping: updates,
     removing: updates,

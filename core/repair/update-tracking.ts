@@ -51,8 +51,8 @@ export async function outcomeOf(step: Step, update: Update): Promise<UpdateOutco
   if (isInProgress(last.status)) return { state: 'running' };
 
   const left = last === ofStack[0] && stack ? stateOf(stack) : undefined;
-  // An update moves the stack's time, also if it rolls back. A continued rollback does not.
-  const isOfUpdate = expected?.status !== ROLLBACK_FAILED;
+  // An update moves the stack's time, also if it rolls back. A rollback that is asked for by itself does not.
+  const isOfUpdate = expected?.status !== ROLLBACK_FAILED && step.operation.phase !== 'rolling-back';
   const isStale =
     left &&
     (isAtWork(left, last) ||

@@ -1,5 +1,5 @@
 import type { Operation, Route } from '../model/operation.ts';
-import { isLeaving, isOnProperties } from '../model/operation.ts';
+import { isLeaving, isOnProperties, isOnStuckStack } from '../model/operation.ts';
 import type { Phase, WorkingPhase } from '../model/phases.ts';
 import { WORKING_PHASES } from '../model/phases.ts';
 import { isUnprotected } from '../plans/protection.ts';
@@ -14,6 +14,7 @@ import { revert } from './properties/revert.ts';
 import type { Step, StepResult } from './step.ts';
 import { awaitsOriginal, flip, needsRootUpdate, redeploy, remove, updateRoot } from './updates.ts';
 import { verify } from './verify.ts';
+import { rollBack, verifyRollback } from './way-out.ts';
 
 interface Work {
   isNeeded(operation: Operation): boolean;
@@ -35,6 +36,7 @@ export const WORK: Record<WorkingPhase, Work> = {
     isNeeded: ({ rollback }) => rollback !== undefined && !rollback.isContinued,
     run: continueRollback,
   },
+  'rolling-back': { isNeeded: isOnStuckStack, run: rollBack },
   'checking-root': {
     isNeeded: (operation) => needsRootUpdate(operation) && needsRemoval(operation),
     run: (step) => updateRoot(step, { isTrial: true }),
@@ -46,7 +48,10 @@ export const WORK: Record<WorkingPhase, Work> = {
   accepting: { isNeeded: hasRoute('accept'), run: accept },
   reverting: { isNeeded: hasRoute('revert'), run: revert },
   // A revert reads its own result. With no `expected`, a deploy has settled the operation while it rested.
-  verifying: { isNeeded: (operation) => !isOnProperties(operation) && !!operation.expected, run: verify },
+  verifying: {
+    isNeeded: (operation) => !isOnProperties(operation) && !!operation.expected,
+    run: (step) => (isOnStuckStack(step.operation) ? verifyRollback(step) : verify(step)),
+  },
   recovering: { isNeeded: () => false, run: recover },
 };
 

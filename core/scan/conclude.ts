@@ -17,6 +17,7 @@ import { placeInTemplate, withImporters } from './dependants.ts';
 import { makeOffer, type Offer } from './offer.ts';
 import { type StackContents, versionOf } from './read-stack.ts';
 import type { ScanRun } from './run.ts';
+import { withStuck } from './stuck/finding.ts';
 import { withUnfinished } from './unfinished.ts';
 
 export interface Conclusion extends Pick<Offer, 'ticket' | 'deferrals'> {
@@ -37,6 +38,7 @@ export async function conclude(
   const { node } = contents;
   const deployed = once(() => reload(contents, run));
   let assessment = await withUnfinished(probed, contents, last?.findings ?? [], run);
+  assessment = await withStuck(assessment, node, last?.findings ?? [], run);
   for (const step of run.request.steps ?? []) assessment = await step(assessment, { ...node, deployed });
 
   const gaps = [...assessment.gaps];

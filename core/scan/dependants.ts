@@ -5,6 +5,7 @@ import { constructPathOf } from '../template/parse.ts';
 
 /** The finding with its construct path and its dependants in the stack. */
 export function placeInTemplate(finding: Finding, { stack, template, graph }: DeployedStack): Finding {
+  if (finding.verdict === 'stuck') return finding;
   const uses = finding.missing ? [] : graph.dependantsOf(finding.logicalId);
   const distinct = new Map(uses.map((use) => [`${use.section} ${use.logicalId}`, use]));
   const dependants = [...distinct.values()].map(({ section, logicalId: name }): Dependant => {

@@ -13,10 +13,10 @@ import { cureForEvent, describeEvent } from './reasons.ts';
 import { hasFailed, originsOf } from './suspects.ts';
 
 // A custom resource is given an hour to answer, and few other resources take longer between two events.
-const STALLED_AFTER_MS = 65 * 60_000;
+export const STALLED_AFTER_MS = 65 * 60_000;
 
 export function markExplained(failures: JournalledFailure[], findings: Finding[]): JournalledFailure[] {
-  const culprits = findings.filter(({ verdict }) => isDrift(verdict) && verdict !== 'modified');
+  const culprits = findings.filter(({ verdict }) => isDrift(verdict) && verdict !== 'modified' && verdict !== 'stuck');
   return failures.map((failure) => {
     const explains = ({ logicalId, missing }: Finding) =>
       missing?.kind === 'service-role' || failure.suspects.includes(logicalId);

@@ -1,4 +1,5 @@
 import { safeTextOf } from '../model/errors.ts';
+import { identityOf } from '../model/finding.ts';
 import type { GapCause } from '../model/gap.ts';
 import { isoNow } from '../model/ports/clock.ts';
 import { isInProgress } from '../model/stack.ts';
@@ -17,6 +18,7 @@ import { readStack, type StackContents } from './read-stack.ts';
 import { afresh, type ScanRun } from './run.ts';
 import { blockOf, type StackResult } from './stack-result.ts';
 import type { Slot } from './stored-state.ts';
+import { isStuck, withStuck } from './stuck/finding.ts';
 
 interface Slots {
   findings: Slot<FindingsRecord>;
@@ -159,7 +161,7 @@ function withIdentities(inventory: Inventory, answers: Answer[]): Inventory {
   return { ...inventory, resources };
 }
 
-/** Nothing is written for a stack that was not checked. */
+/** Nothing is written for a stack that was not checked, unless it is stuck. */
 async function skip(
   { node, slots, cause, detail }: Skipped,
   children: StackNode[],
@@ -167,9 +169,18 @@ async function skip(
 ): Promise<StackResult> {
   const gaps = [gapOf(node, cause, detail)];
   const noEvents = (error: unknown) => void gaps.push(gapOf(node, 'events-unreadable', safeTextOf(error)));
+  const last = slots?.findings.value;
+  const earlier = last?.findings ?? [];
+  const carried = carryAll(earlier, node);
+  const checked =
+    cause === 'stack-in-progress' ? await withStuck(carried, node, earlier, run).catch(noEvents) : undefined;
+  const { findings, open } = checked ?? carried;
+  const [now, before] = [findings, earlier].map((all) => all.filter(isStuck).map(identityOf).join());
+  const notRecorded = (error: unknown) => void gaps.push(gapOf(node, 'not-recorded', safeTextOf(error)));
+  const isStored = now !== '' && (await slots?.findings.replace({ ...last, findings: open }).catch(notRecorded));
   return {
-    block: blockOf(node, { nestedStacks: children.length }),
-    findings: carryAll(slots?.findings.value?.findings ?? [], node).findings,
+    block: blockOf(node, { nestedStacks: children.length, changed: isStored === true && now !== before }),
+    findings,
     failures: cause === 'stack-in-progress' ? await stalled(node, children, run).catch(noEvents) : [],
     gaps,
   };

@@ -32,7 +32,13 @@ export async function makeOffer(
 ): Promise<Offer> {
   const operation = await lockHolder(rootIdOf(stack), run.store).catch(() => ({ id: 'unreadable', phase: '' }));
   const rootStatus = stack.rootId && run.listing?.get(stack.rootId)?.status;
-  const facts = findings.map((one) => [identityOf(one), one.reversal, one.recoverableUntil, one.dependants]);
+  const facts = findings.map((one) => [
+    identityOf(one),
+    one.reversal,
+    one.recoverableUntil,
+    one.dependants,
+    one.wayOut,
+  ]);
   const [incident, rights] = await Promise.all([lastIncidentOf(stack, run.store), run.cloud.repairRights?.()]);
   const basis = digestOf([
     versionOf(stack),

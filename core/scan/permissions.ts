@@ -12,4 +12,5 @@ export const SCAN_ACTIONS = [
   'cloudformation:ListStackResources',
   'cloudformation:ListStacks',
   'cloudtrail:LookupEvents',
+  'ecr:DescribeImages',
 ] as const;

@@ -16,6 +16,7 @@ import type { StackNode } from '../stacks/tree.ts';
 import { markerOf } from '../template/marker.ts';
 import { dependenciesOf } from './dependencies.ts';
 import type { ScanRun } from './run.ts';
+import { containerDependencies } from './stuck/containers.ts';
 import { externalsOf, hasFailed, journal, originsOf } from './suspects.ts';
 
 /** What CloudFormation says of a stack, from the cache or afresh. */
@@ -84,6 +85,8 @@ async function readInventory(
   const { operation = [], origins = [] } = failed ?? {};
   const known = deployed ? dependenciesOf(deployed) : [];
   const externals = origins.flatMap((origin) => externalsOf(origin, resources, operation));
+  const ofContainers = deployed ? origins.flatMap(({ event }) => containerDependencies(event, deployed)) : [];
+  const needed = [...known, ...ofContainers];
   const explained = new Set(cached?.failures.filter((one) => one.explained).map(({ event }) => event.id));
   const earlier = new Map(cached?.resources.map((resource) => [resource.logicalId, resource]));
   const marker = deployed ? markerOf(deployed.template) : cached?.marker;
@@ -91,7 +94,7 @@ async function readInventory(
     version: isSettled(stack.status) && gaps.length === 0 ? inventoryVersion(stack, resources) : undefined,
     marker: marker && { Id: marker.Id, Rebuilding: marker.Rebuilding },
     resources: resources.map((resource) => entryOf(resource, deployed, earlier.get(resource.logicalId))),
-    dependencies: [...known, ...externals.filter(({ missing }) => !known.some((one) => names(one, missing.id)))],
+    dependencies: [...needed, ...externals.filter(({ missing }) => !needed.some((one) => names(one, missing.id)))],
     failures: origins
       .map((origin) => journal(origin, resources, deployed))
       .map((failure) => (explained.has(failure.event.id) ? { ...failure, explained: true } : failure)),

@@ -11,7 +11,7 @@ import { describeEvent } from './reasons.ts';
 const MAX_NESTING = 10;
 // One deleted role can fail hundreds of resources in the same way, and every resource is probed in any case.
 const MAX_FAILURES = 50;
-const CANCELLED = /^Resource (creation|update) cancelled/;
+export const CANCELLED = /^Resource (creation|update) cancelled/;
 const SAYS_MISSING = /not ?found|does ?n[o']t exist|can't find|could not be found|NoSuch/i;
 
 /** A blocked delete or a failed cleanup ends in a healthy status, and only the reason beside it tells. */
@@ -39,7 +39,7 @@ export async function originsOf(operation: StackEvent[], stacks: StackReader, de
   return origins.flat().slice(0, MAX_FAILURES);
 }
 
-function failuresAmong(operation: StackEvent[]): StackEvent[] {
+export function failuresAmong(operation: StackEvent[]): StackEvent[] {
   const failed = operation.filter(
     (event) => !isStackOwnEvent(event) && event.status.endsWith('_FAILED') && !CANCELLED.test(event.reason ?? ''),
   );

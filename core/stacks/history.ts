@@ -5,7 +5,7 @@ import type { StackEvent, StackResource } from '../model/stack.ts';
 export type History = AsyncIterable<StackEvent>;
 
 // An operation on 500 resources that rolls back makes about 3,000 events.
-const MAX_EVENTS = 5_000;
+export const MAX_EVENTS = 5_000;
 const OPERATION_START = /^(CREATE|UPDATE|DELETE|IMPORT)_IN_PROGRESS$/;
 
 export function historyOf(stackId: string, stacks: StackReader): History {

@@ -105,6 +105,10 @@ export interface Operation {
   actor: Caller;
   /** A seeded stack is made without pauses and is not announced. */
   quiet?: boolean;
+  /** Set by `CancelUpdateStack`. */
+  isCancelled?: boolean;
+  /** Ends the present pause. */
+  wake?(): void;
   /** Waits without counting as background work, so that the world can settle around a held operation. */
   pauseUntil(released: Promise<void>): Promise<void>;
 }

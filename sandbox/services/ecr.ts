@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import type { ImageIdentifier } from '@aws-sdk/client-ecr';
 import { AwsError } from '../aws-error.ts';
 import type { Resource } from '../resource-table.ts';
 import type { Region } from '../world.ts';
@@ -28,6 +30,11 @@ defineKind('AWS::ECR::RepositoryCreationTemplate', {
 const repositoryArn = (region: Region, name: string | undefined) => region.arn('ecr', `repository/${name ?? '*'}`);
 const need = (region: Region, nameOrArn: string | undefined) =>
   repositories.need(region, after(':repository/', nameOrArn));
+
+function imagesOf({ data }: Resource): ImageIdentifier[] {
+  data.images ??= [];
+  return data.images;
+}
 
 const view = (repository: Resource) => ({
   repositoryName: repository.physicalId,
@@ -69,6 +76,28 @@ export const ecr = defineApi({
     if (repositoryNames) return { repositories: found.map(view) };
     const [page, nextToken] = pager(100, 1000)(call, found, [token, maxResults], view);
     return { repositories: page, nextToken };
+  },
+  PutImage({ repositoryName, imageManifest = '', imageTag }, { region }) {
+    const imageDigest = `sha256:${createHash('sha256').update(imageManifest).digest('hex')}`;
+    imagesOf(need(region, repositoryName)).push({ imageDigest, imageTag });
+    return { image: { repositoryName, imageId: { imageDigest, imageTag } } };
+  },
+  DescribeImages({ repositoryName, imageIds, nextToken: token, maxResults }, call) {
+    const images = imagesOf(need(call.region, repositoryName));
+    const named = imageIds?.map(({ imageDigest, imageTag }) => {
+      const image = images.find((one) => (imageDigest ? one.imageDigest === imageDigest : one.imageTag === imageTag));
+      if (image) return image;
+      throw new AwsError(
+        'ImageNotFoundException',
+        `The image does not exist within the repository '${repositoryName}'`,
+      );
+    });
+    const [imageDetails, nextToken] = pager(100, 1000)(call, named ?? images, [token, maxResults], (image) => ({
+      repositoryName,
+      imageDigest: image.imageDigest,
+      imageTags: image.imageTag ? [image.imageTag] : undefined,
+    }));
+    return { imageDetails, nextToken };
   },
   ListTagsForResource: ({ resourceArn }, { region }) => ({
     tags: tagList(need(region, resourceArn).properties.Tags),

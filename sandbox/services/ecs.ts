@@ -1,8 +1,9 @@
+import type { Task } from '@aws-sdk/client-ecs';
 import { AwsError } from '../aws-error.ts';
 import type { Resource } from '../resource-table.ts';
 import { defineSwitch } from '../switches.ts';
-import type { Region } from '../world.ts';
-import { defineApi, present } from './model/api.ts';
+import { defineState, type Region } from '../world.ts';
+import { defineApi, pager, present } from './model/api.ts';
 import { defineKind } from './model/kind.ts';
 import { getOne, lister } from './model/reads.ts';
 import { after, arnOf, byId, DAY, HOUR, nameIn, stateOf } from './model/values.ts';
@@ -44,6 +45,16 @@ const taskDefinitions = defineKind('AWS::ECS::TaskDefinition', {
   lingers: ['INACTIVE', 3650 * DAY],
   deletedBy: ['ecs:DeregisterTaskDefinition', byId('TaskDefinition')],
 });
+
+/** No container runs here, so a test says which tasks have stopped. ECS shows one for at least an hour. */
+export const stoppedTasks = defineState((_: Region): (Task & { stoppedAt: Date })[] => []);
+
+const recentTasks = (region: Region, cluster: string | undefined) =>
+  stoppedTasks(region).filter(
+    ({ clusterArn, stoppedAt }) =>
+      clusterName(clusterArn) === clusterName(cluster) &&
+      region.world.clock.now().getTime() - stoppedAt.getTime() < HOUR,
+  );
 
 /** Without a cluster's name, ECS looks in `default`. */
 function servicesIn(region: Region, cluster: string | undefined): Resource[] {
@@ -110,6 +121,18 @@ export const ecs = defineApi({
     ({ cluster }, region) => servicesIn(region, cluster).filter(isActive),
     (one) => one.physicalId,
   ),
+  ListTasks({ cluster, serviceName, desiredStatus, nextToken: token, maxResults }, call) {
+    const found = recentTasks(call.region, cluster).filter(
+      ({ group }) => desiredStatus === 'STOPPED' && (!serviceName || group === `service:${serviceName}`),
+    );
+    const [taskArns, nextToken] = pager(100)(call, found, [token, maxResults], ({ taskArn = '' }) => taskArn);
+    return { taskArns, nextToken };
+  },
+  DescribeTasks({ cluster, tasks: named = [] }, { region }) {
+    limit(named, 100);
+    const tasks = recentTasks(region, cluster).filter(({ taskArn = '' }) => named.includes(taskArn));
+    return { tasks, failures: named.filter((arn) => !tasks.some(({ taskArn }) => taskArn === arn)).map(missing) };
+  },
   DescribeTaskDefinition: getOne(
     taskDefinitions,
     ({ taskDefinition }, region) => definitionArn(taskDefinition, region),

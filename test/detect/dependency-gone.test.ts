@@ -2,6 +2,7 @@ import { IAM } from '@aws-sdk/client-iam';
 import { DeleteObjectCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import { PutSecretValueCommand, SecretsManagerClient } from '@aws-sdk/client-secrets-manager';
 import { describe, expect, it } from 'vitest';
+import { driverOn } from '../support/repair/driver.ts';
 import { gapsOf, useAccount, verdictsOf } from './account.ts';
 import * as r from './resources.ts';
 import { sequelIn } from './sequel.ts';
@@ -70,7 +71,10 @@ describe('something that the stack depends on is gone', () => {
     });
     await aws.deleteStack('Db');
     const report = await aws.scan({ stacks: ['Db'] });
-    expect(report.findings).toMatchObject([{ verdict: 'dependency-missing', missing: { id: 'db' } }]);
+    expect(report.findings).toMatchObject([
+      { verdict: 'dependency-missing', missing: { id: 'db' } },
+      { verdict: 'stuck', causes: ['missing-dependency'] },
+    ]);
     expect(report).toMatchObject({ failures: [], tickets: [], stacks: [{ status: 'DELETE_FAILED' }] });
     await then.run(report.findings[0].cure, 'create-secret', { 'file://FILE': 'x' });
     await then.run(await then.deferred(), 'delete-stack');
@@ -200,7 +204,9 @@ describe('something that the stack depends on is gone', () => {
     const release = { Role: r.role(), Handler: r.lambda({ Code }), Late: { ...r.queue(), DependsOn: 'Handler' } };
     expect((await aws.deploy('App', release)).status).toBe('UPDATE_ROLLBACK_FAILED');
     await then.run((await aws.scan()).findings[0].cure, 'put-object', { FILE: 'zip' });
-    await then.run(await then.deferred(), 'continue-update-rollback');
+    const [{ digest }] = (await aws.scan()).tickets;
+    const { operations } = await driverOn(aws.ports).repair('App', { approvals: [digest] });
+    expect(operations).toMatchObject([{ phase: 'completed', items: [{ skipped: [] }] }]);
     await then.expectDeploy('App');
   });
 

@@ -7,6 +7,10 @@ const aws = useAccount();
 const fail = (logicalId, action) => aws.controls.fail({ logicalId, action, reason: 'Something went wrong' });
 const policy = (PolicyName) => r.policy({ PolicyName, PolicyDocument: r.allowing('sqs:*', '*') });
 const doubted = { findings: [{ logicalId: 'Policy', verdict: 'unconfirmed', doubt: 'half-applied' }], tickets: [] };
+const doubtedAndStuck = {
+  findings: [...doubted.findings, { verdict: 'stuck' }],
+  tickets: [{ items: [{ verdict: 'stuck' }] }],
+};
 
 /** Renames the policy, fails on the queue after it, and rolls back. */
 async function renameAndFail() {
@@ -23,13 +27,13 @@ describe('a template that is not what was applied', () => {
     const Policy = { ...policy('new'), DependsOn: 'Jobs' };
     const Resources = { Role: r.role(), Policy, Jobs: r.queue({ DelaySeconds: 5 }) };
     expect((await aws.deploy('App', Resources, { disableRollback: true })).status).toBe('UPDATE_FAILED');
-    expect(await aws.scan()).toMatchObject(doubted);
+    expect(await aws.scan()).toMatchObject(doubtedAndStuck);
   });
 
   it('does not confirm a policy that a rollback failed to rename back, nor once it is skipped', async () => {
     fail('Policy', 'rollback');
     expect(await renameAndFail()).toBe('UPDATE_ROLLBACK_FAILED');
-    expect(await aws.scan()).toMatchObject(doubted);
+    expect(await aws.scan()).toMatchObject(doubtedAndStuck);
     const skip = new ContinueUpdateRollbackCommand({ StackName: 'App', ResourcesToSkip: ['Policy'] });
     await aws.client(CloudFormationClient).send(skip);
     await aws.sandbox.settle();

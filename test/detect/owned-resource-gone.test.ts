@@ -127,7 +127,7 @@ describe('a resource that the stack owns is gone', () => {
     await then.expectDeploy('Again');
   });
 
-  it('reports a rollback that has stalled by its failure in the nested stack, and writes nothing', async () => {
+  it('reports a rollback that has stalled by its failure in the nested stack, and stores only that it is stuck', async () => {
     aws.pass(-2 * 3600);
     const { ids } = await aws.deploy('Root', { Data: aws.nested({ Orders: r.table() }) });
     await aws.remove(ids.Data, 'Orders');
@@ -142,7 +142,7 @@ describe('a resource that the stack owns is gone', () => {
       { kind: 'stalled', event: { logicalId: 'Added', status: 'CREATE_FAILED' } },
     ]);
     expect(gapsOf(report)).toContain('stack-in-progress Root/Root');
-    expect(aws.writes).toEqual([]);
+    expect([verdictsOf(report), aws.writes.length]).toEqual([['stuck Root/Root'], 1]);
     expect(report.failures[0].cure).toContain('AWS Support');
     await then.recreateAndDeploy('Root');
   });

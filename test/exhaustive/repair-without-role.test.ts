@@ -2,7 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { consentFor, expectRepaired, SCENARIOS, STACK } from '../support/repair/scenarios.ts';
 import { useDoor } from './crash/doors.ts';
 
-const needsHandlers = ({ phases }) => phases.includes('continuing-rollback') || phases.includes('redeploying');
+const needsHandlers = ({ phases }) =>
+  phases.includes('continuing-rollback') || phases.includes('rolling-back') || phases.includes('redeploying');
 
 const makesRoles = ({ writes }) => 'CreateRole' in writes;
 

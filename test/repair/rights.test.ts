@@ -14,7 +14,8 @@ import { deploy, putParameter, stackOf, uploadTemplate } from '../support/stacks
 const bench = useRepairBench();
 const HUB = { repair: { scopedRole: true, allowIam: false } };
 const PUBLISHED = ['read', 'repair', 'repair-iam', 'repair-revert', ...CLOUD_CONTROL, 'no-values-beside-repair'];
-const needsHandlers = ({ phases }) => phases.includes('continuing-rollback') || phases.includes('redeploying');
+const needsHandlers = ({ phases }) =>
+  phases.includes('continuing-rollback') || phases.includes('rolling-back') || phases.includes('redeploying');
 
 function withheldIn({ tickets, deferrals }, reason = 'no-service-role') {
   const items = tickets.flatMap((ticket) => ticket.items);

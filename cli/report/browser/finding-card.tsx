@@ -11,6 +11,7 @@ const TONES: Record<Verdict, string> = {
   'dependency-missing': 'bad',
   'stack-missing': 'bad',
   unfinished: 'bad',
+  stuck: 'bad',
   replaced: 'doubt',
   modified: 'doubt',
   unconfirmed: '',
@@ -25,7 +26,9 @@ export function FindingCard({ finding, startsOpen }: { finding: PageFinding; sta
         <span class={`verdict ${TONES[finding.verdict]}`}>{finding.verdict}</span>
         {finding.stale && <span class="verdict doubt">stale</span>}
         <strong>
-          <Name text={`${finding.stackPath} › ${finding.logicalId}`} />
+          <Name
+            text={finding.verdict === 'stuck' ? finding.stackPath : `${finding.stackPath} › ${finding.logicalId}`}
+          />
         </strong>
         <small>
           <Name text={shortType(finding.resourceType)} /> · {placeOf(finding)} · first seen{' '}

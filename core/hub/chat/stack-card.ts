@@ -1,3 +1,4 @@
+import { cureStepsOf, stepText } from '../../model/cure.ts';
 import { byUrgency, type Finding } from '../../model/finding.ts';
 import type { Operation } from '../../model/operation.ts';
 import { isClosed, PHASES } from '../../model/phases.ts';
@@ -48,9 +49,14 @@ export const withStaleness = (gist: string, findings: FindingView[]): string =>
 const deferralLines = ({ explanation, cure }: Deferral): string[] => [explanation, ...cure];
 
 function findingPart(finding: FindingView, { ticket, deferrals }: Story, isUnderRepair: boolean): Part {
-  const { logicalId, resourceType, physicalId, missing } = finding;
+  const { logicalId, resourceType, physicalId, missing, verdict } = finding;
   const item = missing ? undefined : ticket?.items.find((one) => one.logicalId === logicalId);
   const deferral = deferrals.find((one) => (one.logicalId ?? logicalId) === logicalId);
+  if (verdict === 'stuck') {
+    const steps = deferral ? deferralLines(deferral) : (cureStepsOf(finding) ?? []).map(stepText);
+    const stale = labelled({ Stale: finding.stale && staleWords(finding.stale) });
+    return { lines: [finding.evidence, ...stale, ...(isUnderRepair ? [] : steps)] };
+  }
   const facts = labelled({
     Name: physicalId,
     Stale: finding.stale && staleWords(finding.stale),
@@ -75,7 +81,8 @@ function ticketParts({ digest, items, declined }: Ticket, waiting: Choice[]): Pa
     lines: [`Recommended: ${tally(items.map(({ recommended }) => recommended))}.`],
     button: { label: 'Approve', target: { digest, approve: true } },
   };
-  const lines = [`Ticket ${digest.slice(0, 12)} offers a repair for ${counted(items.length, 'resource')}.`];
+  const offer = items[0]?.verdict === 'stuck' ? 'a way out' : `a repair for ${counted(items.length, 'resource')}`;
+  const lines = [`Ticket ${digest.slice(0, 12)} offers ${offer}.`];
   const decline = declined && waiting.length === 0;
   return [
     { lines, button: { label: 'Review', target: { digest } } },

@@ -1,5 +1,6 @@
 import type { Place } from '../place.ts';
 import type { RepairRights } from './access.ts';
+import type { Clues } from './clues.ts';
 import type { NativeDrift } from './native-drift.ts';
 import type { Prober } from './prober.ts';
 import type { PropertyReader } from './property-reader.ts';
@@ -16,6 +17,7 @@ export interface Cloud {
   drift: NativeDrift;
   trail: Trail;
   backups: Backups;
+  clues: Clues;
   /** Undefined where nobody in particular is to repair what a scan finds. */
   repairRights?(): Promise<RepairRights | undefined>;
 }

@@ -78,6 +78,8 @@ export interface StackWriter {
   executeChangeSet(stackId: string, name: string): Promise<void>;
   deleteChangeSet(stackId: string, name: string): Promise<void>;
   continueRollback(rootStackId: string, skip: string[], token: string): Promise<void>;
+  /** From `UPDATE_FAILED`. It deletes a stack that was never stable. */
+  rollBack(rootStackId: string, token: string): Promise<void>;
   /** Whether the bucket exists in this account and region. */
   canStageIn(bucket: string): Promise<boolean>;
   /** Puts a template where CloudFormation can fetch it, and gives its URL. */

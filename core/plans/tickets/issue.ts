@@ -9,9 +9,11 @@ import type { Clock } from '../../model/ports/clock.ts';
 import { isoNow } from '../../model/ports/clock.ts';
 import type { Cloud } from '../../model/ports/cloud.ts';
 import type { Store } from '../../model/ports/store.ts';
+import type { Stack } from '../../model/stack.ts';
 import { isInProgress, lastChangedAt } from '../../model/stack.ts';
 import { stackLabelsOf } from '../../model/stack-labels.ts';
-import type { Deferral, Ticket } from '../../model/ticket.ts';
+import type { Deferral, Ticket, TicketItem } from '../../model/ticket.ts';
+import type { WayOut } from '../../model/way-out.ts';
 import { lastIncidentOf } from '../../records/incidents.ts';
 import { lockHolder } from '../../records/locks.ts';
 import { schemaCache } from '../../records/schemas.ts';
@@ -34,6 +36,7 @@ import { withOtherStacks } from './protections.ts';
 import type { Situation } from './situation.ts';
 import { isNamesake, readSituation } from './situation.ts';
 import { storeTicket } from './store-ticket.ts';
+import { stuckItem } from './stuck-item.ts';
 import { withinRights } from './within-rights.ts';
 
 /** Long enough for a weekend. A scan renews an expired ticket whose facts still hold. */
@@ -71,7 +74,11 @@ export function ticketable(findings: readonly Finding[]): Finding[] {
   // A namesake's differences can be reverted once it is the stack's own.
   const isOfNamesakes = modified.every(({ logicalId }) => idsOf(namesakes).includes(logicalId));
   const confirmed = findings.filter(({ verdict }) => verdict === 'confirmed');
-  if (confirmed.length > 0) return confirmed;
+  const stuck = findings.filter(({ verdict, wayOut }) => verdict === 'stuck' && wayOut);
+  // A repair of deletions would continue the rollback too, and fail on this cause. Only a restore cannot wait.
+  const isAhead = stuck[0]?.wayOut?.verb === 'continue-rollback' && !confirmed.some(({ reversal }) => reversal);
+  if (confirmed.length > 0 && !isAhead) return confirmed;
+  if (stuck.length > 0) return stuck;
   return isOfNamesakes ? namesakes : modified;
 }
 
@@ -84,6 +91,7 @@ async function draftTicket(
   const { cloud, store, clock } = ports;
   const [first] = ticketable(findings);
   if (!first) return { deferrals: [] };
+  if (first.wayOut) return draftWayOut(deployed, first, first.wayOut, ports);
   const situation = await readSituation(deployed, findings, cloud, givenText);
   const obstacles = await stackObstacles(situation, store);
   if (obstacles) return { deferrals: obstacles };
@@ -92,10 +100,8 @@ async function draftTicket(
   const { stackId, stackPath } = first;
   const { candidates, pins } = await candidatesFor(first, findings, situation, ports);
   const known: Ticket['facts'] = {
-    fingerprint: await stackFingerprint(stack, deployed.templateText),
-    changedAt: lastChangedAt(stack),
+    ...(await versionFacts(deployed, store)),
     failedRollback: first.verdict === 'confirmed' ? situation.failedRollback : undefined,
-    lastIncident: await lastIncidentOf(stack, store),
   };
   const noUpdate =
     updateObstacle(situation, { stackId, logicalId: first.logicalId }) ??
@@ -114,10 +120,30 @@ async function draftTicket(
     physicalId,
     facts,
   }));
-  const facts = { ...planned.facts, beyondRepair };
+  return { ticket: ticketOf(first, stack, items, { ...planned.facts, beyondRepair }, clock), deferrals };
+}
+
+const versionFacts = async ({ stack, templateText }: DeployedStack, store: Store): Promise<Ticket['facts']> => ({
+  fingerprint: await stackFingerprint(stack, templateText),
+  changedAt: lastChangedAt(stack),
+  lastIncident: await lastIncidentOf(stack, store),
+});
+
+async function draftWayOut(deployed: DeployedStack, finding: Finding, wayOut: WayOut, ports: Ports): Promise<Issued> {
+  const { cloud, store, clock } = ports;
+  const holder = await lockHolder(finding.rootStackId, store);
+  if (holder) return { deferrals: [operationInFlight(finding, holder)] };
+  const facts = await versionFacts(deployed, store);
+  const rights = (await cloud.repairRights?.()) ?? { allowIam: true };
+  const offer = await stuckItem(finding, wayOut, { ticket: { ...finding, facts }, deployed, rights });
+  if ('obstacle' in offer) return { deferrals: [offer.obstacle] };
+  return { ticket: ticketOf(finding, deployed.stack, [offer.item], facts, clock), deferrals: [] };
+}
+
+function ticketOf(first: Finding, stack: Stack, items: TicketItem[], facts: Ticket['facts'], clock: Clock) {
   const [ticket] = withDistinctNames([
     {
-      digest: ticketDigest({ stackId, facts, items }),
+      digest: ticketDigest({ stackId: stack.id, facts, items }),
       ...stackLabelsOf(first),
       stackStatus: stack.status,
       items: items.sort((a, b) => Number(b.facts.recoverable) - Number(a.facts.recoverable)),
@@ -126,7 +152,7 @@ async function draftTicket(
       expiresAt: new Date(clock.now() + TICKET_LIFETIME_MS).toISOString(),
     },
   ]);
-  return { ticket, deferrals };
+  return ticket;
 }
 
 /** The items of the kind that `first` is of, before they are held against each other. */

@@ -63,5 +63,10 @@ export async function missingOutside(
   const first = ownerId
     ? ['Repair that stack first:', repairCommand({ stackId: ownerId })]
     : ['Bring that back first.'];
-  return defer(subject, 'dependency-missing', explanation, [...first, 'Then this one:', repairCommand(subject)]);
+  return defer(subject, 'dependency-missing', explanation, [
+    ...first,
+    `If it has another id by then, forget ${subject.logicalId} with --converge now, and deploy with that id.`,
+    'Then this one:',
+    repairCommand(subject),
+  ]);
 }

@@ -6,6 +6,7 @@ import type { Stack } from '../../model/stack.ts';
 import type { DeployedStack } from '../../stacks/deployed.ts';
 import { failedInRollback } from '../../stacks/failed-rollback.ts';
 import { ownerOf } from '../../stacks/owners.ts';
+import { cleanupOf, isHarmless } from '../../stacks/rollback-cleanup.ts';
 import { readersOfMovedValues } from '../../stacks/ssm-references.ts';
 import { ROLLBACK_FAILED } from '../../stacks/status.ts';
 import { parseTemplate, type Template } from '../../template/parse.ts';
@@ -81,6 +82,7 @@ export async function readSituation(
   // Only a repair of deletions continues a rollback.
   if (confirmed.length === 0 || root.status !== ROLLBACK_FAILED || ownerOf(root) || dependencyInTheWay(situation))
     return situation;
+  if (!isHarmless(await cleanupOf(root, cloud.stacks))) return situation;
   return { ...situation, failedRollback: idsOf(await failedInRollback(stack.id, resources, cloud.stacks)).sort() };
 }
 

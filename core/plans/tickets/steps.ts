@@ -6,6 +6,7 @@ import { consequencesOf, isLeaving } from '../../model/operation.ts';
 import { isCustomResource } from '../../model/stack.ts';
 import type { AffectedReader, Effect } from '../../model/ticket.ts';
 import type { Verb } from '../../model/verbs.ts';
+import { AFTER_SKIPPING } from '../../model/way-out.ts';
 import { type PlannedTicket, skipList } from '../plan.ts';
 import { outputsUsing, readersOf } from '../protection.ts';
 
@@ -26,6 +27,10 @@ interface Setting {
 }
 
 const UNPROVEN = 'This rests on pinning references, which has not been seen on AWS.';
+
+/** AWS makes up their host name, and never gives one out again. */
+const HAS_OWN_ADDRESS =
+  /^AWS::(ApiGateway::RestApi|ApiGatewayV2::Api|AppSync::GraphQLApi|Lambda::Url|CloudFront::Distribution|ElasticLoadBalancing(V2)?::LoadBalancer)$/;
 
 const EFFECT_WORDS: Record<Effect, string> = {
   updated: 'updates',
@@ -58,6 +63,9 @@ const ROUTE_STEPS: Record<Route, (item: OperationItem, setting: Setting) => stri
     ...(item.protection === 'flip' ? [protectionStep(item)] : []),
     `Remove ${removal(item, setting)}.`,
     `Deploy the original template again, which creates ${item.logicalId} anew${emptyIfData(item).replace(/,$/, '')}. Its physical id may change.`,
+    ...(HAS_OWN_ADDRESS.test(item.resourceType)
+      ? ['Its URL changes, so whatever calls the old one needs the new.']
+      : []),
     ...readerSteps(item, setting),
   ],
   adopt: (item, setting) => [
@@ -75,8 +83,22 @@ const ROUTE_STEPS: Record<Route, (item: OperationItem, setting: Setting) => stri
     'A further change reopens the finding.',
   ],
   revert: () => ['Check that the live values are still these, save them, and patch just these paths back.'],
+  'continue-rollback': wayOutSteps,
+  'roll-back': wayOutSteps,
   leave: () => [LEAVE],
 };
+
+function wayOutSteps({ route, facts }: OperationItem): string[] {
+  const { skip = [], retry = [], deletes = [] } = facts.wayOut ?? {};
+  return [
+    route === 'roll-back'
+      ? 'Roll the stack back to its last stable state.'
+      : `Continue the failed rollback, skipping ${skip.join(', ') || 'nothing'}.`,
+    ...(retry.length > 0 ? [`If it fails again on ${retry.join(', ')}, continue once more and skip what failed.`] : []),
+    `Its cleanup deletes ${deletes.length > 0 ? `${deletes.join(', ')}, which the failed update made` : 'nothing'}.`,
+    ...(skip.length + retry.length > 0 ? [AFTER_SKIPPING] : []),
+  ];
+}
 
 const LEAVE = 'Not now. It stays a finding, and the other items go ahead.';
 

@@ -60,7 +60,7 @@ export function stackNotes(
 export async function resourceNotes(facts: StackFacts, cloud: Cloud): Promise<Note[]> {
   const { block, gaps, undated, operation, effect } = facts;
   const { stackId, stackName, stackPath } = block;
-  const findings = facts.findings.filter(({ verdict }) => verdict !== 'modified' && verdict !== 'recovered');
+  const findings = facts.findings.filter(({ verdict }) => !['modified', 'recovered', 'stuck'].includes(verdict));
   const forgotten = operation?.items.filter((item) => item.route === 'forget' && isLeaving(item)) ?? [];
   if (!effect && findings.length + forgotten.length === 0) return [];
   const stack = effect ? undefined : await cloud.stacks.describeStack(stackId);

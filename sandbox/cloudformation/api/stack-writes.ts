@@ -108,6 +108,19 @@ export const stackWrites: CloudFormationOperations = {
     },
   },
 
+  CancelUpdateStack: {
+    ...onStack,
+    handle({ StackName }, { region }) {
+      const { status, lastOperation } = requireStack(region, StackName);
+      if (status !== 'UPDATE_IN_PROGRESS' || !lastOperation) {
+        throw new Failure('CancelUpdateStack cannot be called from current stack status');
+      }
+      lastOperation.isCancelled = true;
+      lastOperation.wake?.();
+      return {};
+    },
+  },
+
   ContinueUpdateRollback: {
     ...onStack,
     handle({ StackName, RoleARN, ResourcesToSkip = [], ClientRequestToken: token }, call) {

@@ -91,6 +91,7 @@ export async function applyResource(
       return step;
     }
     await setResourceStatus(job, `${verb}_IN_PROGRESS`, step.action === 'replace' ? REPLACING : undefined);
+    if (operation.isCancelled) throw new Failure(`Resource ${step.before ? 'update' : 'creation'} cancelled`);
     const { physicalId, key, attributes } = await callHandler(job, step, desired);
     record.instance = { ...desired, physicalId, key, attributes };
     const isMade = step.action === 'create' || step.action === 'replace';

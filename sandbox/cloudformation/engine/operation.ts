@@ -21,7 +21,7 @@ export function startOperation(
     id: randomUUID(),
     async pauseUntil(released) {
       stopTracking();
-      await released;
+      await Promise.race([released, new Promise<void>((resolve) => (operation.wake = resolve))]);
       track();
     },
   };

@@ -62,6 +62,7 @@ export async function converge(update: Update, operation: Operation, kind: 'CREA
       if (failed)
         return `The following resource(s) failed to ${before ? 'update' : 'create'}: [${blueprint.logicalId}]. `;
     }
+    if (operation.isCancelled) return 'User Initiated';
     publishOutputs(stack, evaluateOutputs(update, operation.actor, imports));
     stack.imports = imports;
     return undefined;

@@ -47,6 +47,18 @@ const withAssociation: Finder = (region, id) =>
 const inDefaultVpc: Finder = (region, name) => groupsNamed(region, name).filter(({ properties }) => !properties.VpcId);
 const groupsNamed = withProperty(securityGroups, 'GroupName');
 
+const interfacesOfSubnet = withProperty(kinds.interfaces, 'SubnetId');
+const subnetsOfVpc = withProperty(subnets, 'VpcId');
+
+/** Finds the groups with a rule, inline or a resource of its own, that names another group. */
+const groupsNaming =
+  (rules: Kind, inline: string, member: string): Finder =>
+  (region, id) =>
+    securityGroups.all(region).filter(({ physicalId, properties }) => {
+      const separate = rules.under(region, physicalId).map((rule) => rule.properties);
+      return [...(properties[inline] ?? []), ...separate].some((rule) => rule[member] === id);
+    });
+
 const attachmentsOf = <State extends string>(gateway: Resource, region: Region, State: State) =>
   gatewayAttachments
     .where(region, kinds.gatewayOf, gateway.physicalId)
@@ -80,7 +92,17 @@ export const ec2 = defineApi({
   DescribeSecurityGroups: describe(
     'SecurityGroups',
     query(securityGroups, 'sg', 'GroupIds', 'group-id', {
-      filters: { ...inVpc(securityGroups), 'group-name': groupsNamed, 'name-in-default-vpc': inDefaultVpc },
+      filters: {
+        ...inVpc(securityGroups),
+        'group-name': groupsNamed,
+        'name-in-default-vpc': inDefaultVpc,
+        'ip-permission.group-id': groupsNaming(kinds.ingressRules, 'SecurityGroupIngress', 'SourceSecurityGroupId'),
+        'egress.ip-permission.group-id': groupsNaming(
+          kinds.egressRules,
+          'SecurityGroupEgress',
+          'DestinationSecurityGroupId',
+        ),
+      },
       lists: { GroupNames: ['name-in-default-vpc', 'InvalidGroup.NotFound'] },
     }),
     (group) => ({
@@ -245,8 +267,19 @@ export const ec2 = defineApi({
   ),
   DescribeNetworkInterfaces: describe(
     'NetworkInterfaces',
-    query(kinds.interfaces, 'eni', 'NetworkInterfaceIds', 'network-interface-id'),
-    ({ physicalId }) => ({ NetworkInterfaceId: physicalId, Status: 'available' as const }),
+    query(kinds.interfaces, 'eni', 'NetworkInterfaceIds', 'network-interface-id', {
+      filters: {
+        'group-id': kinds.interfacesIn,
+        'subnet-id': interfacesOfSubnet,
+        'vpc-id': (region, id) =>
+          subnetsOfVpc(region, id).flatMap(({ physicalId }) => interfacesOfSubnet(region, physicalId)),
+      },
+    }),
+    ({ physicalId, properties }) => ({
+      NetworkInterfaceId: physicalId,
+      Description: properties.Description,
+      Status: 'available' as const,
+    }),
   ),
   DescribeKeyPairs: describe('KeyPairs', query(kinds.keyPairs, '', 'KeyNames', 'key-name'), (pair) => ({
     KeyName: pair.physicalId,

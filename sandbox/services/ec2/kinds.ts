@@ -1,5 +1,7 @@
 import { randomInt } from 'node:crypto';
+import { HandlerError } from '../../cloudformation/provider.ts';
 import type { Properties, Resource } from '../../resource-table.ts';
+import type { Region } from '../../world.ts';
 import { defineKind, type Kind, type KindDefinition } from '../model/kind.ts';
 import { byId, HOUR, hex, nameIn, pick } from '../model/values.ts';
 
@@ -60,12 +62,24 @@ export const securityGroups: Kind = define('SecurityGroup', 'Group', 'InvalidGro
   },
   // A group declared without a VPC is known to its stack by name.
   ref: ({ physicalId, properties }) => (properties.VpcId ? physicalId : properties.GroupName),
+  delete(group, region) {
+    if (interfacesIn(region, group.physicalId).length > 0) {
+      throw new HandlerError(
+        'InvalidRequest',
+        `resource ${group.physicalId} has a dependent object (Service: Ec2, Status Code: 400)`,
+      );
+    }
+    securityGroups.remove(region, group);
+  },
   notFound: (id) => `The security group '${id}' does not exist`,
   deletedBy: ['ec2:DeleteSecurityGroup', byId('GroupId')],
 });
 
 const rule = (name: string) =>
   partOf(securityGroups, 'GroupId', name, `Revoke${name}`, { missing: 'InvalidSecurityGroupRuleId.NotFound' });
+
+export const interfacesIn = (region: Region, groupId: string): Resource[] =>
+  interfaces.all(region).filter(({ properties }) => properties.GroupSet?.includes(groupId));
 
 export const ingressRules = rule('SecurityGroupIngress');
 export const egressRules = rule('SecurityGroupEgress');

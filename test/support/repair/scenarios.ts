@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { cloudFormationOf, deleteOutOfBand, deploy, liveResource, stackState } from '../stacks.ts';
+import { cloudFormationOf, deleteOutOfBand, deploy, liveResource, stackState, steer } from '../stacks.ts';
 import * as t from './templates.ts';
 
 export const STACK = 'App';
@@ -18,6 +18,7 @@ const failedRollback = {
 
 /**
  * Repairs that succeed. `deleted` are gone, `pending` await deletion and `modified` have these live properties;
+ * the handlers of `failing` fail in these actions;
  * `verbs` is the consent by logical id; `phases`
  * is the operation's history after `capturing`; `writes` counts what AWS carries out, however often it is asked.
  */
@@ -153,6 +154,26 @@ export const SCENARIOS = [
     phases: ['accepting', 'reverting', 'completed'],
     writes: { UpdateResource: 1 },
   },
+  {
+    name: 'continue a stuck rollback, and skip what fails once more',
+    ...failedRollback,
+    deleted: [],
+    failing: { Function: ['update', 'rollback'] },
+    verbs: { [STACK]: 'continue-rollback' },
+    phases: ['rolling-back', 'verifying', 'completed'],
+    writes: { ContinueUpdateRollback: 2 },
+  },
+  {
+    name: 'roll a failed update back',
+    ...failedRollback,
+    deleted: [],
+    failing: { Function: ['update'] },
+    options: { disableRollback: true },
+    status: 'UPDATE_FAILED',
+    verbs: { [STACK]: 'roll-back' },
+    phases: ['rolling-back', 'verifying', 'completed'],
+    writes: { RollbackStack: 1 },
+  },
 ];
 
 export const scenarioNamed = (name) => SCENARIOS.find((scenario) => scenario.name === name);
@@ -168,13 +189,16 @@ const scopeOf = ({ modified }) => (modified ? { properties: true } : {});
 /** Deploys the stack and breaks it. Gives its physical ids, and leaves the sandbox's call log empty. */
 export async function arrange(
   sandbox,
-  { template, deleted = [], pending = [], modified = {}, thenDeploy, status, options },
+  { template, deleted = [], pending = [], modified = {}, failing = {}, thenDeploy, status, options },
 ) {
   const created = await deploy(sandbox, STACK, template, options);
   expect(created.failures).toEqual([]);
   for (const logicalId of deleted) await deleteOutOfBand(sandbox, STACK, logicalId);
   for (const logicalId of pending) await deleteOutOfBand(sandbox, STACK, logicalId, { soft: true });
   for (const [logicalId, live] of Object.entries(modified)) modifyOutOfBand(sandbox, logicalId, live);
+  for (const [logicalId, actions] of Object.entries(failing)) {
+    for (const action of actions) steer(sandbox).fail({ logicalId, action, reason: 'Internal Failure' });
+  }
   if (thenDeploy) expect((await deploy(sandbox, STACK, thenDeploy, options)).status).toBe(status);
   // Past the age below which an absence is not confirmed, and past the minute for which SQS blocks a name.
   sandbox.world.clock.advance(61_000);
@@ -217,7 +241,7 @@ export async function expectRepaired(sandbox, driver, scenario, operation) {
   expect({ phase: operation.phase, deferral: operation.deferral }).toEqual({ phase: phases.at(-1) });
   expect(writesOf(sandbox)).toEqual(writes);
   const forgotten = Object.keys(verbs).filter((logicalId) => verbs[logicalId] === 'forget');
-  for (const logicalId of Object.keys(verbs).filter((id) => !forgotten.includes(id))) {
+  for (const logicalId of Object.keys(verbs).filter((id) => id !== STACK && !forgotten.includes(id))) {
     expect(liveResource(sandbox, STACK, logicalId), logicalId).toMatchObject({
       type: template.Resources[logicalId].Type,
     });

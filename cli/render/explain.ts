@@ -1,0 +1,52 @@
+import { counted } from '../../core/model/phrases.ts';
+import type { ExplainedFailure, Explanation } from '../../core/scan/stuck/explain.ts';
+import { type Line, type Tone, toned } from '../terminal.ts';
+import { fields, paragraphs } from './phrases.ts';
+
+const HEADLINES: Record<Explanation['result'], [Tone, string]> = {
+  'stack-stuck': ['red', 'is stuck'],
+  'deploy-failed': ['yellow', 'failed in its last operation'],
+  'deploy-in-progress': ['yellow', 'is being changed'],
+  'no-failure': ['green', 'shows no failure in its last operation'],
+};
+
+// More would not fit on one screen.
+const MOST_SHOWN = 5;
+
+function failureLines(failure: ExplainedFailure): Line[] {
+  const { stackPath, logicalId, resourceType, status, at, reason, summary, details } = failure;
+  return [
+    toned('bold', `  ${stackPath} > ${logicalId} (${resourceType}): ${status} at ${at}`),
+    ...fields({ 'AWS says': reason, cause: `${logicalId} ${summary}.` }),
+    ...details.map((detail) => `    ${detail}`),
+  ];
+}
+
+export function explanationLines(explanation: Explanation, verbose: boolean): Line[] {
+  const { result, stackPath, status, firstFailure, blockers, alsoHeld, findings, cure } = explanation;
+  const section = (heading: string, entries: Line[][], most = verbose ? entries.length : MOST_SHOWN): Line[] => {
+    const rest = entries.length > most ? [`  ${counted(entries.length - most, 'more', 'more')}: add --verbose.`] : [];
+    return entries.length > 0 ? [toned('cyan', heading), ...entries.slice(0, most).flat(), ...rest] : [];
+  };
+  const probed = findings
+    .filter(({ causes }) => causes === undefined)
+    .map((one) => [
+      `  ${one.stackPath} > ${one.logicalId}: ${one.verdict}${one.missing ? `, ${one.missing.id}` : ''}. ${one.evidence}`,
+    ]);
+  const [tone, headline] = HEADLINES[result];
+  return paragraphs(
+    [toned(tone, `${stackPath} ${headline} (${status}).`)],
+    section('First failure', firstFailure ? [failureLines(firstFailure)] : []),
+    section(status.endsWith('_IN_PROGRESS') ? 'Waiting for' : 'In the way', blockers.map(failureLines)),
+    section(
+      'Not tried yet, and may be in the way next',
+      alsoHeld.map((line) => [`  ${line}`]),
+    ),
+    section('What the probes found', probed),
+    section(
+      'Way out',
+      cure.map((step) => [`  ${step}`]),
+      cure.length,
+    ),
+  );
+}
