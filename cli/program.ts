@@ -46,7 +46,7 @@ function defineCommands(command: (name: string, summary: string, load: Load) => 
         .choices(['deploy', 'now'])
         .default('deploy'),
     )
-    .option('--template <file>', 'the deployed template, where CloudFormation has lost its non-ASCII text')
+    .option('--template <file>', 'the deployed template or cloud assembly, where non-ASCII text was lost')
     .option('--template-bucket <name>', "a bucket in the stack's region, for templates over 51,200 bytes")
     .option('--properties', 'also compare properties, and offer revert and accept')
     .option('--config <file>', 'apply the ignore rules of this configuration file')

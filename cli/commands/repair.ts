@@ -1,6 +1,8 @@
+import { isCloudAssembly, readCloudAssembly } from '../../adapters/files/cloud-assembly.ts';
 import { UnwedgeError } from '../../core/model/errors.ts';
 import type { Converge } from '../../core/model/operation.ts';
 import { parseNamedVerb } from '../../core/plans/consent/request.ts';
+import { templatesOf } from '../deploy-inputs.ts';
 import type { Invocation } from '../options.ts';
 import { EXIT, type Outcome } from '../outcome.ts';
 import { phaseReporter } from '../phase-reporter.ts';
@@ -23,10 +25,16 @@ interface RepairOptions {
   acceptDays?: number;
 }
 
+async function readDeployed(path: string) {
+  return isCloudAssembly(path)
+    ? { deployedTemplates: await templatesOf(await readCloudAssembly(path)) }
+    : { templateText: await readTemplateFile(path) };
+}
+
 export async function repair(invocation: Invocation<RepairOptions>): Promise<Outcome> {
   const { options, terminal } = invocation;
   const remediate = (options.remediate ?? []).map(parseNamedVerb);
-  const templateText = options.template === undefined ? undefined : await readTemplateFile(options.template);
+  const given = options.template === undefined ? {} : await readDeployed(options.template);
   const { api, config, reason, acceptDays } = options;
   if (api && config)
     throw new UnwedgeError('BadInput', 'The service has its own rules.', { cure: 'Leave out --config.' });
@@ -42,7 +50,7 @@ export async function repair(invocation: Invocation<RepairOptions>): Promise<Out
     digests: options.destructionConsentDigest ?? [],
     approvals: options.approve,
     converge: options.converge,
-    templateText,
+    ...given,
     onPhase: phaseReporter(terminal),
   });
   const view = viewOf(options);

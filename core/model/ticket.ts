@@ -102,6 +102,8 @@ const stackFactsSchema = z.object({
   lastIncident: z.string().optional(),
   /** Why Unwedge cannot update the stack, if it cannot. */
   noUpdate: deferralSchema.optional(),
+  /** The CDK's or SAM's own bucket, through which a large template will go. */
+  templateBucket: z.string().optional(),
   /** Deleted resources that no verb can help. They are not on the ticket, and every plan leaves them. */
   beyondRepair: z.array(plannedItemSchema).optional(),
 });

@@ -14,7 +14,7 @@ import { GIVEN_TEMPLATE } from './templates.ts';
 
 export interface RepairRequest
   extends Terms,
-    Pick<ScanRequest, 'targets' | 'stacks' | 'include' | 'properties' | 'ignore' | 'onProgress'> {
+    Pick<ScanRequest, 'targets' | 'stacks' | 'include' | 'properties' | 'ignore' | 'onProgress' | 'deployedTemplates'> {
   remediate: readonly NamedVerb[];
   /** If any is given, they must be exactly the digests of the tickets. */
   digests: readonly string[];
@@ -39,22 +39,33 @@ export interface RepairBackend {
 
 export function localRepairBackend(request: RepairRequest, ports: RepairPorts): RepairBackend {
   const { targets, stacks, include, properties, ignore, onProgress } = request;
-  const { converge, approver, reason, acceptDays, templateText } = request;
+  const { converge, approver, reason, acceptDays, templateText, deployedTemplates } = request;
   const { templateBucket } = ports.cloud.options;
-  async function saveTemplate(operationId: string): Promise<string | undefined> {
-    if (templateText === undefined) return undefined;
-    await ports.forensics.save(operationId, GIVEN_TEMPLATE, templateText);
+  const templateSaver = (stackPath: string) => async (operationId: string) => {
+    const text = templateText ?? deployedTemplates?.get(stackPath);
+    if (text === undefined) return undefined;
+    await ports.forensics.save(operationId, GIVEN_TEMPLATE, text);
     return GIVEN_TEMPLATE;
-  }
+  };
   // Whoever holds the credentials to repair is the approver.
   const consentPorts = { ...ports, isApprover: () => true };
   return {
-    scan: () => scan({ targets, stacks, include, properties, ignore, onProgress, templateText }, ports),
+    scan: () =>
+      scan({ targets, stacks, include, properties, ignore, onProgress, templateText, deployedTemplates }, ports),
     openOperation: (rootStackId) => lockHolder(rootStackId, ports.store),
     readTicket: (digest) => readTicket(digest, ports),
-    consent: ({ digest }, remediate) =>
+    consent: ({ digest, stackPath }, remediate) =>
       submitConsent(
-        { digest, remediate, converge, approver, reason, acceptDays, templateBucket, saveTemplate },
+        {
+          digest,
+          remediate,
+          converge,
+          approver,
+          reason,
+          acceptDays,
+          templateBucket,
+          saveTemplate: templateSaver(stackPath),
+        },
         consentPorts,
       ),
     drive: (operation) => drive(operation, ports, request.onPhase),

@@ -5,7 +5,7 @@ import type { Presence } from '../model/ports/prober.ts';
 import type { StackEvent } from '../model/stack.ts';
 import { NESTED_STACK_TYPE } from '../model/stack.ts';
 import { Halt } from '../plans/halt.ts';
-import { allTexts, itemsToFlip, needsRemoval } from '../plans/texts.ts';
+import { allTexts, editsProcessed, itemsToFlip, needsRemoval } from '../plans/texts.ts';
 import { stackFingerprint } from '../plans/tickets/digest.ts';
 import { judgeRights } from '../plans/tickets/rights.ts';
 import { mismatchHalt, undamaged } from '../plans/tickets/template-obstacles.ts';
@@ -15,13 +15,14 @@ import { ticketRecords } from '../records/tickets.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
 import { loadDeployed, probeTargetOf } from '../stacks/deployed.ts';
 import { ROLLBACK_FAILED } from '../stacks/status.ts';
+import { trueTextsOf } from '../stacks/true-text.ts';
 import { parseTemplate } from '../template/parse.ts';
 import { saveBlueprints } from './blueprints.ts';
 import { idleStack, loadForensic, probeItems, staleTicket, TARGETS_FILE, whichAreBack } from './evidence.ts';
 import { loadPins, savePins } from './pins.ts';
 import { rehearseModified } from './properties/rehearse.ts';
 import type { Step, StepResult } from './step.ts';
-import { BASE_TEMPLATE, bucketFor, trustedText } from './templates.ts';
+import { BASE_PROCESSED, BASE_TEMPLATE, bucketFor, trustedText } from './templates.ts';
 import { protectOrHalt } from './updates.ts';
 import { prepareRollback } from './way-out.ts';
 
@@ -56,7 +57,8 @@ export async function capture(step: Step): Promise<StepResult> {
   ]);
   const answers = await probeItems(step, isOnStuckStack(operation) ? [] : operation.items);
   await save('probes.json', [...answers]);
-  await step.record({ forensics: forensics.locate(operation.id) });
+  const templateBucket = operation.templateBucket ?? ticket?.value.facts.templateBucket;
+  await step.record({ forensics: forensics.locate(operation.id), templateBucket });
   await requireRights(step, deployed);
   if (isOnProperties(operation)) await rehearseModified(step, deployed, answers);
   else if (isOnStuckStack(operation)) await prepareRollback(step, deployed);
@@ -78,8 +80,11 @@ async function prepare(step: Step, deployed: DeployedStack, originalText: string
   const planned = { ...step.operation, items };
   const isEdited = itemsToFlip(planned).length > 0 || needsRemoval(planned);
   if (isEdited) {
-    const original = given ?? undamaged(operation, originalText);
-    const processed = parseTemplate(original).Transform ? deployed.templateText : original;
+    const texts = await trueTextsOf(deployed, originalText, given, step.cloud);
+    const original = undamaged(operation, texts.original);
+    const isProcessed = parseTemplate(original).Transform && editsProcessed(planned, (await loadPins(step)) ?? []);
+    const processed = isProcessed ? undamaged(operation, texts.processed) : original;
+    if (isProcessed) await step.save(BASE_PROCESSED, processed);
     // Every edit is made on paper, so that none is found impossible after the first has been deployed.
     for (const text of allTexts(planned, { original, processed }, (await loadPins(step)) ?? []))
       await bucketFor(step, text);

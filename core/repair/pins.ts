@@ -7,6 +7,7 @@ import { schemaCache } from '../records/schemas.ts';
 import type { DeployedStack } from '../stacks/deployed.ts';
 import type { Reference } from '../template/references.ts';
 import type { Step } from './step.ts';
+import { withTrustedText } from './templates.ts';
 
 /** In forensics, since a pin holds part of a property. */
 const PINS_FILE = 'pins.json';
@@ -23,7 +24,11 @@ export async function savePins(step: Step, deployed: DeployedStack, items: Opera
       item !== undefined && (staysDeleted(item) || (!!item.readers && isNewAttribute(item.resourceType, reference)))
     );
   };
-  const pinning = await pinReferences(deployed, isDead, { stacks: step.cloud.stacks, schemaOf: schemaCache(step) });
+  // A pin repeats the text around a reference, which must not be the text that has lost characters.
+  const pinning = await pinReferences(await withTrustedText(step, deployed), isDead, {
+    stacks: step.cloud.stacks,
+    schemaOf: schemaCache(step),
+  });
   await step.save(PINS_FILE, pinning.pins);
   const usesOf = usesIn(deployed, pinning);
   return items.map((item) =>

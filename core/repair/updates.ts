@@ -14,7 +14,6 @@ import {
   redeployText,
   removalText,
 } from '../plans/texts.ts';
-import { undamaged } from '../plans/tickets/template-obstacles.ts';
 import { convergenceOf } from '../records/convergence.ts';
 import { noteRecreation } from '../records/recreations.ts';
 import { loadDeployed } from '../stacks/deployed.ts';
@@ -27,7 +26,7 @@ import { passGate } from './gate.ts';
 import { loadPins, savePins } from './pins.ts';
 import type { Step, StepResult } from './step.ts';
 import { withItems } from './step.ts';
-import { BASE_TEMPLATE } from './templates.ts';
+import { BASE_TEMPLATE, processedText } from './templates.ts';
 
 const expecting = (logicalIds: string[], change: ExpectedChange): [string, ExpectedChange][] =>
   logicalIds.map((logicalId) => [logicalId, change]);
@@ -69,7 +68,7 @@ async function startingPoint(step: Step, deployedText: string) {
   const pins = (await loadPins(step)) ?? [];
   const isProcessed = editsProcessed(operation, pins) && parseTemplate(deployedText).Transform !== undefined;
   const text = isProcessed
-    ? undamaged(operation, await cloud.stacks.getTemplate(operation.stackId, 'Processed'))
+    ? await processedText(step, await cloud.stacks.getTemplate(operation.stackId, 'Processed'))
     : deployedText;
   return { text, pins, readers: readersTouched(operation, pins) };
 }
@@ -161,7 +160,7 @@ export async function redeploy(step: Step): Promise<StepResult> {
       const staying = pinsThatStay(operation, pins);
       const original = await loadForensic(step, BASE_TEMPLATE);
       const isProcessed = staying.length > 0 && parseTemplate(original).Transform !== undefined;
-      const base = isProcessed ? undamaged(operation, await loadForensic(step, 'processed.template')) : original;
+      const base = isProcessed ? await processedText(step, await loadForensic(step, 'processed.template')) : original;
       const text = keepingForget(operation, redeployText(operation, base), deployedText, staying);
       const declared = parseTemplate(text).Resources;
       const placeholders = Object.keys(parseTemplate(deployedText).Resources).filter(

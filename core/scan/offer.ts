@@ -50,7 +50,7 @@ export async function makeOffer(
     facts,
   ]).slice(0, 16);
   const memo = last?.basis === basis && run.clock.now() < last.madeAt + MEMO_LIFETIME_MS ? last : undefined;
-  const { templateText } = run.request;
+  const templateText = run.request.templateText ?? run.request.deployedTemplates?.get(findings[0]?.stackPath ?? '');
   if (memo && run.listing && templateText === undefined) {
     const ticket = memo.digest === undefined ? undefined : await openTicket(memo.digest, run);
     if (ticket?.digest === memo.digest) return { ticket, deferrals: memo.deferrals, memo };

@@ -26,6 +26,8 @@ export interface ScanRequest extends Selector {
   tickets?: boolean;
   /** The true text of the deployed template, for a ticket on one stack. */
   templateText?: string;
+  /** The same from a cloud assembly, by `Parent~Child` path. */
+  deployedTemplates?: ReadonlyMap<string, string>;
   /** Compare declared properties with a Cloud Control read. */
   properties?: boolean;
   /** Run CloudFormation's own drift detection on each stack. */

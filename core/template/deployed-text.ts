@@ -12,6 +12,9 @@ const LOSSES: ((text: string) => string)[] = [
   (text) => text.replace(NON_ASCII, (character) => '?'.repeat(Buffer.byteLength(character))),
 ];
 
+/** Whether CloudFormation could give back the one text as the other. */
+export const isReturnedAs = (text: string, returned: string): boolean => LOSSES.some((lose) => lose(text) === returned);
+
 /**
  * Whether the file is the deployed template, but for non-ASCII characters that came back as `?`.
  * Deploy tools write a template out anew, so one that holds the same data in another layout or format counts.

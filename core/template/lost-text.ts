@@ -1,50 +1,58 @@
-import { childrenOf, type Fields, isFields } from '../model/values.ts';
+import { type Fields, intrinsicOf, isFields, listOf } from '../model/values.ts';
+import type { Path } from './expressions.ts';
 
 // GetTemplate and DescribeStacks give `?` for each non-ASCII character, and a change set need not show the loss.
-// So every `?` counts as a lost character, but for those in forms where no other character would make sense.
+// So a `?` may be a lost character until something shows what it is.
 
-const ANYWHERE = [
-  /\bcron\((?:[\w*,/#-]+ ){2,4}\?(?: [\w*,/#-]+){1,3}\)/g,
-  /\?(?=[\w-]{1,100}=)(?<=https?:\/\/[^\s?]{1,300}\?)/g,
-  /\(\?(?=[:=!]|<[=!])/g,
-  /\bhttps\?(?=:)/g,
-  // A shell's exit status, as in `cfn-signal -e $?`.
-  /(?:-e |--exit-code |exit |=)"?\$\?(?![\w?])|\$\?(?="? (?:-eq|-ne|-gt|[=!]=) )/g,
-];
-/** A quantifier, outside a character class. */
-const IN_A_PATTERN = /(?<=[)\]*+}]|\\.|[-/.:_])\?(?!\?)(?![^[]{0,200}\])/g;
-/** The end of a question, in text that configures nothing. */
-const IN_PROSE =
-  /\b(?:Is|Are|Do|Does|Should|Will|Would|Can|Wh(?:at|ich|o|ere|en|y)|How|Enable) [^\n?.]{0,300}[\w)'"`]\?(?=\s|$)/g;
-
-const PATTERN_KEY = /pattern|regex/i;
-
-function textIsDoubtful(text: string, honest: readonly RegExp[]): boolean {
-  return text.includes('?') && honest.reduce((rest, form) => rest.replace(form, ''), text).includes('?');
+export interface Text {
+  text: string;
+  path: Path;
+  /** A whole value, and not a key or a function's argument. */
+  isPlain: boolean;
 }
 
-/** Whether a value holds a `?` that may stand for a lost character. */
-export function hasDoubtfulText(value: unknown, honest: readonly RegExp[] = ANYWHERE): boolean {
-  if (typeof value === 'string') return textIsDoubtful(value, honest);
-  if (!isFields(value)) return childrenOf(value).some((child) => hasDoubtfulText(child, honest));
-  return Object.entries(value).some(
-    ([key, child]) =>
-      key.includes('?') || hasDoubtfulText(child, PATTERN_KEY.test(key) ? [...honest, IN_A_PATTERN] : honest),
-  );
+/** Every key and string of a value. What `Fn::Join` puts together counts as one. */
+export function textsIn(value: unknown, path: Path = [], isPlain = true): Text[] {
+  if (typeof value === 'string') return [{ text: value, path, isPlain }];
+  if (Array.isArray(value)) return value.flatMap((item, index) => textsIn(item, [...path, index], isPlain));
+  if (!isFields(value)) return [];
+  const [delimiter, parts] = listOf(value['Fn::Join']);
+  if (typeof delimiter === 'string' && Array.isArray(parts)) {
+    const text = parts.map((part) => (typeof part === 'string' ? part : '{}')).join(delimiter);
+    const calls = parts.filter((part) => typeof part !== 'string');
+    return [{ text, path, isPlain: false }, ...textsIn(calls, path, false)];
+  }
+  return Object.entries(value).flatMap(([key, child]) => [
+    { text: key, path: [...path, key], isPlain: false },
+    ...textsIn(child, [...path, key], isPlain && !intrinsicOf(value)),
+  ]);
 }
 
-/** Where a template as GetTemplate gave it may have lost characters, as `Section` or `Section.Name`. */
-export function doubtfulPlaces(document: Fields): string[] {
-  const prose = [...ANYWHERE, IN_PROSE];
-  const isDoubtful = (section: string, entry: unknown) => {
-    if (section === 'Description' || section === 'Metadata') return hasDoubtfulText(entry, prose);
-    if ((section !== 'Parameters' && section !== 'Outputs') || !isFields(entry)) return hasDoubtfulText(entry);
-    const { Description, ConstraintDescription, ...rest } = entry;
-    return hasDoubtfulText([Description, ConstraintDescription], prose) || hasDoubtfulText(rest);
-  };
-  return Object.entries(document).flatMap(([section, body]) => {
-    if (!isFields(body)) return isDoubtful(section, body) ? [section] : [];
-    const names = Object.keys(body).filter((name) => name.includes('?') || isDoubtful(section, body[name]));
-    return names.map((name) => `${section}.${name}`);
-  });
+/** These set nothing on a resource, and every call that reads them back shows `?` either way. */
+const DESCRIBES =
+  /^(Description|Metadata(\/.*)?|Outputs\/\w+\/Description|Parameters\/\w+\/((Constraint)?Description|AllowedPattern))$/s;
+
+/** The texts of a template that hold a `?` and can reach a resource. */
+export const questionMarksIn = (document: Fields): Text[] =>
+  textsIn(document).filter(({ text, path }) => text.includes('?') && !DESCRIBES.test(path.join('/')));
+
+/** Where a language has `?` as an operator, and another character would not parse. */
+const OPERATORS = {
+  cron: /\bcron\((?:[\w*,/#-]+ ){2,4}\?(?: [\w*,/#-]+){1,3}\)/g,
+  uri: /\?(?=[\w-]{1,100}=)(?<=(?:https?:\/|:path)\/[^\s?]{1,300}\?)/g,
+  regularExpression: /\(\?(?=[:=!]|<[=!])|\bhttps\?(?=:)/g,
+  shell: /(?:-e |--exit-code |exit |=)"?\$\?(?![\w?])|\$\?(?="? (?:-eq|-ne|-gt|[=!]=) )/g,
+};
+const ANY_OF_TERMS = /^\?(?:\w+|"[^"?]+")(?: +\?(?:\w+|"[^"?]+"))+$/;
+
+/** The weakest evidence, and all there is for a value that cannot be read because it is deleted or secret. */
+export function isSyntax({ text, path }: Text): boolean {
+  if (path.at(-1) === 'FilterPattern' && ANY_OF_TERMS.test(text)) return true;
+  return !Object.values(OPERATORS)
+    .reduce((rest, operator) => rest.replace(operator, ''), text)
+    .includes('?');
 }
+
+/** Whether a value, taken by itself, holds a `?` that may stand for a lost character. */
+export const hasDoubtfulText = (value: unknown): boolean =>
+  textsIn(value).some((one) => one.text.includes('?') && !isSyntax(one));

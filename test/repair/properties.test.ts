@@ -3,7 +3,6 @@ import { describe, expect, it } from 'vitest';
 import { checkConsentLimits, MAX_CONSENTS, parseNamedVerb } from '../../core/plans/consent/request.ts';
 import { reviewConsent, withDistinctNames } from '../../core/plans/consent/review.ts';
 import { stackFingerprint, ticketDigest } from '../../core/plans/tickets/digest.ts';
-import { doubtfulPlaces } from '../../core/template/lost-text.ts';
 
 const seeded = { seed: 4, numRuns: 150 };
 const name = fc.oneof(
@@ -109,35 +108,4 @@ describe('a digest', () => {
     expect(await stackFingerprint({ ...stack, status: 'UPDATE_FAILED' }, '{}')).not.toBe(fingerprint);
     expect(await stackFingerprint(stack, '{ }')).not.toBe(fingerprint);
   });
-});
-
-describe('a question mark', () => {
-  const inProperty = (Value) => ({ Resources: { A: { Properties: { Value } } } });
-  const inParameter = (declaration) => ({ Parameters: { A: declaration } });
-
-  it.each([
-    inProperty('cron(0 12 * * ? *)'),
-    inProperty('cron(0 8 ? * MON-FRI *)'),
-    inProperty('https://example.com/hook?token=1'),
-    inProperty('cfn-signal -e $? --stack a; if [ $? -ne 0 ]; then exit $?; fi'),
-    inProperty('^(?:a|b)(?!c)$'),
-    inParameter({ AllowedPattern: '^([a-z]+)?\\d?-?[0-9]*?$' }),
-    inParameter({ Description: 'Should the bucket be public? Say yes or no.' }),
-    { Description: 'Is this the stack for production?' },
-  ])('is honest in %j', (document) => expect(doubtfulPlaces(document)).toEqual([]));
-
-  it.each([
-    inProperty('Caf?'),
-    inProperty('Are you ready?'),
-    inProperty('https://example.com/caf?'),
-    inProperty({ 'cl?': 1 }),
-    inParameter({ AllowedPattern: '^[a-z?]+$' }),
-    inParameter({ Default: 'Z?rich' }),
-    { Description: 'Orders ? production' },
-    { Description: 'The ??? stack' },
-    { Description: 'The stack of our caf?' },
-    inProperty('Prices in $?'),
-    { Mappings: { City: { 'Z?rich': {} } } },
-    { Outputs: { A: { Value: 'Is it caf?' } } },
-  ])('may be a lost character in %j', (document) => expect(doubtfulPlaces(document)).toHaveLength(1));
 });

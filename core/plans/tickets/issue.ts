@@ -30,7 +30,7 @@ import { markerDeferrals } from './markers.ts';
 import { modifiedItems } from './modified-items.ts';
 import { newIdTracer } from './new-id.ts';
 import { candidatePlans, hasVerbs, offerWhatCanRun } from './offer.ts';
-import { obstacleOnPaper } from './on-paper.ts';
+import { tryOnPaper } from './on-paper.ts';
 import { pinReferences } from './pins.ts';
 import { withOtherStacks } from './protections.ts';
 import type { Situation } from './situation.ts';
@@ -103,10 +103,11 @@ async function draftTicket(
     ...(await versionFacts(deployed, store)),
     failedRollback: first.verdict === 'confirmed' ? situation.failedRollback : undefined,
   };
-  const noUpdate =
-    updateObstacle(situation, { stackId, logicalId: first.logicalId }) ??
-    obstacleOnPaper(situation, candidatePlans({ stackId, stackPath, facts: known }, candidates), pins);
-  const planned = { stackId, stackPath, facts: { ...known, noUpdate } };
+  const noUpdate = updateObstacle(situation, { stackId, logicalId: first.logicalId });
+  const updates = noUpdate
+    ? { noUpdate }
+    : await tryOnPaper(situation, candidatePlans({ stackId, stackPath, facts: known }, candidates), pins, cloud);
+  const planned = { stackId, stackPath, facts: { ...known, ...updates } };
   const { items: judged, withNeeds } = await withinRights(planned, candidates, deployed, cloud);
   const offered = offerWhatCanRun(planned, judged, Object.keys(template.Resources).length).map(withNeeds);
   const hopeless = offered.filter((item) => !hasVerbs(item));

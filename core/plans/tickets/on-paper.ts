@@ -8,7 +8,9 @@ import {
   type OperationItem,
   staysDeleted,
 } from '../../model/operation.ts';
-import type { Deferral } from '../../model/ticket.ts';
+import type { Cloud } from '../../model/ports/cloud.ts';
+import type { Deferral, Ticket } from '../../model/ticket.ts';
+import { deployBucketOf } from '../../stacks/deploy-bucket.ts';
 import { matchesDeployedText } from '../../template/deployed-text.ts';
 import { Halt } from '../halt.ts';
 import { allTexts, editsProcessed, itemsToFlip, needsRemoval } from '../texts.ts';
@@ -20,10 +22,10 @@ import { mismatchHalt, movedValueHalt, needsBucket, tooLargeHalt, undamaged } fr
 /** As long as an operation's id, since a marker counts towards a template's size. */
 const ANY_ID = '0'.repeat(16);
 
-/** The true text of the deployed template: the file that a person gave, or else what CloudFormation gives. */
-export function trueTextOf({ deployed, originalText, givenText }: Situation): string {
+/** The true text of the deployed template: the file that a person gave, or else what the evidence shows. */
+function trueTextOf({ deployed, originalText, givenText, texts }: Situation): string {
   const subject = { stackId: deployed.stack.id };
-  if (givenText === undefined) return undamaged(subject, originalText);
+  if (givenText === undefined) return undamaged(subject, texts.original);
   if (matchesDeployedText(givenText, originalText)) return givenText;
   throw mismatchHalt(subject, givenText, originalText);
 }
@@ -41,11 +43,7 @@ function requireHosts({ deployed, unanswered }: Situation, leaving: OperationIte
 }
 
 /** Makes every edit of these plans on paper, and says why one of them could not be deployed, if it could not. */
-export function obstacleOnPaper(
-  situation: Situation,
-  plans: readonly OfferedPlan[],
-  allPins: Pin[],
-): Deferral | undefined {
+function obstacleOnPaper(situation: Situation, plans: readonly OfferedPlan[], allPins: Pin[]): Deferral | undefined {
   const { deployed, templateBucket } = situation;
   const stackId = deployed.stack.id;
   const tried = new Set<string>();
@@ -65,7 +63,7 @@ export function obstacleOnPaper(
       const pins = allPins.filter(({ reads }) => reads.some((logicalId) => pinned.has(logicalId)));
       const original = trueTextOf(situation);
       const isTransformed = situation.original.Transform !== undefined && editsProcessed(edits, pins);
-      const processed = isTransformed ? undamaged({ stackId }, deployed.templateText) : original;
+      const processed = isTransformed ? undamaged({ stackId }, situation.texts.processed) : original;
       if (allTexts(edits, { original, processed }, pins).some(needsBucket) && !templateBucket) {
         throw tooLargeHalt({ stackId }, undefined);
       }
@@ -75,4 +73,18 @@ export function obstacleOnPaper(
     if (error instanceof Halt) return error.deferral;
     throw error;
   }
+}
+
+/** The same, with the deploy tool's bucket for a large template. The service's role may write only to its own. */
+export async function tryOnPaper(
+  situation: Situation,
+  plans: readonly OfferedPlan[],
+  pins: Pin[],
+  cloud: Cloud,
+): Promise<Pick<Ticket['facts'], 'noUpdate' | 'templateBucket'>> {
+  const noUpdate = obstacleOnPaper(situation, plans, pins);
+  if (noUpdate?.reason !== 'template-too-large' || (await cloud.repairRights?.())?.scopedRole) return { noUpdate };
+  const templateBucket = await deployBucketOf(situation.deployed.stack, situation.originalText, cloud);
+  if (!templateBucket) return { noUpdate };
+  return { noUpdate: obstacleOnPaper({ ...situation, templateBucket }, plans, pins), templateBucket };
 }

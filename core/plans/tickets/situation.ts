@@ -9,6 +9,8 @@ import { ownerOf } from '../../stacks/owners.ts';
 import { cleanupOf, isHarmless } from '../../stacks/rollback-cleanup.ts';
 import { readersOfMovedValues } from '../../stacks/ssm-references.ts';
 import { ROLLBACK_FAILED } from '../../stacks/status.ts';
+import { type TrueTexts, trueTextsOf } from '../../stacks/true-text.ts';
+import { matchesDeployedText } from '../../template/deployed-text.ts';
 import { parseTemplate, type Template } from '../../template/parse.ts';
 
 /** What is true of a whole stack, and bears on the verbs of each of its findings. */
@@ -25,6 +27,8 @@ export interface Situation {
   originalText: string;
   /** The file that a person says is the deployed template. */
   givenText?: string;
+  /** Both stages of the template, with each `?` settled as far as there is evidence. */
+  texts: TrueTexts;
   templateBucket?: string;
   /** The live resources to which any update would give a new SSM value. */
   movedReaders: string[];
@@ -66,12 +70,14 @@ export async function readSituation(
     cloud.repairRights?.(),
     movedReadersIn(deployed, confirmed, cloud),
   ]);
+  const knownText = givenText !== undefined && matchesDeployedText(givenText, originalText) ? givenText : undefined;
   const situation: Situation = {
     deployed,
     root,
     original: originalText === deployed.templateText ? deployed.template : parseTemplate(originalText),
     originalText,
     givenText,
+    texts: await trueTextsOf(deployed, originalText, knownText, cloud),
     templateBucket: rights?.templateBucket,
     movedReaders,
     confirmed,

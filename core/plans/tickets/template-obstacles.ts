@@ -2,10 +2,9 @@ import type { Subject } from '../../model/deferrals.ts';
 import { defer, repairCommand } from '../../model/deferrals.ts';
 import { someOf } from '../../model/phrases.ts';
 import { placeOfStack } from '../../model/place.ts';
+import type { TrueText } from '../../stacks/true-text.ts';
 import { differingPlaces } from '../../template/deployed-text.ts';
-import { readDocument } from '../../template/document.ts';
 import { MAX_BODY_BYTES } from '../../template/limits.ts';
-import { doubtfulPlaces } from '../../template/lost-text.ts';
 import { Halt } from '../halt.ts';
 
 export const nonAsciiHalt = (operation: Subject, places: readonly string[]): Halt =>
@@ -14,19 +13,19 @@ export const nonAsciiHalt = (operation: Subject, places: readonly string[]): Hal
     defer(
       operation,
       'non-ascii-template',
-      `CloudFormation shows non-ASCII characters as "?", and there is a "?" in ${places.slice(0, 5).join(', ')}.`,
+      `CloudFormation shows non-ASCII characters as "?", and nothing shows what the "?" in ${places.slice(0, 5).join(', ')} stands for.`,
       [
-        'Give the template file that was deployed. It is used only if it matches:',
+        'Give the template file or cloud assembly that was deployed. It is used only if it matches:',
         repairCommand(operation, '--template', 'FILE'),
+        'If the "?" comes from a parameter, an import or a stack tag, create the resource by hand under its old name.',
       ],
     ),
   );
 
-/** The text as GetTemplate gave it, provided that it cannot have lost a character. */
-export function undamaged(operation: Subject, deployedText: string): string {
-  const places = doubtfulPlaces(readDocument(deployedText).value);
-  if (places.length > 0) throw nonAsciiHalt(operation, places);
-  return deployedText;
+/** The text, provided that no `?` is left in it that may be a lost character. */
+export function undamaged(operation: Subject, { text, doubts }: TrueText): string {
+  if (doubts.length > 0) throw nonAsciiHalt(operation, doubts);
+  return text;
 }
 
 export function movedValueHalt(subject: Subject, names: readonly string[]): Halt {
