@@ -1,3 +1,4 @@
+import { factsOf } from '../../catalog/facts.ts';
 import { UnwedgeError } from '../../model/errors.ts';
 import { groupBy } from '../../model/group-by.ts';
 import type { StackReader } from '../../model/ports/stack-reader.ts';
@@ -9,11 +10,13 @@ import type { Expression } from '../../template/expressions.ts';
 import { expressionsOf, propertyAt } from '../../template/expressions.ts';
 import type { Reference } from '../../template/references.ts';
 import { referencesIn } from '../../template/references.ts';
+import { searchParameterReaders } from './parameter-readers.ts';
 import type { SchemaOf } from './replacement.ts';
 import { replacementAt } from './replacement.ts';
 
 // A resource that comes back under a new id changes its readers, and replaces those that are tied to the old one.
 // Each replacement is a new id in turn, and Outputs and parameters carry them on to parents, children and siblings.
+// Parameter Store carries them to any stack of the region, at that stack's next deploy.
 
 /** Which of a resource's or parameter's values change. */
 type Changed = (reference: Reference) => boolean;
@@ -22,6 +25,20 @@ export const EVERY_VALUE: Changed = () => true;
 
 /** An update in place keeps a resource's id and attributes, but for those that count its versions. */
 export const movesWithUpdates = (attribute = ''): boolean => /Version|Revision/.test(attribute);
+
+/** An attribute can also give back a property, as the `Value` of an SSM parameter does. */
+function echoes(property: string, attribute = ''): boolean {
+  const stem = (name: string) => name.replace(/\..*/, '').replace(/(?<=.)(Id|Arn)?s?$/, '');
+  return stem(attribute) === stem(property);
+}
+
+const PARAMETER_TYPE = 'AWS::SSM::Parameter';
+
+const physicalIdOf = ({ deployed }: Relative, name: string): string | undefined =>
+  deployed.resources.find(({ logicalId }) => logicalId === name)?.physicalId;
+
+const mayLoseData = (type: string, effect: Effect): boolean =>
+  effect === 'unknown' || (effect.endsWith('replaced') && Boolean(factsOf(type).holdsData));
 
 interface Ports {
   family: Family;
@@ -33,8 +50,9 @@ interface Ports {
 export function newIdTracer(start: Relative, { family, stacks, schemaOf }: Ports) {
   const indexes = new Map<string, Map<string, { reference: Reference; expression: Expression }[]>>();
   const importers = new Map<string, Promise<string[]>>();
+  const readersOfParameter = searchParameterReaders(stacks);
 
-  function readersIn({ deployed: { template, resolver }, path }: Relative, logicalId: string) {
+  function readersIn({ deployed: { stack, template, resolver } }: Relative, logicalId: string) {
     const isInForce = ({ section, name }: Expression) => {
       const { Condition } = template[section][name] ?? {};
       return typeof Condition !== 'string' || resolver.isTrue(Condition) !== false;
@@ -45,17 +63,21 @@ export function newIdTracer(start: Relative, { family, stacks, schemaOf }: Ports
         .flatMap((expression) =>
           referencesIn(expression.value, resolver.isTrue).map((reference) => ({ reference, expression })),
         );
-    const index = indexes.get(path) ?? groupBy(uses(), ({ reference }) => reference.logicalId);
-    indexes.set(path, index);
+    const index = indexes.get(stack.id) ?? groupBy(uses(), ({ reference }) => reference.logicalId);
+    indexes.set(stack.id, index);
     return index.get(logicalId) ?? [];
   }
 
   return async (logicalId: string, changed: Changed): Promise<Consequences> => {
     const readers = new Map<string, AffectedReader>();
     const followed = new Set<Expression>();
+    const parameters = new Map<string, { stack: Relative; name: string }>();
     let reachesParent = false;
+    // What a later deploy does is no part of the repair, and matters only if it loses data.
+    let isLaterDeploy = false;
 
     function note(stackPath: string, name: string, resourceType: string, effect: Effect, property?: string): void {
+      if (isLaterDeploy && !mayLoseData(resourceType, effect)) return;
       const key = `${stackPath}/${name}`;
       const before = readers.get(key);
       const properties = [...new Set([...(before?.properties ?? []), ...(property ? [property] : [])])].sort();
@@ -63,14 +85,18 @@ export function newIdTracer(start: Relative, { family, stacks, schemaOf }: Ports
       readers.set(key, { stackPath, logicalId: name, resourceType, effect: worst, properties });
     }
 
+    const asUnknown = (stack: Relative, name: string) => (error: unknown) => {
+      if (!(error instanceof UnwedgeError)) throw error;
+      note(stack.path, name, NESTED_STACK_TYPE, 'unknown');
+    };
+
     async function follow(stack: Relative, name: string, isChanged: Changed): Promise<void> {
       for (const { reference, expression } of readersIn(stack, name)) {
         if (!isChanged(reference) || followed.has(expression)) continue;
         followed.add(expression);
-        await (expression.section === 'Outputs' ? throughOutput : intoResource)(stack, expression).catch((error) => {
-          if (!(error instanceof UnwedgeError)) throw error;
-          note(stack.path, expression.name, NESTED_STACK_TYPE, 'unknown');
-        });
+        await (expression.section === 'Outputs' ? throughOutput : intoResource)(stack, expression).catch(
+          asUnknown(stack, expression.name),
+        );
       }
     }
 
@@ -84,7 +110,7 @@ export function newIdTracer(start: Relative, { family, stacks, schemaOf }: Ports
       const isThisOutput: Changed = ({ attribute = `Outputs.${name}` }) => attribute === `Outputs.${name}`;
       const isRead: Changed = (reference) => reference.kind === 'GetAtt' && isThisOutput(reference);
       if (!parent || !readersIn(parent, parent.logicalId).some(({ reference }) => isRead(reference))) return;
-      reachesParent ||= stack.path === start.path;
+      reachesParent ||= !isLaterDeploy && stack.path === start.path;
       await follow(parent, parent.logicalId, isRead);
     }
 
@@ -103,10 +129,25 @@ export function newIdTracer(start: Relative, { family, stacks, schemaOf }: Ports
       const effect = replacement === 'always' ? 'replaced' : replacement && 'may-be-replaced';
       const isProvider = isCustomResource(type) && property === 'ServiceToken';
       note(stack.path, name, type, isProvider ? 'loses-provider' : (effect ?? 'updated'), property);
-      await follow(stack, name, replacement ? EVERY_VALUE : ({ attribute }) => movesWithUpdates(attribute));
+      const stored = type === PARAMETER_TYPE && property === 'Value' && physicalIdOf(stack, name);
+      if (stored) parameters.set(stored, { stack, name });
+      const isMoved: Changed = ({ attribute }) => movesWithUpdates(attribute) || echoes(property, attribute);
+      await follow(stack, name, replacement ? EVERY_VALUE : isMoved);
+    }
+
+    async function throughParameterStore(parameterName: string): Promise<void> {
+      for (const { deployed, keys, properties } of await readersOfParameter(parameterName)) {
+        const stack = deployed.stack.id === start.deployed.stack.id ? start : { deployed, path: deployed.stack.name };
+        for (const key of keys) await follow(stack, key, EVERY_VALUE);
+        for (const expression of properties) await intoResource(stack, expression);
+      }
     }
 
     await follow(start, logicalId, changed);
+    isLaterDeploy = true;
+    for (const [parameterName, { stack, name }] of parameters) {
+      await throughParameterStore(parameterName).catch(asUnknown(stack, name));
+    }
     return {
       isRead: followed.size > 0,
       readers: [...readers].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, one]) => one),

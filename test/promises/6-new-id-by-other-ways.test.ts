@@ -1,0 +1,45 @@
+import { expect, it } from 'vitest';
+import { useRepairBench } from '../support/repair/bench.ts';
+import { writesOf } from '../support/repair/scenarios.ts';
+import * as t from '../support/repair/templates.ts';
+import { deploy, putParameter } from '../support/stacks.ts';
+
+const bench = useRepairBench();
+const Link = t.parameter({ Name: '/app/key', Value: t.ref('Key') });
+const files = (KmsKeyId, more = {}) => ({
+  Type: 'AWS::EFS::FileSystem',
+  Properties: { Encrypted: true, KmsKeyId, ...more },
+});
+const Parameters = { Stored: { Type: 'AWS::SSM::Parameter::Value<String>', Default: '/app/key' } };
+const withheld = (reader) =>
+  expect.objectContaining({ reason: 'would-replace-data', explanation: expect.stringContaining(reader) });
+
+it('follows a new id through an attribute that gives a property back', async () => {
+  const template = t.templateOf({ Key: t.key(), Link, Files: files({ 'Fn::GetAtt': ['Link', 'Value'] }) });
+  const { sandbox, repair } = await bench.wedge({ template, deleted: ['Key'] });
+  expect((await repair({ Key: 'recreate' })).deferrals).toContainEqual(withheld('Files'));
+  expect(writesOf(sandbox)).toEqual({});
+});
+
+async function recreateKeyBeside(other) {
+  const { sandbox, repair } = await bench.wedge({ template: t.templateOf({ Key: t.key(), Link }), deleted: ['Key'] });
+  putParameter(sandbox, '/other/key', 'alias/other');
+  expect((await deploy(sandbox, 'Storage', other)).status).toBe('CREATE_COMPLETE');
+  return repair({ Key: 'recreate' });
+}
+
+it.each([
+  ['a template parameter', { Parameters, Resources: { Files: files(t.ref('Stored')) } }],
+  ['a dynamic reference', { Resources: { Files: files('{{resolve:ssm:/app/key}}') } }],
+  ['a joined reference', { Resources: { Files: files({ 'Fn::Join': ['', ['{{resolve:ssm:/app', '/key}}']] }) } }],
+])("does not arm another stack's next deploy through %s", async (_, other) => {
+  const { deferrals, operations } = await recreateKeyBeside(other);
+  expect(deferrals).toContainEqual(withheld('Files'));
+  expect(operations).toEqual([]);
+});
+
+it("rebuilds where another stack's data is only updated by the stored value", async () => {
+  const FileSystemTags = [{ Key: 'key', Value: '{{resolve:ssm:/app/key}}' }];
+  const other = { Resources: { Files: files('{{resolve:ssm:/other/key}}', { FileSystemTags }) } };
+  expect((await recreateKeyBeside(other)).result).toBe('drift-repair-applied');
+});
