@@ -4,6 +4,7 @@ import { UnwedgeError } from '../model/errors.ts';
 import type { Converge, Operation } from '../model/operation.ts';
 import type { Deferral, Ticket, TicketItem } from '../model/ticket.ts';
 import type { Verb } from '../model/verbs.ts';
+import { inRepairOrder } from '../plans/consent/order.ts';
 import { checkApprovals, checkConsentLimits, type NamedVerb, recommendedConsent } from '../plans/consent/request.ts';
 import { qualifiedName, reviewConsent, withDistinctNames } from '../plans/consent/review.ts';
 import type { ConsentOutcome } from '../plans/consent/submit.ts';
@@ -93,7 +94,7 @@ export async function repairThrough(
   }
 
   const started: Operation[] = [];
-  const wanted = tickets.filter((ticket) => !leavesAll(ticket, verbs));
+  const wanted = inRepairOrder(tickets.filter((ticket) => !leavesAll(ticket, verbs)));
   for (const ticket of wanted) {
     const outcome = await consentTo(ticket, verbs, backend);
     if (outcome.kind === 'declined') report.declined.push(ticket.digest);
