@@ -80,7 +80,7 @@ export const GUARDS = [
   {
     promise: 5,
     name: 'a template that may have lost characters is not sent back',
-    edit: ['if (places.length > 0) throw', 'if (false) throw'],
+    edit: ['if (doubts.length > 0) throw', 'if (false) throw'],
     suits: ({ trap, parent }) => trap === 'non-ascii' && !parent,
     aimed: { ...FORGETS, switches: { changeSetHidesLostCharacters: true } },
   },

@@ -68,7 +68,8 @@ const POLICIES = ['Retain', 'Retain', 'Delete', 'RetainExceptOnCreate'];
 /** What can make an update do more than it seems to: each gives the bystander's display name. */
 const TRAPS = {
   none: 'plain',
-  'non-ascii': 'café',
+  // Inside a function, where the live value cannot put the character back.
+  'non-ascii': { 'Fn::Sub': 'café' },
   'ssm-parameter': t.ref('Setting'),
   'ssm-reference': `{{resolve:ssm:${SETTING}}}`,
   macro: 'plain',

@@ -48,6 +48,14 @@ describe('the live value', () => {
     expect(live('News').DisplayName).toContain(text);
   });
 
+  it('settles the source of what a transform generated', async () => {
+    const Properties = { Runtime: 'nodejs22.x', Handler: 'index.handler', InlineCode: 'x', Description: 'Is it down?' };
+    const Check = { Type: 'AWS::Serverless::Function', Properties };
+    const { repair, live } = await rebuildBeside({ Check }, { Transform: 'AWS::Serverless-2016-10-31' });
+    expect(await repair()).toMatchObject(APPLIED);
+    expect(live('Check').Description).toBe('Is it down?');
+  });
+
   it('is never read where it may be a secret', async () => {
     const { repair, sandbox } = await rebuildBeside({ Note: t.parameter({ Value: 'Is it down?' }) });
     expect(reasonsOf(await repair())).toContain('non-ascii-template');

@@ -48,7 +48,7 @@ const bucketOf = (url) => new URL(url).hostname.split('.')[0];
 
 /** Stacks that a careless repair would damage. `ending` is the reason of the deferral, or the operation's last phase. */
 export const HARD_TEMPLATES = [
-  { name: 'a non-ASCII template', make: forgetQueue('café'), ending: 'non-ascii-template' },
+  { name: 'a non-ASCII template', make: forgetQueue({ 'Fn::Sub': 'café' }), ending: 'non-ascii-template' },
   movedValue('a moved SSM-typed parameter', t.ref('Name'), {
     Parameters: { Name: { Type: 'AWS::SSM::Parameter::Value<String>', Default: '/name' } },
   }),
