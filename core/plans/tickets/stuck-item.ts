@@ -9,7 +9,11 @@ import { itemFor, NO_FACTS } from './items.ts';
 import { judgeRights } from './rights.ts';
 import { stepsOf } from './steps.ts';
 
-export const judgeRollbackRights = (item: OperationItem, deployed: DeployedStack, rights: RepairRights) =>
+export const judgeRollbackRights = (
+  item: OperationItem,
+  deployed: DeployedStack,
+  rights: RepairRights,
+): ReturnType<typeof judgeRights> =>
   judgeRights(
     item,
     { items: [item], converge: 'deploy', rollback: { skip: item.facts.wayOut?.skip ?? [] } },
