@@ -22,6 +22,17 @@ function failureLines(failure: ExplainedFailure): Line[] {
   ];
 }
 
+/** What a failure says, apart from its time and the ids of its requests. */
+const gistOf = ({ stackPath, logicalId, reason = '' }: ExplainedFailure): string =>
+  [stackPath, logicalId, reason.replace(/[0-9a-f-]{36}/g, '')].join(' ');
+
+function blockerLines(blocker: ExplainedFailure, first: ExplainedFailure | undefined): Line[] {
+  const isRepeat = first !== undefined && gistOf(blocker) === gistOf(first);
+  return isRepeat
+    ? [`  ${blocker.stackPath} > ${blocker.logicalId} failed again in the same way.`]
+    : failureLines(blocker);
+}
+
 export function explanationLines(explanation: Explanation, verbose: boolean): Line[] {
   const { result, stackPath, status, firstFailure, blockers, alsoHeld, findings, cure } = explanation;
   const section = (heading: string, entries: Line[][], most = verbose ? entries.length : MOST_SHOWN): Line[] => {
@@ -37,7 +48,10 @@ export function explanationLines(explanation: Explanation, verbose: boolean): Li
   return paragraphs(
     [toned(tone, `${stackPath} ${headline} (${status}).`)],
     section('First failure', firstFailure ? [failureLines(firstFailure)] : []),
-    section(status.endsWith('_IN_PROGRESS') ? 'Waiting for' : 'In the way', blockers.map(failureLines)),
+    section(
+      status.endsWith('_IN_PROGRESS') ? 'Waiting for' : 'In the way',
+      blockers.map((one) => blockerLines(one, firstFailure)),
+    ),
     section(
       'Not tried yet, and may be in the way next',
       alsoHeld.map((line) => [`  ${line}`]),

@@ -114,7 +114,10 @@ describe('what looks like a deletion and is none', () => {
     aws.controls.fail({ logicalId: 'Callout', action: 'delete', reason });
     await aws.deleteStack('App');
     const report = await aws.scan();
-    expect(report).toMatchObject({ findings: [], failures: [{ event: { codes: ['ProviderSilent'] } }] });
+    expect(report).toMatchObject({
+      findings: [{ verdict: 'stuck', causes: ['custom-resource'] }],
+      failures: [{ event: { codes: ['ProviderSilent'] } }],
+    });
     await then.run(report.failures[0].cure, 'delete-stack');
     await then.expectDeleted('App');
   });

@@ -190,7 +190,7 @@ export function watch(sandbox, account) {
       const touched = events.filter(
         ({ ClientRequestToken: token, LogicalResourceId: id, ResourceStatus: status }) =>
           OWN_TOKEN.test(token) &&
-          !token.includes('rollback') &&
+          !/rollback|rolling-back/.test(token) &&
           status.endsWith('IN_PROGRESS') &&
           account.originals.has(id) &&
           !mayChange.includes(id) &&

@@ -9,8 +9,11 @@ export function watchOutcomes(account, { breach, windows, readsLag }) {
   /** By operation: the template that it found, and how many deeds there were when it began and when its check did. */
   const seen = new Map();
 
+  const stillStuck = () => (takesDeploy(stack) ? undefined : `is ${stack.status}`);
+
   function shortfalls({ items, converge }, { text, deedsAtStart }) {
     const found = items.flatMap(({ logicalId, verb }) => {
+      if (logicalId === stack.name) return [[logicalId, stillStuck()]];
       if (BRINGS_BACK.includes(verb)) return [[logicalId, damageTo(logicalId, verb, account)]];
       const isAsAsked = verb !== 'forget' || stack.resources.has(logicalId) === (converge === 'deploy');
       return [[logicalId, isAsAsked ? undefined : 'is not forgotten as asked']];
@@ -54,7 +57,8 @@ export function watchOutcomes(account, { breach, windows, readsLag }) {
     /** Whatever a repair was to bring back or leave, and is not whole, must be among these findings. */
     checkFindings(where, findings, verbs) {
       for (const [logicalId, verb] of Object.entries(verbs)) {
-        const damage = verb === 'forget' ? undefined : damageTo(logicalId, verb, account);
+        const ofResource = () => (verb === 'forget' ? undefined : damageTo(logicalId, verb, account));
+        const damage = logicalId === stack.name ? stillStuck() : ofResource();
         const isOpen = findings.some((one) => one.logicalId === logicalId && one.verdict !== 'recovered');
         if (damage && !isOpen) breach(11, `${logicalId} ${damage}, and ${where} has no finding`);
       }

@@ -86,15 +86,17 @@ it.each(['unwedge:component', 'aws:servicecatalog:provisionedProductArn'])('edit
   expect([report.result, reasonsOf(report)]).toEqual(['drift-repair-deferred', ['owned-stack', 'owned-stack']]);
 });
 
-it('gives the commands for a stack that is wedged with nothing deleted', async () => {
+it('offers a rollback for a stack that is wedged with nothing deleted', async () => {
   const template = t.templateOf({});
   const { sandbox, driver } = await bench.wedge({ template });
   expect((await driver.repair(STACK)).result).toBe('no-confirmed-deletions');
   steer(sandbox).fail({ logicalId: 'Bystander', action: 'update', reason: 'No.' });
   await deploy(sandbox, STACK, t.released(template), { disableRollback: true });
-  const { result, deferrals } = await driver.repair(STACK);
-  expect(result).toBe('drift-repair-deferred');
-  expect(deferrals[0].cure.join()).toMatch(/rollback-stack --stack-name arn:\S+:stack\/App\/\S+ --region us-east-1/);
+  expect(await driver.repair(STACK)).toMatchObject({
+    result: 'destruction-consent-required',
+    tickets: [{ items: [{ consentName: STACK, recommended: 'roll-back' }] }],
+    deferrals: [],
+  });
 });
 
 it('has a command for every status that takes no update', async () => {

@@ -80,3 +80,16 @@ it('frees a stack that something else holds before it repairs a deletion', async
   await lab.approve();
   expect(await openFindings(lab.driver)).toEqual([]);
 });
+
+it('does not blame a deleted table for the name that another table cannot have', async () => {
+  const lab = await open();
+  await lab.deploy(t.templateOf({ Old: t.table() }));
+  await deleteOutOfBand(lab.sandbox, 'App', 'Old');
+  lab.sandbox.world.clock.advance(180_000);
+  lab.fail('New', "Resource of type 'AWS::DynamoDB::Table' with identifier 'new' already exists.", ['create']);
+  await lab.deploy(t.templateOf({ Old: t.table(), New: t.table() }));
+  expect(await lab.explain()).toMatchObject({
+    firstFailure: { cause: 'name-taken' },
+    findings: [{ logicalId: 'Old' }],
+  });
+});

@@ -51,11 +51,13 @@ const hasCode =
 const usualAdvice = ({ described }: Symptoms) => [cureForEvent(described) ?? []].flat();
 const withVerdict = ({ findings }: Symptoms, wanted: Finding['verdict']) =>
   findings.filter(({ verdict }) => verdict === wanted);
+/** Old archives are often pruned, and only a call that fetches the code fails of that. */
+const dependenciesGone = (symptoms: Symptoms) =>
+  withVerdict(symptoms, 'dependency-missing').filter(
+    ({ missing }) => missing?.kind !== 'rollback-code' || /NoSuch|GetObject|S3 Error/.test(symptoms.reason),
+  );
 const missingOf = (symptoms: Symptoms) => [
-  ...new Set([
-    ...withVerdict(symptoms, 'dependency-missing').map(({ missing }) => missing?.id ?? ''),
-    ...symptoms.lacking,
-  ]),
+  ...new Set([...dependenciesGone(symptoms).map(({ missing }) => missing?.id ?? ''), ...symptoms.lacking]),
 ];
 const isSilent = (symptoms: Symptoms) => hasCode('ProviderSilent')(symptoms) || isInProgress(symptoms.event.status);
 
@@ -77,7 +79,12 @@ const CAUSES: Cause[] = [
   },
   {
     name: 'deleted',
-    matches: (symptoms) => withVerdict(symptoms, 'confirmed').length > 0,
+    matches(symptoms) {
+      const isOwnFault = OLD_STATE.test(symptoms.reason) || hasCode('NameTaken', 'AlreadyExists')(symptoms);
+      return withVerdict(symptoms, 'confirmed').some(
+        (one) => !isOwnFault || one.logicalId === symptoms.event.logicalId,
+      );
+    },
     summary(symptoms) {
       const deleted = withVerdict(symptoms, 'confirmed').map(({ logicalId }) => logicalId);
       const subject = deleted.includes(symptoms.event.logicalId) ? '' : `needs ${someOf(deleted)}, which `;
@@ -91,7 +98,7 @@ const CAUSES: Cause[] = [
     matches: (symptoms) => missingOf(symptoms).length > 0,
     summary: (symptoms) => `needs ${someOf(missingOf(symptoms))}, which is gone`,
     advice(symptoms) {
-      const known = withVerdict(symptoms, 'dependency-missing');
+      const known = dependenciesGone(symptoms);
       const others = symptoms.lacking.filter((id) => !known.some(({ missing }) => missing?.id === id));
       return [
         ...known.flatMap((finding) => cureStepsOf(finding) ?? []),
