@@ -163,6 +163,7 @@ export interface ChangeSet {
   roleArn: string | undefined;
   onStackFailure: string | undefined;
   includeNestedStacks: boolean;
+  importsExisting?: boolean | undefined;
   /** Made for a child by its parent's change set. */
   isNested?: boolean;
   revertDrift: boolean;

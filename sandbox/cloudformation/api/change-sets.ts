@@ -224,6 +224,7 @@ function createChangeSet(input: CreateChangeSetInput, call: Call): ChangeSet {
     roleArn: input.RoleARN,
     onStackFailure: input.OnStackFailure,
     includeNestedStacks: input.IncludeNestedStacks ?? false,
+    importsExisting: input.ImportExistingResources,
     revertDrift: input.DeploymentMode === 'REVERT_DRIFT',
     rows: [],
     rowsWithValues: [],

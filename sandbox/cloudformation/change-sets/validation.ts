@@ -4,6 +4,7 @@ import type { ChangeSet } from '../model.ts';
 import { member } from '../template/values.ts';
 import { findLive } from '../types/live.ts';
 import { typeSpec } from '../types/specs.ts';
+import { importable } from './auto-import.ts';
 import type { Plan } from './plan.ts';
 
 /** Early validation fails a change set that adds a resource under a name in use. Only DescribeEvents says which. */
@@ -14,6 +15,7 @@ export function validateEarly(changeSet: ChangeSet, plan: Plan): void {
       const [identifier = '', ...more] = typeSpec(type)?.primaryIdentifier ?? [];
       const name = member(blueprint?.symbolic.Properties, identifier);
       if (action !== 'Add' || more.length > 0 || typeof name !== 'string' || !findLive(region, type, name)) return [];
+      if (changeSet.importsExisting && blueprint && importable(region, blueprint)) return [];
       return [
         {
           StackId,

@@ -2,11 +2,12 @@ import type { Tag } from '@aws-sdk/client-cloudformation';
 import type { Properties, Resource } from '../../resource-table.ts';
 import type { Region } from '../../world.ts';
 import { objectsIn } from '../access.ts';
+import { holderOf, importable } from '../change-sets/auto-import.ts';
 import { dynamicReferencesIn, resolveDynamicReferences } from '../dynamic-references.ts';
 import { Failure } from '../failure.ts';
 import type { Desired, Identity } from '../model.ts';
 import { buildResource, HandlerError } from '../provider.ts';
-import { findStack } from '../stacks.ts';
+import { stacksOf } from '../stacks.ts';
 import { isOn } from '../switches.ts';
 import { changedKeys, listOf, member, sameValue } from '../template/values.ts';
 import { genericRef } from '../types/generic.ts';
@@ -25,6 +26,9 @@ export const nativeHandler: Handler = {
     const provider = providerOf(record.type);
     const properties = handlerInput(job, desired);
     const owner = { stackId: stack.id, stackName: stack.name, logicalId: record.logicalId };
+    const { importsExisting } = stacksOf(region).changeSets.get(job.operation.changeSetId ?? '') ?? {};
+    const existing = importsExisting && !record.instance && importable(region, desired.blueprint);
+    if (existing) return identityOf(region.resources.put({ ...existing, stack: owner }));
     const resource = buildResource(region, { type: record.type, properties, stack: owner }, provider);
     requireHandlerRights(region, job.operation.actor, { type: record.type, work: 'create', resource });
     refuseTakenName(job, resource);
@@ -106,10 +110,8 @@ function refuseTakenName({ stack: { region }, record }: Job, { type, physicalId 
   const taken =
     type === 'AWS::S3::Bucket' ? region.world.findAnywhere(type, physicalId) : findLive(region, type, physicalId);
   if (!taken) return;
-  const owner = findStack(region, taken.stack?.stackId);
-  if (owner?.resources.get(taken.stack?.logicalId ?? '')?.instance) {
-    throw new Failure(`${physicalId} already exists in stack ${owner.id}`);
-  }
+  const owner = holderOf(region, taken);
+  if (owner) throw new Failure(`${physicalId} already exists in stack ${owner.id}`);
   throw new HandlerError('AlreadyExists', `Resource of type '${type}' with identifier '${physicalId}' already exists.`);
 }
 
