@@ -6,6 +6,7 @@ import { NESTED_STACK_TYPE, type StackParameter } from '../core/model/stack.ts';
 import { own } from '../core/model/values.ts';
 import { parseTemplateOf } from '../core/preview/preflight/preflight.ts';
 import { PATH_SEPARATOR } from '../core/stacks/tree.ts';
+import { parseTemplate } from '../core/template/parse.ts';
 import { readTemplateFile } from './selection.ts';
 
 /** A value can be a secret, so no error quotes one. */
@@ -19,14 +20,27 @@ export function parametersOf(pairs: string[] = []): StackParameter[] {
   throw new UnwedgeError('BadInput', '--parameter gives one key twice.');
 }
 
-/** By `Parent~Child` path. The CDK names a nested stack's template file in that resource's Metadata. */
-export async function templatesOf(assembly: AssemblyStack[]): Promise<Map<string, string>> {
+/** The parameters that this template declares. */
+export function declaredIn(text: string, parameters: readonly StackParameter[]): StackParameter[] {
+  const { Parameters } = parseTemplate(text);
+  return parameters.filter(({ key }) => key in Parameters);
+}
+
+export const nestedIn = (root: string, templates: ReadonlyMap<string, string>): Map<string, string> =>
+  new Map([...templates].filter(([path]) => path.startsWith(root + PATH_SEPARATOR)));
+
+/** By `Parent~Child` path. The CDK names a nested stack's file in its Metadata, and an unpackaged template in place of the URL. */
+export async function templatesOf(
+  assembly: Pick<AssemblyStack, 'name' | 'templatePath'>[],
+): Promise<Map<string, string>> {
   const templates = new Map<string, string>();
   async function read(stackPath: string, file: string, filesAbove: string[]): Promise<void> {
     const text = await readTemplateFile(file);
     templates.set(stackPath, text);
-    for (const [logicalId, { Type, Metadata }] of Object.entries(parseTemplateOf(stackPath, text).Resources)) {
-      const asset = own(Metadata, 'aws:asset:path');
+    for (const [logicalId, { Type, Metadata, Properties }] of Object.entries(
+      parseTemplateOf(stackPath, text).Resources,
+    )) {
+      const asset = own(Metadata, 'aws:asset:path') ?? own(Properties, 'TemplateURL');
       if (Type !== NESTED_STACK_TYPE || typeof asset !== 'string') continue;
       const nested = join(dirname(file), asset);
       if (!existsSync(nested) || filesAbove.includes(nested)) continue;
@@ -35,4 +49,9 @@ export async function templatesOf(assembly: AssemblyStack[]): Promise<Map<string
   }
   for (const { name, templatePath } of assembly) await read(name, templatePath, [templatePath]);
   return templates;
+}
+
+export function refuseTemplateBesideAssembly(template: string | undefined): void {
+  if (template === undefined) return;
+  throw new UnwedgeError('BadInput', 'A cloud assembly holds its own templates.', { cure: 'Leave out --template.' });
 }

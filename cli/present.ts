@@ -11,7 +11,7 @@ export function present({ json, lines, markdown }: Outcome, options: CommonOptio
 }
 
 export function presentError(thrown: unknown, options: CommonOptions, terminal: Terminal): void {
-  const error = describe(thrown);
+  const error = describeError(thrown);
   terminal.note(toned('red', ['unwedge:', error.message, error.cure].filter(Boolean).join(' ')));
   if (error.code === 'Unexpected' && thrown instanceof Error) {
     for (const frame of thrown.stack?.match(/^ {4}at .*/gm) ?? []) terminal.debug(frame);
@@ -19,7 +19,7 @@ export function presentError(thrown: unknown, options: CommonOptions, terminal: 
   if (options.json || options.agent) present({ json: { result: 'error', error }, lines: () => [] }, options, terminal);
 }
 
-function describe(thrown: unknown): { code: string; message: string; cure?: string } {
+export function describeError(thrown: unknown): { code: string; message: string; cure?: string } {
   if (thrown instanceof UnwedgeError) return { code: thrown.name, message: thrown.message, cure: thrown.cure };
   if (thrown instanceof Error && 'problem' in thrown) {
     const { code, cure } = thrown.problem as { code: string; cure?: string };

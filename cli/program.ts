@@ -14,6 +14,8 @@ const TARGETS = 'stack names, globs, Parent~Child paths or a CDK cloud assembly 
 
 const PARAMETER = ['--parameter <key=value>', 'a value that the deploy gives to a parameter'] as const;
 
+const markdown = () => new Option('--markdown', 'print Markdown, for a job summary');
+
 const repeatable = (value: string, earlier: string[] = []) => [...earlier, value];
 
 function defineCommands(command: (name: string, summary: string, load: Load) => Command): void {
@@ -73,19 +75,25 @@ function defineCommands(command: (name: string, summary: string, load: Load) => 
 
   onStacks(
     'preflight',
-    'check that a deploy will not trip over a deleted resource, or delete data in doubt',
+    'check that a deploy will not fail on a deletion, a name or an export, or delete data in doubt',
     async () => (await import('./commands/preflight.ts')).preflight,
   )
     .option('--template <file>', 'the template about to be deployed')
-    .option(...PARAMETER, repeatable);
+    .option(...PARAMETER, repeatable)
+    .option('--import-existing-resources', 'the deploy imports resources whose names exist already')
+    .option('--config <file>', 'apply the snoozes of this configuration file')
+    .addOption(markdown());
 
   command(
     'diff',
     'preview a template against the deployed one and live state',
     async () => (await import('./commands/diff.ts')).diff,
   )
-    .requiredOption('--stack <name>', 'the stack, by name, id or Parent~Child path')
-    .requiredOption('--template <file>', 'the new template')
+    .argument('[target]', 'a CDK cloud assembly folder, or the stack that --template is for')
+    .option('--stack <name>', 'a stack by name, id or Parent~Child path', repeatable)
+    .option('--template <file>', 'the new template')
+    .option('--fail', 'exit 3 if the deploy changes anything')
+    .addOption(markdown())
     .option(...PARAMETER, repeatable)
     .option('--native', "also show CloudFormation's drift-aware change set, which is deleted afterwards")
     .option(
@@ -156,6 +164,9 @@ export async function runProgram(argv: string[]): Promise<number> {
           plain: Boolean(options.nonInteractive || options.agent),
           verbose: Boolean(options.verbose),
         });
+        if (options.markdown && (options.json || options.agent)) {
+          throw new UnwedgeError('BadInput', '--markdown does not go with --json or --agent.');
+        }
         const run = await load();
         const outcome = await run({ args: this.args, options, terminal } as Invocation<never>);
         present(outcome, options, terminal);

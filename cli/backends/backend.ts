@@ -2,6 +2,7 @@ import type { Coverage } from '../../core/hub/scans/coverage.ts';
 import type { FindingView } from '../../core/hub/scans/staleness.ts';
 import type { Operation } from '../../core/model/operation.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
+import type { DiffRequest } from '../../core/preview/diff/diff.ts';
 import type { DiffReport } from '../../core/preview/diff/report.ts';
 import type { PreflightRequest } from '../../core/preview/preflight/preflight.ts';
 import type { PreflightReport } from '../../core/preview/preflight/report.ts';
@@ -26,7 +27,7 @@ export interface Backend {
   resume(operationId: string, onPhase: PhaseListener): Promise<ResumeReport>;
   abandon(operationId: string): Promise<Operation>;
   preflight(request: PreflightRequest): Promise<PreflightReport>;
-  diff(request: { stack: string; templateText: string; native: boolean }): Promise<DiffReport>;
+  diff(request: Omit<DiffRequest, 'native'> & { native: boolean }): Promise<DiffReport>;
   findings(filter: { stack?: string; verdict?: Verdict }): Promise<Listing<FindingView>>;
   coverage(): Promise<Listing<Coverage>>;
   operations(): Promise<Listing<Operation>>;

@@ -1,10 +1,10 @@
 import { UnwedgeError } from '../../core/model/errors.ts';
-import { parametersOf, templatesOf } from '../deploy-inputs.ts';
+import { parametersOf, refuseTemplateBesideAssembly, templatesOf } from '../deploy-inputs.ts';
 import type { Invocation } from '../options.ts';
 import { EXIT, type Outcome } from '../outcome.ts';
-import { preflightLines } from '../render/preflight.ts';
+import { preflightLines, preflightMarkdown } from '../render/preflight.ts';
 import { viewOf } from '../render/view.ts';
-import { readTemplateFile, select } from '../selection.ts';
+import { readIgnoreRules, readTemplateFile, select } from '../selection.ts';
 
 const EXIT_CODES = {
   'deploy-allowed': EXIT.done,
@@ -12,25 +12,32 @@ const EXIT_CODES = {
   'deploy-blocked': EXIT.driftOrBlocked,
 };
 
-export async function preflight(
-  invocation: Invocation<{ stack?: string[]; template?: string; parameter?: string[] }>,
-): Promise<Outcome> {
-  const { template } = invocation.options;
+interface PreflightOptions {
+  stack?: string[];
+  template?: string;
+  parameter?: string[];
+  importExistingResources?: boolean;
+  config?: string;
+}
+
+export async function preflight(invocation: Invocation<PreflightOptions>): Promise<Outcome> {
+  const { template, config, api, importExistingResources: importsExisting } = invocation.options;
+  if (api && config) {
+    throw new UnwedgeError('BadInput', 'The service applies its own configuration.', { cure: 'Leave out --config.' });
+  }
+  const ignore = config === undefined ? undefined : await readIgnoreRules(config);
   const parameters = parametersOf(invocation.options.parameter);
   const templateText = template === undefined ? undefined : await readTemplateFile(template);
   const { backend, request, assembly } = await select(invocation);
-  if (template !== undefined && assembly.length > 0) {
-    throw new UnwedgeError('BadInput', 'A cloud assembly holds its own templates.', { cure: 'Leave out --template.' });
-  }
-  const { onProgress } = request;
+  if (assembly.length > 0) refuseTemplateBesideAssembly(template);
+  const told = { onProgress: request.onProgress, parameters, importsExisting, ignore };
   const report = await backend.preflight(
-    assembly.length > 0
-      ? { onProgress, parameters, templates: await templatesOf(assembly) }
-      : { ...request, parameters, templateText },
+    assembly.length > 0 ? { ...told, templates: await templatesOf(assembly) } : { ...request, ...told, templateText },
   );
   return {
     json: report,
     lines: () => preflightLines(report, viewOf(invocation.options)),
+    markdown: () => preflightMarkdown(report),
     exitCode: EXIT_CODES[report.result],
   };
 }

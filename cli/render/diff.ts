@@ -1,6 +1,17 @@
 import { counted } from '../../core/model/phrases.ts';
-import type { Action, Change, DiffReport, Drift, NativePreview, Row } from '../../core/preview/diff/report.ts';
+import type {
+  Action,
+  Caveat,
+  Change,
+  DiffReport,
+  Drift,
+  NativePreview,
+  Row,
+  StackDiff,
+} from '../../core/preview/diff/report.ts';
+import type { DamagedRecord } from '../../core/scan/report.ts';
 import { type Line, toned } from '../terminal.ts';
+import * as md from './markdown.ts';
 import { paragraphs } from './phrases.ts';
 
 const ACTIONS: Record<Action, string> = {
@@ -21,7 +32,48 @@ const FATES: Record<Drift['fate'], string> = {
   kept: 'the deploy leaves it',
 };
 
-export function diffLines(report: DiffReport): Line[] {
+const isSilent = ({ result, rows, cannotTell }: StackDiff) =>
+  result === 'no-changes' && rows.length + cannotTell.length === 0;
+
+/** Each stack before its nested ones, of which those with nothing to tell are left out. */
+const stacksOf = (reports: DiffReport[]): StackDiff[] =>
+  reports.flatMap((report) => [report, ...(report.nested ?? []).filter((one) => !isSilent(one))]);
+
+const newStackText = (name: string) => `${name} is not deployed yet, and the deploy creates it.`;
+
+export function diffLines(reports: DiffReport[], newStacks: string[] = []): Line[] {
+  return paragraphs(...stacksOf(reports).map(stackLines), newStacks.map(newStackText));
+}
+
+export function diffMarkdown(reports: DiffReport[], newStacks: string[] = []): string[] {
+  return md.blocks(...stacksOf(reports).map(stackMarkdown), md.bullets(newStacks.map(newStackText).map(md.text)));
+}
+
+const textOf = (line: Line): string => (typeof line === 'string' ? line : line.text);
+
+function stackMarkdown(report: StackDiff): string[] {
+  const { rows, outputs, cannotTell, damagedRecords, native } = report;
+  const list = (texts: string[]) => md.bullets(texts.map(md.text));
+  const cells = rows.map((row) => [
+    ACTIONS[row.action].slice(2),
+    [row.logicalId, row.resourceType].map(md.code),
+    row.hazards.map((hazard) => `**${hazard}**`),
+    detailsOf(row).map(textOf).map(md.text),
+  ]);
+  return md.blocks(
+    [`## ${md.text(textOf(summary(report)))}`],
+    md.table(['Action', 'Resource', 'Hazards', 'Details'], cells),
+    md.section('Outputs', list(outputs.map(({ key, action }) => `${key}: ${ACTIONS[action].slice(2)}`))),
+    md.section('Cannot be told', list(cannotTell.map(caveatText))),
+    native ? md.codeBlock(nativeLines(native).map(textOf)) : [],
+    md.section('Damaged records, read as empty', list(damagedRecords.map(damageText))),
+  );
+}
+
+const caveatText = ({ logicalId, explanation }: Caveat) => `${logicalId ? `${logicalId}: ` : ''}${explanation}`;
+const damageText = ({ partition, id, problem }: DamagedRecord) => `${partition}/${id} (${problem})`;
+
+function stackLines(report: StackDiff): Line[] {
   const { rows, outputs, cannotTell, damagedRecords, native } = report;
   const section = (heading: Line, lines: Line[]) => (lines.length > 0 ? [heading, ...lines] : []);
   return paragraphs(
@@ -33,17 +85,17 @@ export function diffLines(report: DiffReport): Line[] {
     ),
     section(
       toned('yellow', 'CANNOT BE TOLD'),
-      cannotTell.map(({ logicalId, explanation }) => `  ${logicalId ? `${logicalId}: ` : ''}${explanation}`),
+      cannotTell.map((caveat) => `  ${caveatText(caveat)}`),
     ),
     native ? nativeLines(native) : [],
     section(
       toned('red', 'DAMAGED RECORDS, read as empty'),
-      damagedRecords.map(({ partition, id, problem }) => `  ${partition}/${id} (${problem})`),
+      damagedRecords.map((record) => `  ${damageText(record)}`),
     ),
   );
 }
 
-function summary({ rows, outputs, cannotTell, stackPath, account, region }: DiffReport): Line {
+function summary({ rows, outputs, cannotTell, stackPath, account, region }: StackDiff): Line {
   const changing = rows.filter(({ action }) => action !== 'none').length;
   const hazardous = rows.filter(({ hazards }) => hazards.length > 0).length;
   const none = cannotTell.length > 0 ? 'no change that can be told' : 'no changes';
@@ -52,14 +104,19 @@ function summary({ rows, outputs, cannotTell, stackPath, account, region }: Diff
   return hazardous > 0 ? toned('red', `${heading}, ${hazardous} with a hazard.`) : toned('green', `${heading}.`);
 }
 
-function rowLines({ logicalId, resourceType, physicalId, action, hazards, changes, drift, notes }: Row): Line[] {
+const detailsOf = ({ changes, drift, notes }: Row): Line[] => [
+  ...changes.map(changeLine),
+  ...drift.map(driftLine),
+  ...notes.map((note) => `    ${note}`),
+];
+
+function rowLines(row: Row): Line[] {
+  const { logicalId, resourceType, physicalId, action, hazards } = row;
   const heading = `${ACTIONS[action]} ${logicalId} (${resourceType})${physicalId ? ` [${physicalId}]` : ''}`;
   return [
     toned('bold', heading),
     ...(hazards.length > 0 ? [toned('red', `    hazards: ${hazards.join(', ')}`)] : []),
-    ...changes.map(changeLine),
-    ...drift.map(driftLine),
-    ...notes.map((note) => `    ${note}`),
+    ...detailsOf(row),
   ];
 }
 

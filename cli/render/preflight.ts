@@ -2,27 +2,37 @@ import { counted, someOf } from '../../core/model/phrases.ts';
 import type { PreflightNote, PreflightReport } from '../../core/preview/preflight/report.ts';
 import { type Line, type Tone, toned } from '../terminal.ts';
 import { gapLines } from './findings.ts';
+import { blocks, bullets, code, codeBlock, section, table, text } from './markdown.ts';
 import { paragraphs } from './phrases.ts';
 import type { View } from './view.ts';
 
-export function preflightLines(report: PreflightReport, view: View): Line[] {
-  const scope = `${counted(report.stacks.length, 'stack')} checked in ${report.account}/${report.region}.`;
-  const headings: Record<PreflightReport['result'], Line> = {
-    'deploy-blocked': toned('red', `Deploy blocked: ${scope}`),
-    'deploy-unchecked': toned(
-      'red',
-      `Deploy not checked: ${counted(report.unread.length, 'stack')} could not be read, ${scope}`,
+function headingOf({ result, stacks, newStacks, unread, account, region }: PreflightReport): string {
+  const scope = `${counted(stacks.length + newStacks.length, 'stack')} checked in ${account}/${region}.`;
+  return {
+    'deploy-blocked': `Deploy blocked: ${scope}`,
+    'deploy-unchecked': `Deploy not checked: ${counted(unread.length, 'stack')} could not be read, ${scope}`,
+    'deploy-allowed': `Deploy allowed: ${scope}`,
+  }[result];
+}
+
+function remarksOf({ unread, newStacks, operations }: PreflightReport): string[] {
+  return [
+    ...unread.map(({ stackPath, explanation, cure = '' }) =>
+      `Not read: ${stackPath} (${explanation}) ${cure}`.trimEnd(),
     ),
-    'deploy-allowed': toned('green', `Deploy allowed: ${scope}`),
-  };
+    ...(newStacks.length > 0 ? [`Not deployed yet: ${someOf(newStacks)}`] : []),
+    ...operations.map(({ id, stackName, phase }) => `Operation ${id} is open on ${stackName} (${phase}).`),
+  ];
+}
+
+const subjectOf = ({ stackPath, logicalId, exportName }: PreflightNote): string =>
+  [stackPath, logicalId ?? exportName].filter(Boolean).join(' > ');
+
+export function preflightLines(report: PreflightReport, view: View): Line[] {
   return paragraphs(
     [
-      headings[report.result],
-      ...report.unread.map(({ stackPath, explanation, cure = '' }) =>
-        `  Not read: ${stackPath} (${explanation}) ${cure}`.trimEnd(),
-      ),
-      ...(report.newStacks.length > 0 ? [`  Not deployed yet: ${someOf(report.newStacks)}`] : []),
-      ...report.operations.map(({ id, stackName, phase }) => `  Operation ${id} is open on ${stackName} (${phase}).`),
+      toned(report.result === 'deploy-allowed' ? 'green' : 'red', headingOf(report)),
+      ...remarksOf(report).map((remark) => `  ${remark}`),
     ],
     noteLines('red', 'BLOCKING', report.blockers),
     noteLines('yellow', 'WARNINGS', report.warnings),
@@ -38,13 +48,32 @@ function noteLines(tone: Tone, heading: string, notes: readonly PreflightNote[])
   if (notes.length === 0) return [];
   return [
     toned(tone, `${heading} (${notes.length})`),
-    ...notes.flatMap(({ stackPath, logicalId, physicalId, reason, explanation, cure }) => [
-      toned(
-        'bold',
-        `  ${stackPath}${logicalId ? ` > ${logicalId}` : ''}${physicalId ? ` [${physicalId}]` : ''} (${reason})`,
-      ),
-      `    ${explanation}`,
-      ...cure.map((step) => `      ${step}`),
+    ...notes.flatMap((note) => [
+      toned('bold', `  ${subjectOf(note)}${note.physicalId ? ` [${note.physicalId}]` : ''} (${note.reason})`),
+      `    ${note.explanation}`,
+      ...note.cure.map((step) => `      ${step}`),
     ]),
   ];
+}
+
+export function preflightMarkdown(report: PreflightReport): string[] {
+  const gaps = report.notChecked.filter(({ permanent }) => !permanent);
+  const gapRows = gaps.map(({ stackPath, logicalId, cause, cure }) => [
+    code(`${stackPath} > ${logicalId}`),
+    cause,
+    text(cure),
+  ]);
+  return blocks(
+    [`## ${text(headingOf(report))}`],
+    bullets(remarksOf(report).map(text)),
+    section('Blocking', ...report.blockers.map(noteMarkdown)),
+    section('Warnings', ...report.warnings.map(noteMarkdown)),
+    section('Removed by this deploy', ...report.converging.map(noteMarkdown)),
+    section('Not checked', table(['Resource', 'Cause', 'Cure'], gapRows)),
+  );
+}
+
+function noteMarkdown(note: PreflightNote): string[] {
+  const steps = note.cure.map((step) => (step.startsWith('$ ') ? codeBlock([step.slice(2)], 'sh') : [text(step)]));
+  return blocks([`#### ${code(subjectOf(note))} (${note.reason})`], [text(note.explanation)], ...steps);
 }

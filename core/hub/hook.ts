@@ -88,8 +88,11 @@ async function blockersOf(stack: Stack, request: z.infer<typeof requestSchema>, 
   // A running update shows its new parameters.
   const { Parameters: declared } = parseTemplate(request.template);
   const parameters = stack.parameters.filter(({ key }) => key in declared);
+  // Only a change set imports, and the Hook cannot read whether this one does. A nested stack is shown none.
+  const importsExisting = Boolean(request.changeSetId) || stack.rootId !== undefined;
+  const told = { parameters, importsExisting, ignore: hub.config.ignore };
   const report = await preflight(
-    { stacks: [stack.id], templateText: request.template, parameters, leavesNestedUpdates: true },
+    { stacks: [stack.id], templateText: request.template, ...told, leavesNestedUpdates: true },
     ports,
   );
   // An operation whose worker is down must not hold up deploys. A nested stack that may stay is asked again.

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { startSandbox } from '../../sandbox/start.ts';
+import { assemblyOf, exporting } from '../preflight/bench.ts';
 import { runCli, scratchFolder } from '../support/product.ts';
 import { deployService, MEMBER_ACCOUNT, OTHER_REGION } from '../support/service.ts';
 import { deleteOutOfBand, deploy } from '../support/stacks.ts';
@@ -81,4 +82,24 @@ it('gives the pre-flight its parameters, and exits 2 where the hub could not rea
   const mendStacks = sandbox.faults.deny({ operation: 'ListStackResources' });
   expect(await check()).toBe(2);
   mendStacks();
+});
+
+it("holds an assembly's stacks against each other, and previews them", async () => {
+  const noting = (Value) => ({
+    Resources: { Note: { Type: 'AWS::SSM::Parameter', Properties: { Type: 'String', Value } } },
+  });
+  const [plain, importing] = [noting('none'), noting({ 'Fn::ImportValue': 'jobs' })];
+  await deploy(sandbox, 'Source', { ...plain, ...exporting('x') }, member);
+  await deploy(sandbox, 'Reader', importing, member);
+  expect((await cli('preflight', assemblyOf({ Source: plain, Reader: importing }))).code).toBe(3);
+  const folder = assemblyOf({ Source: plain, Reader: plain, Fresh: plain });
+  expect((await cli('preflight', folder, '--json')).json()).toMatchObject({
+    result: 'deploy-allowed',
+    stacks: ['Source', 'Reader'],
+    warnings: [{ reason: 'deploy-order', stackPath: 'Source' }],
+  });
+  expect((await cli('diff', folder, '--json')).json()).toMatchObject({
+    result: 'changes-previewed',
+    newStacks: ['Fresh'],
+  });
 });

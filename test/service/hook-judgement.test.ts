@@ -11,7 +11,10 @@ const aws = useAccount();
 const UPDATING = 'UPDATE_IN_PROGRESS';
 
 /** Asks about the stack's own template unless given the next, as if it and its root were in these statuses under this token. */
-async function blocks(stackId, { status = UPDATING, rootStatus = UPDATING, token = 'deploy', next, parameters } = {}) {
+async function blocks(
+  stackId,
+  { status = UPDATING, rootStatus = UPDATING, token = 'deploy', next, parameters, changeSetId, ignore } = {},
+) {
   const { cloud, store, clock } = aws.ports;
   const enrolment = { stackId: '', repair: false, recreateIam: false, enrolledAt: new Date().toISOString() };
   await enrolmentRecords(store).put(placeKey(cloud.place), enrolment);
@@ -32,8 +35,10 @@ async function blocks(stackId, { status = UPDATING, rootStatus = UPDATING, token
   const template = await cloud.stacks.getTemplate(stackId, 'Original');
   const accountOf = async () => cloud.place.account;
   const proof = { accessKeyId: '', secretAccessKey: '', sessionToken: '' };
-  const hub = { place: cloud.place, config: configSchema.parse({}), store, clock, members, accountOf };
-  return (await judgeDeploy({ proof, stackId, template: next ?? template, previousTemplate: template }, hub)).blocks;
+  const hub = { place: cloud.place, config: configSchema.parse({ ignore }), store, clock, members, accountOf };
+  return (
+    await judgeDeploy({ proof, stackId, changeSetId, template: next ?? template, previousTemplate: template }, hub)
+  ).blocks;
 }
 
 it.each([
@@ -107,4 +112,27 @@ it('never allows a stack that it could not read, and blocks if the templates let
   aws.faults.deny({ operation: 'ListStackResources' });
   await expect(blocks(stackId)).rejects.toThrow(/ListStackResources/);
   expect(await blocks(stackId, withoutData)).toBe(true);
+});
+
+it('blocks a taken name, unless a change set could import it', async () => {
+  const Orders = { ...r.table({ TableName: 'orders' }), DeletionPolicy: 'Retain' };
+  await aws.deploy('Shop', { Orders });
+  const { stackId } = await aws.deploy('Shop', { Keep: r.topic() });
+  const next = JSON.stringify({ Resources: { Orders } });
+  expect(await blocks(stackId, { next })).toBe(true);
+  expect(await blocks(stackId, { next, changeSetId: 'changeSet/deploy/1' })).toBe(false);
+});
+
+it('blocks the removal of an export in use, and passes a stack that keeps it', async () => {
+  const sections = { ...named, Outputs: { Jobs: { Value: r.arnOf('Jobs'), Export: { Name: { Ref: 'Name' } } } } };
+  const { stackId } = await aws.deploy('Shop', { Jobs: r.queue({ QueueName: { Ref: 'Name' } }) }, { sections });
+  await aws.deploy('Billing', { Note: r.parameter({ Value: { 'Fn::ImportValue': 'orders' } }) });
+  expect([await blocks(stackId, withoutData), await blocks(stackId)]).toEqual([true, false]);
+});
+
+it('passes a deletion that the configuration snoozes', async () => {
+  const { stackId } = await aws.deploy('Shop', { Jobs: r.queue() });
+  await aws.remove('Shop', 'Jobs');
+  const ignore = [{ snoozeDeletions: true, reason: 'Retired', expires: '2999-01-01' }];
+  expect([await blocks(stackId), await blocks(stackId, { ignore })]).toEqual([true, false]);
 });

@@ -19,15 +19,19 @@ export function preflightHandlers(hub: Hub & { members: Members }): Handlers<'pr
 
   return {
     async preflight({ body }) {
-      const { targets, stacks, include, template: templateText, nestedTemplates, parameters } = body;
-      const templates = nestedTemplates && new Map(Object.entries(nestedTemplates));
-      const request = { targets, stacks, include, templateText, templates, parameters };
+      const { targets, stacks, include, template: templateText, parameters } = body;
+      const byPath =
+        body.templates || body.nestedTemplates ? { ...body.nestedTemplates, ...body.templates } : undefined;
+      const templates = byPath && new Map(Object.entries(byPath));
+      const deploy = { templateText, templates, parameters, importsExisting: body.importExistingResources };
+      const request = { targets, stacks, include, ...deploy, ignore: hub.config.ignore };
       return { status: 200, body: await preflight(request, await portsFor(body)) };
     },
 
     async diff({ body }) {
       const { stack, template: templateText, parameters } = body;
-      const request = { stack, templateText, parameters, deadline: hub.clock.now() + READING_MS };
+      const nestedTemplates = new Map(Object.entries(body.nestedTemplates ?? {}));
+      const request = { stack, templateText, nestedTemplates, parameters, deadline: hub.clock.now() + READING_MS };
       return { status: 200, body: await diff(request, await portsFor(body)) };
     },
   };

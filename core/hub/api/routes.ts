@@ -63,12 +63,19 @@ const parametersSchema = z
   .optional()
   .describe('The values that the deploy gives to parameters. The others keep theirs.');
 
+const nestedTemplatesSchema = z
+  .record(z.string().regex(/~/), z.string().min(1))
+  .optional()
+  .describe('The next templates of its nested stacks, by Parent~Child path.');
+
 const preflightBodySchema = scanScopeSchema.omit({ properties: true }).extend({
   template: z.string().min(1).optional().describe('The text of the template about to be deployed, for one stack.'),
-  nestedTemplates: z
-    .record(z.string().regex(/~/), z.string().min(1))
+  nestedTemplates: nestedTemplatesSchema,
+  templates: z
+    .record(z.string().regex(/^[A-Za-z][\w~-]*$/), z.string().min(1))
     .optional()
-    .describe('The next templates of its nested stacks, by Parent~Child path.'),
+    .describe('In place of template, for a deploy of several stacks: each next template, by stack name or path.'),
+  importExistingResources: z.boolean().optional().describe('The deploy imports resources whose names exist already.'),
   parameters: parametersSchema,
 });
 
@@ -76,6 +83,7 @@ const diffBodySchema = scanScopeSchema.pick({ account: true, region: true }).ext
   stack: z.string().min(1).max(1024).describe('A stack name or id, or a Parent~Child path.'),
   parameters: parametersSchema,
   template: z.string().min(1).describe('The text of the new template.'),
+  nestedTemplates: nestedTemplatesSchema,
 });
 
 const NO_APPROVER = 'The caller is no approver.';
@@ -196,7 +204,7 @@ export const ROUTES = {
   preflight: {
     method: 'POST',
     path: '/preflight',
-    summary: 'Ask whether a deploy would trip over a deleted resource',
+    summary: 'Ask whether a deploy would fail or destroy data',
     servedBy: 'preflight',
     body: preflightBodySchema,
     maxBodyBytes: 3072 * KIB,

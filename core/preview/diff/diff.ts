@@ -11,14 +11,15 @@ import type { DeployedStack } from '../../stacks/deployed.ts';
 import type { ScanPorts } from '../../stacks/scan-request.ts';
 import { followPath, PATH_SEPARATOR, type StackNode } from '../../stacks/tree.ts';
 import { parseTemplate } from '../../template/parse.ts';
+import { parseTemplateOf } from '../preflight/preflight.ts';
 import { type NativeAccess, previewNatively } from './native.ts';
-import { nestedLosses } from './nested.ts';
+import { childrenToFollow, nestedLosses } from './nested.ts';
 import { changedOutputs } from './outputs.ts';
-import { requireDeclared } from './parameters.ts';
+import { type GivenParameters, requireDeclared } from './parameters.ts';
 import { type Planned, planDeploy } from './plan.ts';
 import { readingOnce, readingUntil } from './reads.ts';
 import { schemasOf } from './replacement.ts';
-import type { Caveat, DiffReport } from './report.ts';
+import { type Caveat, type DiffReport, type StackDiff, worstResult } from './report.ts';
 import { rowOf } from './rows.ts';
 import { loadStage, type Stage } from './sides.ts';
 
@@ -26,6 +27,8 @@ export interface DiffRequest {
   /** A name, an id or a `Parent~Child` path. */
   stack: string;
   templateText: string;
+  /** The next templates of its nested stacks, each by `stack` and the logical ids that lead to it: `App~Data`. */
+  nestedTemplates?: ReadonlyMap<string, string>;
   /** The values that the deploy gives to parameters. The others keep theirs. */
   parameters?: readonly StackParameter[];
   /** Given, CloudFormation's drift-aware change set is shown too. */
@@ -39,7 +42,7 @@ const ALL_READ_UP_TO = 50;
 
 /** Previews a deploy against the deployed template and live state. It writes nothing to the store. */
 export async function diff(request: DiffRequest, given: ScanPorts): Promise<DiffReport> {
-  const { stack: name, templateText, parameters, native, deadline } = request;
+  const { stack: name, templateText, parameters, native } = request;
   requireDeclared(parameters ?? [], [parseTemplate(templateText)]);
   if (native && parameters?.length) {
     throw new UnwedgeError('BadInput', "--native keeps the stack's parameters.", { cure: 'Leave out --parameter.' });
@@ -53,6 +56,33 @@ export async function diff(request: DiffRequest, given: ScanPorts): Promise<Diff
       `There is no stack ${name} in ${cloud.place.account}/${cloud.place.region}.`,
     );
   }
+  const below = [...(request.nestedTemplates ?? [])].map(([path, text]): [string, string] => {
+    if (!path.startsWith(name + PATH_SEPARATOR))
+      throw new UnwedgeError('BadInput', `${path} is not nested in ${name}.`);
+    parseTemplateOf(path, text);
+    return [node.path + path.slice(name.length), text];
+  });
+  const templates = new Map([...below, [node.path, templateText]]);
+  const scanning = scan({ stacks: [node.stack.id], tickets: false }, ports);
+  const { report, nested } = await diffStack(node, { ...request, templates, scanning }, { parameters }, ports);
+  const whole = { ...report, ...(nested.length > 0 && { nested }) };
+  return { ...whole, result: worstResult([report, ...nested]) };
+}
+
+/** What the stacks of one preview share. `templateText` is that of the stack at hand. */
+interface Preview extends Pick<DiffRequest, 'templateText' | 'native' | 'deadline'> {
+  templates: ReadonlyMap<string, string>;
+  scanning: Promise<ScanReport>;
+}
+
+async function diffStack(
+  node: StackNode,
+  preview: Preview,
+  given: GivenParameters,
+  ports: ScanPorts,
+): Promise<{ report: StackDiff; nested: StackDiff[] }> {
+  const { templateText, templates, native, deadline } = preview;
+  const { cloud } = ports;
   const { stack, path: stackPath } = node;
   const caveats: Caveat[] = [];
   const survey = cloud.properties.survey();
@@ -65,8 +95,8 @@ export async function diff(request: DiffRequest, given: ScanPorts): Promise<Diff
     });
 
   const [stage, scanned, damagedExceptions] = await Promise.all([
-    loadStage(stack, templateText, cloud, { read, parameters }, caveats),
-    scan({ stacks: [stack.id], tickets: false }, ports),
+    loadStage(stack, templateText, cloud, { ...given, read }, caveats),
+    preview.scanning,
     damagedExceptionsOf(stack.id, ports.store),
   ]);
   const { plans, moves } = await planDeploy(stage, schemaOrCaveat, caveats);
@@ -94,13 +124,17 @@ export async function diff(request: DiffRequest, given: ScanPorts): Promise<Diff
     action !== 'unknown' && edits.length > 0 && againstDeployed.get(logicalId)?.source !== undefined;
   const againstNext = await compare(toRead.filter(isEdited), stage.after);
 
-  const templateOf = (one: StackNode) => (one === node ? templateText : undefined);
-  const nested = await nestedLosses(node, plans, { templateOf, parameters }, ports);
+  const templateOf = (one: StackNode) => (one === node ? templateText : templates.get(one.path));
+  const nested = await nestedLosses(node, plans, { templateOf, parameters: given.parameters }, ports);
+  const children = await childrenToFollow(node, { stage, plans }, templates, cloud);
   const everyRow = plans.map((plan) =>
     rowOf(plan, stage, { stackPath, deletions, againstDeployed, againstNext, nested }),
   );
   const rows = everyRow.filter(({ action, drift, notes }) => action !== 'none' || drift.length + notes.length > 0);
-  caveats.push(...ofStack(stage, stackPath, plans), ...ofLiveState(scanned, stack.id, plans, againstDeployed));
+  caveats.push(
+    ...ofStack(stage, stackPath, plans, children, 'isNested' in given),
+    ...ofLiveState(scanned, stack.id, plans, againstDeployed),
+  );
   const report = {
     account: cloud.place.account,
     region: cloud.place.region,
@@ -112,10 +146,16 @@ export async function diff(request: DiffRequest, given: ScanPorts): Promise<Diff
     damagedRecords: [...scanned.damagedRecords, ...damagedExceptions],
     native: native && (await previewNatively({ stage, rows: everyRow, againstDeployed, isGone }, native, ports.clock)),
   };
-  return { result: resultOf(report), ...report };
+  const below: StackDiff[] = [];
+  for (const child of children.values()) {
+    const next = { ...preview, templateText: child.templateText, native: undefined };
+    const family = await diffStack(child.node, next, child.given, ports);
+    below.push(family.report, ...family.nested);
+  }
+  return { report: { result: resultOf(report), ...report }, nested: below };
 }
 
-function resultOf({ rows, outputs, damagedRecords }: Omit<DiffReport, 'result'>): DiffReport['result'] {
+function resultOf({ rows, outputs, damagedRecords }: Omit<StackDiff, 'result'>): DiffReport['result'] {
   if (damagedRecords.length > 0) return 'records-damaged';
   if (rows.some(({ hazards }) => hazards.length > 0)) return 'hazards-found';
   return outputs.length > 0 || rows.some(({ action }) => action !== 'none') ? 'changes-previewed' : 'no-changes';
@@ -134,11 +174,17 @@ async function damagedExceptionsOf(stackId: string, store: Store): Promise<DiffR
   return damaged;
 }
 
-function ofStack({ deployed, after, transforms }: Stage, stackPath: string, plans: Planned[]): Caveat[] {
+function ofStack(
+  { deployed, after, transforms }: Stage,
+  stackPath: string,
+  plans: Planned[],
+  followed: ReadonlyMap<string, unknown>,
+  isFollowed: boolean,
+): Caveat[] {
   const { status, parentId } = deployed.stack;
   const general = [
     !isStable(status) && `The stack is in ${status}, so its resources may not match its deployed template.`,
-    parentId && 'The stack is nested, and its parent may pass it other parameters.',
+    parentId && !isFollowed && 'The stack is nested, and its parent may pass it other parameters.',
     transforms?.hasMacro && 'A macro or an included file can change any resource, and Unwedge runs none.',
     transforms && !transforms.isUnchanged && 'Resources that a transform would newly generate are not listed.',
   ];
@@ -147,6 +193,7 @@ function ofStack({ deployed, after, transforms }: Stage, stackPath: string, plan
     ...general.flatMap((explanation) => (explanation ? [{ explanation }] : [])),
     ...staying.flatMap(({ logicalId, resourceType }): Caveat[] => {
       if (resourceType === NESTED_STACK_TYPE) {
+        if (followed.has(logicalId)) return [];
         const path = stackPath + PATH_SEPARATOR + logicalId;
         return [{ logicalId, explanation: `Its own template is not read. Preview that as the stack ${path}.` }];
       }

@@ -46,13 +46,17 @@ export function customNameOf({ logicalId, resourceType }: Planned, { resolver }:
   return typeof name === 'string' ? { key, name } : undefined;
 }
 
+/** A secret's ARN ends in its name and six characters. */
+export const secretNameOf = (type: string, physicalId: string): string | undefined =>
+  type === 'AWS::SecretsManager::Secret' ? /:secret:(.+)-\w{6}$/.exec(physicalId)?.[1] : undefined;
+
 /** CloudFormation refuses to replace a resource whose custom name stays the same. */
 export function keepsItsName(planned: Planned, after: Stage['after']): boolean {
   const { name } = customNameOf(planned, after) ?? {};
   const { physicalId = '', resourceType } = planned;
   const names = [physicalId, physicalId.replace(/.*[/:]/, '')];
-  // A secret's ARN ends in its name and six characters, and RDS lowers the case of a name.
-  if (resourceType === 'AWS::SecretsManager::Secret')
-    return name === /:secret:(.+)-\w{6}$/.exec(physicalId)?.[1] && !!name;
+  const secretName = secretNameOf(resourceType, physicalId);
+  if (secretName !== undefined) return name === secretName;
+  // RDS lowers the case of a name.
   return name !== undefined && names.includes(resourceType.startsWith('AWS::RDS::') ? name.toLowerCase() : name);
 }

@@ -2,7 +2,7 @@ import type { DeployedStack } from '../../stacks/deployed.ts';
 import { editsBetween, type Moves, type Sides } from './edits.ts';
 import type { DiffReport } from './report.ts';
 
-function outputIn({ template, resolver }: DeployedStack, key: string) {
+export function outputIn({ template, resolver }: DeployedStack, key: string) {
   const output = template.Outputs[key];
   const isOff = typeof output?.Condition === 'string' && resolver.isTrue(output.Condition) === false;
   return output && !isOff ? { Value: output.Value, Export: output.Export } : undefined;

@@ -79,8 +79,11 @@ const nativeSchema = z.object({
 });
 export type NativePreview = z.infer<typeof nativeSchema>;
 
-export const diffReportSchema = z.object({
-  result: z.enum(['no-changes', 'changes-previewed', 'hazards-found', 'records-damaged']),
+/** Each outranks those before it. */
+const RESULTS = ['no-changes', 'changes-previewed', 'hazards-found', 'records-damaged'] as const;
+
+const stackDiffSchema = z.object({
+  result: z.enum(RESULTS),
   account: z.string(),
   region: z.string(),
   stackId: z.string(),
@@ -93,5 +96,12 @@ export const diffReportSchema = z.object({
   damagedRecords: z.array(damagedRecordSchema),
   native: nativeSchema.optional(),
 });
+export type StackDiff = z.infer<typeof stackDiffSchema>;
+
+export const worstResult = (reports: Pick<StackDiff, 'result'>[]): StackDiff['result'] =>
+  RESULTS.findLast((one) => reports.some(({ result }) => result === one)) ?? 'no-changes';
+
+/** Its `result` covers the nested stacks that were followed, which are listed at every depth. */
+export const diffReportSchema = stackDiffSchema.extend({ nested: z.array(stackDiffSchema).optional() });
 export type DiffReport = z.infer<typeof diffReportSchema>;
 export type Caveat = DiffReport['cannotTell'][number];

@@ -8,19 +8,23 @@ import { type DeployedStack, isTracked, loadDeployed } from '../../stacks/deploy
 import { gapOf } from '../../stacks/labels.ts';
 import type { ScanPorts } from '../../stacks/scan-request.ts';
 import { childNode, liveStack, type StackNode } from '../../stacks/tree.ts';
+import type { Moves } from '../diff/edits.ts';
 import type { GivenParameters } from '../diff/parameters.ts';
 import { type Planned, planDeploy } from '../diff/plan.ts';
 import { schemasOf } from '../diff/replacement.ts';
 import { loadStage, type Stage } from '../diff/sides.ts';
+import { planCreation } from './first-deploy.ts';
 import { type Prospect, plannedProspects, sweepingProspects } from './prospects.ts';
 
 /** What a deploy would do to one stack. */
 export interface DeployEffect {
+  path: string;
   deployed: DeployedStack;
   prospects: Map<string, Prospect>;
   /** Set where the stack's next template is known. */
   stage?: Stage;
   plans?: Planned[];
+  moves?: Moves;
 }
 
 export interface Deploy {
@@ -42,6 +46,8 @@ export async function foresee(tops: StackNode[], deploy: Deploy, ports: ScanPort
   const { cloud } = ports;
   const effects = new Map<string, DeployEffect>();
   const gaps: Gap[] = [];
+  /** Stacks that never came up, and that the deploy creates again. */
+  const creations: DeployEffect[] = [];
   const schemas = schemasOf(ports);
   // Without a schema, any edit may replace.
   const schemaOf = (type: string) => schemas(type).catch(() => undefined);
@@ -49,7 +55,7 @@ export async function foresee(tops: StackNode[], deploy: Deploy, ports: ScanPort
   async function effectOn(node: StackNode, reach: Reach): Promise<DeployEffect | undefined> {
     const sweep = async (how: Extract<Reach, string>) => {
       const deployed = await loadDeployed(node.stack, cloud);
-      return { deployed, prospects: sweepingProspects(deployed, how) };
+      return { path: node.path, deployed, prospects: sweepingProspects(deployed, how) };
     };
     if (typeof reach === 'string') return sweep(reach);
     const text =
@@ -57,12 +63,24 @@ export async function foresee(tops: StackNode[], deploy: Deploy, ports: ScanPort
       (reach.keepsTemplate ? await cloud.stacks.getTemplate(node.stack.id, 'Original') : undefined);
     if (text === undefined) return reach.isNested ? sweep('hidden') : undefined;
     const stage = await loadStage(node.stack, text, cloud, { ...reach, isCautious: true }, []);
-    const { plans } = await planDeploy(stage, schemaOf, []);
-    return { deployed: stage.deployed, stage, plans, prospects: plannedProspects(plans, stage) };
+    const { plans, moves } = await planDeploy(stage, schemaOf, []);
+    return {
+      path: node.path,
+      deployed: stage.deployed,
+      stage,
+      plans,
+      moves,
+      prospects: plannedProspects(plans, stage),
+    };
   }
 
   async function visit(node: StackNode, reach: Reach): Promise<void> {
-    if (neverCameUp(node.stack)) return;
+    if (neverCameUp(node.stack)) {
+      const text = deploy.templateOf(node);
+      if (text !== undefined && typeof reach !== 'string')
+        creations.push(await planCreation(node.path, text, reach, ports));
+      return;
+    }
     try {
       const effect = await effectOn(node, reach);
       if (!effect) return;
@@ -81,11 +99,15 @@ export async function foresee(tops: StackNode[], deploy: Deploy, ports: ScanPort
   }
 
   await pMap(tops, (top) => visit(top, { parameters: deploy.parameters }), { concurrency: TREES_AT_ONCE });
-  return { effects, gaps };
+  return { effects, creations, gaps };
 }
 
 /** How the deploy of a stack reaches the nested stack with this logical id. */
-function reachOf(logicalId: string, { prospects, stage, plans }: DeployEffect, deploy: Deploy): Reach | undefined {
+export function reachOf(
+  logicalId: string,
+  { prospects, stage, plans }: Pick<DeployEffect, 'prospects' | 'stage' | 'plans'>,
+  deploy: Pick<Deploy, 'leavesNestedUpdates'>,
+): Reach | undefined {
   const { fate, danger } = prospects.get(logicalId) ?? {};
   if (fate === 'removed') return danger ? 'dropped' : 'let-go';
   if (danger) return 'hidden';

@@ -1,24 +1,31 @@
-import { hasCode, UnwedgeError } from '../../model/errors.ts';
+import { UnwedgeError } from '../../model/errors.ts';
 import { missingSchema } from '../../model/finding.ts';
 import type { Gap, GapCause } from '../../model/gap.ts';
+import { isoNow } from '../../model/ports/clock.ts';
 import { lockHolder } from '../../records/locks.ts';
 import type { ScanPorts, ScanRequest } from '../../stacks/scan-request.ts';
 import { type Selector, selectStacks } from '../../stacks/select.ts';
 import { liveStack, type StackNode } from '../../stacks/tree.ts';
 import { parseTemplate, type Template } from '../../template/parse.ts';
 import { requireDeclared } from '../diff/parameters.ts';
+import { clashesOf } from './clashes.ts';
+import { isFailedRead } from './failed-read.ts';
+import { planCreation, planNewChildren } from './first-deploy.ts';
 import { type Deploy, foresee } from './foresee.ts';
 import { type Note, resourceNotes, stackNotes } from './notes.ts';
-import { emptyReport, type PreflightReport } from './report.ts';
+import { emptyReport, type PreflightReport, resultOf } from './report.ts';
 import { scanClosely } from './scan-closely.ts';
+import { withSnooze } from './snoozes.ts';
 
 export interface PreflightRequest
-  extends Pick<ScanRequest, 'targets' | 'stacks' | 'include' | 'onProgress'>,
+  extends Pick<ScanRequest, 'targets' | 'stacks' | 'include' | 'ignore' | 'onProgress'>,
     Pick<Deploy, 'parameters' | 'leavesNestedUpdates'> {
   /** The template about to be deployed to the one stack that is named. */
   templateText?: string;
   /** The templates about to be deployed, by stack name or `Parent~Child` path. Those stacks are checked too. */
   templates?: ReadonlyMap<string, string>;
+  /** The deploy imports the resources whose names exist already. */
+  importsExisting?: boolean;
 }
 
 const UNREAD: GapCause[] = ['stack-unreadable', 'stack-in-progress', 'template-unreadable', 'events-unreadable'];
@@ -26,9 +33,6 @@ const UNREAD: GapCause[] = ['stack-unreadable', 'stack-in-progress', 'template-u
 /** Such a gap bears the logical id of the resource that has the dependency, and says nothing of that resource. */
 const isOfDependency = ({ detail = '' }: Gap): boolean =>
   missingSchema.shape.kind.options.some((kind) => detail.startsWith(kind));
-
-const isFailedRead = (error: unknown): error is UnwedgeError =>
-  hasCode(error, 'AccessDenied', 'Throttled', 'Unreachable', 'AwsFailure');
 
 /** An error names the stack, since the template is one of many. */
 export function parseTemplateOf(stackPath: string, text: string): Template {
@@ -56,10 +60,45 @@ export async function preflight(request: PreflightRequest, ports: ScanPorts): Pr
 }
 
 async function check(request: PreflightRequest, ports: ScanPorts): Promise<PreflightReport> {
-  const { cloud, store } = ports;
   const { selector, newStacks } = await selectExisting(request, ports);
-  if (!selector) return { ...emptyReport(cloud.place), newStacks };
-  const { effects, gaps: unforeseen } = await foreseeSelected(selector, request, ports);
+  const foreseen = await foreseeSelected(selector, request, ports);
+  const creations = await planCreations(newStacks, foreseen, request, ports);
+  const [clashes, existing] = await Promise.all([
+    clashesOf(creations, { ...request, effects: foreseen.effects, cloud: ports.cloud }),
+    selector && checkExisting(selector, foreseen, request, ports),
+  ]);
+  const { notes = [], ...report } = { ...emptyReport(ports.cloud.place), ...existing };
+  const weighing = (wanted: Note['weight']) =>
+    [...notes, ...clashes.notes].filter(({ weight }) => weight === wanted).map(({ weight: _, ...note }) => note);
+  const blockers = weighing('blockers');
+  const unread = [...report.unread, ...clashes.unread];
+  return {
+    ...report,
+    result: resultOf({ blockers, unread }),
+    stacks: report.stacks.filter((path) => !unread.some((one) => one.stackPath === path)),
+    unread,
+    newStacks,
+    blockers,
+    warnings: weighing('warnings'),
+    converging: weighing('converging'),
+  };
+}
+
+type Foreseen = Awaited<ReturnType<typeof foresee>>;
+
+/** Every stack that the deploy creates, nested ones too. */
+async function planCreations(newStacks: string[], foreseen: Foreseen, request: PreflightRequest, ports: ScanPorts) {
+  const { templates = new Map<string, string>(), templateText = '', parameters } = request;
+  const plan = (name: string) => planCreation(name, templates.get(name) ?? templateText, { parameters }, ports);
+  const roots = [...foreseen.creations, ...(await Promise.all(newStacks.map(plan)))];
+  const parents = [...foreseen.effects.values(), ...roots];
+  const children = await Promise.all(parents.map((parent) => planNewChildren(parent, templates, ports)));
+  return [...roots, ...children.flat()];
+}
+
+async function checkExisting(selector: Selector, foreseen: Foreseen, request: PreflightRequest, ports: ScanPorts) {
+  const { cloud, store, clock } = ports;
+  const { effects, gaps: unforeseen } = foreseen;
   const { scanned, undated } = await scanClosely({ ...selector, onProgress: request.onProgress }, effects, ports);
   const blocks = scanned.stacks.filter(({ status }) => status !== 'DELETE_COMPLETE');
 
@@ -89,32 +128,22 @@ async function check(request: PreflightRequest, ports: ScanPorts): Promise<Prefl
       if (!wholly) unread.push({ stackPath, explanation: error.message, cure: error.cure });
       return [];
     });
-    return [...ofStack, ...notes];
+    return [...ofStack, ...notes.map((note) => withSnooze(note, facts, request.ignore ?? [], isoNow(clock)))];
   });
-  const notes = (await Promise.all(notesByStack)).flat();
-  const weighing = (wanted: Note['weight']) =>
-    notes.filter(({ weight }) => weight === wanted).map(({ weight: _, ...note }) => note);
-  const blockers = weighing('blockers');
-  const unblocked = unread.length > 0 ? 'deploy-unchecked' : 'deploy-allowed';
   return {
-    ...emptyReport(cloud.place),
-    result: blockers.length > 0 ? 'deploy-blocked' : unblocked,
-    stacks: blocks.map(({ stackPath }) => stackPath).filter((path) => !unread.some((one) => one.stackPath === path)),
+    notes: (await Promise.all(notesByStack)).flat(),
+    stacks: blocks.map(({ stackPath }) => stackPath),
     unread,
-    newStacks,
-    blockers,
-    warnings: weighing('warnings'),
-    converging: weighing('converging'),
     operations: operations.map(({ id, stackName, phase }) => ({ id, stackName, phase })),
     findings: scanned.findings,
     notChecked: scanned.notChecked,
   };
 }
 
-async function foreseeSelected(selector: Selector, request: PreflightRequest, ports: ScanPorts) {
+async function foreseeSelected(selector: Selector | undefined, request: PreflightRequest, ports: ScanPorts) {
   const { templateText, templates } = request;
   const hasTemplate = templateText !== undefined || templates !== undefined;
-  const { tops = [] } = hasTemplate ? await selectStacks(selector, ports.cloud.stacks) : {};
+  const { tops = [] } = selector && hasTemplate ? await selectStacks(selector, ports.cloud.stacks) : {};
   if (templateText !== undefined && tops.length > 1) {
     throw new UnwedgeError('BadInput', 'A template is for one stack, and several are selected.', {
       cure: 'Add --stack.',

@@ -20,6 +20,10 @@ const NOTE_REASONS = [
   'data-in-doubt',
   'data-not-checked',
   'open-finding',
+  'name-taken',
+  'imports-existing',
+  'export-in-use',
+  'deploy-order',
 ] as const;
 
 const preflightNoteSchema = z.object({
@@ -30,6 +34,11 @@ const preflightNoteSchema = z.object({
   physicalId: z.string().optional(),
   /** The operation that is forgetting the resource, from the journal or else from its marker. */
   operationId: z.string().optional(),
+  exportName: z.string().optional(),
+  /** The names of the stacks that hold the name or import the export. */
+  otherStacks: z.array(z.string()).optional(),
+  /** Set on a warning that would block but for a rule of the configuration. */
+  snoozedUntil: z.string().optional(),
   reason: z.enum(NOTE_REASONS),
   explanation: z.string(),
   /** Steps in order. A step that is a shell command is quoted already and starts with `$ `. */
@@ -38,8 +47,7 @@ const preflightNoteSchema = z.object({
 });
 export type PreflightNote = z.infer<typeof preflightNoteSchema>;
 
-/** Each outranks those after it. */
-export const PREFLIGHT_RESULTS = ['deploy-blocked', 'deploy-unchecked', 'deploy-allowed'] as const;
+const PREFLIGHT_RESULTS = ['deploy-blocked', 'deploy-unchecked', 'deploy-allowed'] as const;
 
 export const preflightReportSchema = z.object({
   result: z.enum(PREFLIGHT_RESULTS),
@@ -64,4 +72,12 @@ export type PreflightReport = z.infer<typeof preflightReportSchema>;
 export function emptyReport({ account, region }: { account: string; region: string }): PreflightReport {
   const lists = { stacks: [], unread: [], newStacks: [], blockers: [], warnings: [], converging: [] };
   return { result: 'deploy-allowed', account, region, ...lists, operations: [], findings: [], notChecked: [] };
+}
+
+export function resultOf({
+  blockers,
+  unread,
+}: Pick<PreflightReport, 'blockers' | 'unread'>): PreflightReport['result'] {
+  if (blockers.length > 0) return 'deploy-blocked';
+  return unread.length > 0 ? 'deploy-unchecked' : 'deploy-allowed';
 }

@@ -15,7 +15,7 @@ import { removalRisks } from '../../plans/tickets/items.ts';
 import type { Prospect } from './prospects.ts';
 import type { PreflightNote } from './report.ts';
 
-export interface Ruling extends Pick<PreflightNote, 'reason' | 'explanation' | 'cure' | 'cureSteps'> {
+export interface Ruling extends Pick<PreflightNote, 'reason' | 'explanation' | 'cure' | 'cureSteps' | 'otherStacks'> {
   weight: 'blockers' | 'warnings' | 'converging';
 }
 
@@ -36,7 +36,12 @@ export interface Case extends Prospect {
   isRetained: boolean;
 }
 
-function rule(weight: Ruling['weight'], reason: Ruling['reason'], explanation: string, cure?: CureStep[]): Ruling {
+export function rule(
+  weight: Ruling['weight'],
+  reason: Ruling['reason'],
+  explanation: string,
+  cure?: CureStep[],
+): Ruling {
   return { weight, reason, explanation, ...listedCure(cure ?? []) };
 }
 

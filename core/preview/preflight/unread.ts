@@ -4,6 +4,7 @@ import { NESTED_STACK_TYPE } from '../../model/stack.ts';
 import { parseTemplate } from '../../template/parse.ts';
 import { planDeploy } from '../diff/plan.ts';
 import { loadStage } from '../diff/sides.ts';
+import { blankStack } from './first-deploy.ts';
 import { plannedProspects } from './prospects.ts';
 import { type Ruling, ruleOnResource } from './rules.ts';
 
@@ -26,8 +27,7 @@ export async function ruleUnread(
     describeStack: async () => undefined,
     listExports: async () => new Map<string, string>(),
   };
-  const nothing = { capabilities: [], parameters: [], outputs: [], tags: {}, notificationArns: [] };
-  const stack = { ...nothing, id: stackId, name: nameOfStack(stackId), status: 'UPDATE_COMPLETE', createdAt: '' };
+  const stack = blankStack(stackId, nameOfStack(stackId));
   const unknown = Object.keys(parseTemplate(after).Parameters);
   const stage = await loadStage(stack, after, { stacks }, { unknown }, []);
   const { plans } = await planDeploy(stage, async () => undefined, []);

@@ -1,0 +1,31 @@
+import pMap from 'p-map';
+import { isFailedRead } from './failed-read.ts';
+import type { DeployEffect } from './foresee.ts';
+import type { Note } from './notes.ts';
+import type { Outlook } from './outlook.ts';
+import type { PreflightReport } from './report.ts';
+import { takenNames } from './taken-names.ts';
+import { usedExports } from './used-exports.ts';
+
+const STACKS_AT_ONCE = 8;
+
+/** Where the stacks that a deploy updates or creates would run into what exists: taken names, and exports in use. */
+export async function clashesOf(creations: DeployEffect[], outlook: Outlook) {
+  const unread: PreflightReport['unread'] = [];
+  async function clashesIn(effect: DeployEffect): Promise<Note[]> {
+    const ofExports = usedExports(effect, outlook).catch((error: unknown) => {
+      if (!isFailedRead(error)) throw error;
+      unread.push({ stackPath: effect.path, explanation: error.message, cure: error.cure });
+      return [];
+    });
+    const notes = (await Promise.all([takenNames(effect, outlook), ofExports])).flat();
+    if (!effect.stage?.transforms?.hasMacro) return notes;
+    return notes.map((note) => ({
+      ...note,
+      weight: 'warnings',
+      explanation: `${note.explanation} A macro may change that.`,
+    }));
+  }
+  const notes = await pMap([...outlook.effects.values(), ...creations], clashesIn, { concurrency: STACKS_AT_ONCE });
+  return { notes: notes.flat(), unread };
+}
