@@ -15,7 +15,7 @@ describe('through the state machine', { timeout: 600_000 }, () => {
     const { operation } = await door.consent(STACK, await consentFor(door, scenario));
     await expectRepaired(sandbox, door.observer, scenario, operation);
   }
-  const withoutRole = (scenario) => ({ ...scenario, options: { roleArn: undefined } });
+  const withoutRole = (scenario) => ({ ...scenario, options: { ...scenario.options, roleArn: undefined } });
 
   it.each(SCENARIOS.filter(needsHandlers))('$name runs under a service role', expectToRun);
 
