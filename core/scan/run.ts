@@ -24,6 +24,8 @@ export interface ScanRun extends ScanPorts {
   /** Every live stack by id, as of the start, where the scan began with a listing. */
   listing?: Map<string, Stack>;
   childrenByParent?: Map<string, Stack[]>;
+  /** The stacks that were selected, and not reached through a parent. */
+  topIds: ReadonlySet<string>;
   /** Whether the request leaves out no stack of the place. */
   isWholePlace: boolean;
   covers: Selection['covers'];
@@ -60,6 +62,7 @@ export function startRun(request: ScanRequest, ports: ScanPorts, selection: Sele
     sharedAnswers: new Map(),
     listing,
     childrenByParent: selection.listing && groupBy(selection.listing, ({ parentId }) => parentId ?? ''),
+    topIds,
     isWholePlace,
     covers: selection.covers,
     spikes: watchForSpikes(topIds.size),

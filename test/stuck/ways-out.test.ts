@@ -54,6 +54,10 @@ it('finds one stuck root, and skips through two levels of nested stacks', async 
   lab.fail('Function', RETIRED);
   await lab.deploy(app({ Timeout: 9 }));
   expect(await openFindings(lab.driver)).toEqual(['App stuck']);
+  expect(await lab.driver.scan('App~Api')).toMatchObject({
+    findings: [{ verdict: 'stuck', stackPath: 'App~Api', cure: expect.stringContaining('repair --stack App ') }],
+    tickets: [],
+  });
   expect((await lab.explain('App~Api')).firstFailure).toMatchObject({ stackPath: 'App~Api~Inner', reason: RETIRED });
   await lab.approve();
   expect(skipsOf(lab.sandbox)).toEqual([[expect.stringMatching(/^App-Api-.*Inner.*\.Function$/)]]);

@@ -1,5 +1,5 @@
 import { type CureStep, listedCure } from '../../model/cure.ts';
-import { explainCommand } from '../../model/deferrals.ts';
+import { explainCommand, repairCommand } from '../../model/deferrals.ts';
 import { safeTextOf } from '../../model/errors.ts';
 import type { Finding } from '../../model/finding.ts';
 import { groupBy } from '../../model/group-by.ts';
@@ -20,7 +20,7 @@ import { readStack } from '../read-stack.ts';
 import { afresh, type ScanRun } from '../run.ts';
 import { type Diagnosis, diagnose } from './diagnose.ts';
 import { blockersOf } from './setbacks.ts';
-import { exitOf } from './way-out.ts';
+import { type Exit, exitOf } from './way-out.ts';
 
 const STUCK_STATUSES = [
   'UPDATE_ROLLBACK_FAILED',
@@ -50,13 +50,18 @@ async function isStalled(stack: Stack, run: ScanRun): Promise<boolean> {
   return true;
 }
 
-/** A nested stack that is stuck along with its root is part of the root's finding. */
-async function isStuckByItself(stack: Stack, run: ScanRun): Promise<boolean> {
-  const isAtWork = ({ status }: Stack) => isInProgress(status) && status !== 'REVIEW_IN_PROGRESS';
-  const isHeld = (one: Stack) => isAtWork(one) || STUCK_STATUSES.includes(one.status);
-  if (!(isAtWork(stack) ? await isStalled(stack, run) : isHeld(stack))) return false;
+const isAtWork = ({ status }: Stack) => isInProgress(status) && status !== 'REVIEW_IN_PROGRESS';
+const hasStopped = ({ status }: Stack) => STUCK_STATUSES.includes(status);
+
+/**
+ * The stack through which this one is to be freed, if it is stuck. A nested stack that is stuck along with its root is
+ * part of the root's finding, and has one of its own only in a scan that leaves the root out.
+ */
+async function stackToFree(stack: Stack, run: ScanRun): Promise<Stack | undefined> {
+  if (!(isAtWork(stack) ? await isStalled(stack, run) : hasStopped(stack))) return undefined;
   const root = stack.rootId && (await run.sharedReader.describeStack(stack.rootId));
-  return !(root && isHeld(root));
+  if (!root || !(isAtWork(root) || hasStopped(root))) return stack;
+  return run.topIds.has(stack.id) && hasStopped(stack) && hasStopped(root) ? root : undefined;
 }
 
 /** A nested stack is concluded side by side with its root, so its suspects are judged here once more, and not stored. */
@@ -88,11 +93,13 @@ export function adviceOn(diagnoses: Diagnosis[]): CureStep[] {
 }
 
 /** Undefined where deletions are all that holds the stack, since their ticket says so and leads out. */
-async function accountOf(node: StackNode, findings: Finding[], run: ScanRun) {
+async function accountOf(node: StackNode, toFree: Stack, findings: Finding[], run: ScanRun) {
   const { stack } = node;
   const findingsIn = async (one: StackNode) => (one.stack.id === stack.id ? findings : findingsInNested(one, run));
   const blockers = await diagnose(await blockersOf(node, run.cloud.stacks), findingsIn, run.cloud);
-  const { wayOut, steps, risksData } = await exitOf(stack, blockers, findings, run.cloud.stacks);
+  const byRoot = ['The way out is through its root stack:', repairCommand({ stackId: toFree.id })];
+  const { wayOut, steps, risksData }: Exit =
+    toFree === stack ? await exitOf(stack, blockers, findings, run.cloud.stacks) : { steps: byRoot };
   const causes = [...new Set(blockers.map(({ cause }) => cause.name))].filter((name) => name !== 'cancelled');
   if (causes.join() === 'deleted' && !risksData && !isInProgress(stack.status)) return undefined;
   return { causes, wayOut, sentences: causesInWords(blockers, stack.id), steps: [...adviceOn(blockers), ...steps] };
@@ -106,8 +113,9 @@ export async function withStuck(
   run: ScanRun,
 ): Promise<Assessment> {
   const { stack } = node;
-  if (!(await isStuckByItself(stack, run))) return assessment;
-  const account = await accountOf(node, assessment.findings, run).catch((error: unknown) => ({
+  const toFree = await stackToFree(stack, run);
+  if (!toFree) return assessment;
+  const account = await accountOf(node, toFree, assessment.findings, run).catch((error: unknown) => ({
     causes: [],
     wayOut: undefined,
     sentences: [`Its cause could not be read: ${safeTextOf(error)}`],
@@ -136,5 +144,6 @@ export async function withStuck(
     firstSeenAt: before?.firstSeenAt ?? isoNow(run.clock),
   };
   const withIt = (others: Finding[]) => [...others.filter((one) => one.causes === undefined), finding];
-  return { ...assessment, findings: withIt(assessment.findings), open: withIt(assessment.open) };
+  const open = toFree === stack ? withIt(assessment.open) : assessment.open;
+  return { ...assessment, findings: withIt(assessment.findings), open };
 }
