@@ -7,11 +7,11 @@ import type { ScanResult } from '../../core/scan/report.ts';
 import { type FleetScan, joinLists, scanFleet } from '../backends/service-scan.ts';
 import { withSetupInCures } from '../cure-setup.ts';
 import type { CommonOptions } from '../options.ts';
+import { withCommands } from '../render/consent-commands.ts';
 import { unscannedLines } from '../render/coverage.ts';
 import { findingLines } from '../render/findings.ts';
 import { paragraphs } from '../render/phrases.ts';
 import { scanLines } from '../render/scan.ts';
-import { withCommands } from '../render/ticket.ts';
 import { viewOf } from '../render/view.ts';
 import { type Line, toned } from '../terminal.ts';
 

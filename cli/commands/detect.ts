@@ -2,8 +2,8 @@ import { UnwedgeError } from '../../core/model/errors.ts';
 import type { ScanResult } from '../../core/scan/report.ts';
 import type { Invocation } from '../options.ts';
 import { EXIT, type Outcome } from '../outcome.ts';
+import { withCommands } from '../render/consent-commands.ts';
 import { scanLines } from '../render/scan.ts';
-import { withCommands } from '../render/ticket.ts';
 import { viewOf } from '../render/view.ts';
 import { readIgnoreRules, select } from '../selection.ts';
 

@@ -6,8 +6,8 @@ import { templatesOf } from '../deploy-inputs.ts';
 import type { Invocation } from '../options.ts';
 import { EXIT, type Outcome } from '../outcome.ts';
 import { phaseReporter } from '../phase-reporter.ts';
+import { withCommands } from '../render/consent-commands.ts';
 import { repairLines } from '../render/repair.ts';
-import { withCommands } from '../render/ticket.ts';
 import { viewOf } from '../render/view.ts';
 import { readIgnoreRules, readTemplateFile, select } from '../selection.ts';
 

@@ -6,28 +6,25 @@ import { someOf } from '../../core/model/phrases.ts';
 import { shellCommand } from '../../core/model/shell.ts';
 import { AFTER_SKIPPING } from '../../core/model/way-out.ts';
 import type { NameVerdict } from '../../core/plans/consent/review.ts';
+import { NOTHING_STORED } from '../../core/plans/tickets/root-causes.ts';
+import { STILL_BEING_DESTROYED, whatIsLost } from '../../core/plans/tickets/steps.ts';
 import type { RepairReport, ResumeReport } from '../../core/repair/report.ts';
 import { type Line, toned } from '../terminal.ts';
 import { findingLines, gapLines } from './findings.ts';
 import { deferralLines, fields, paragraphs } from './phrases.ts';
-import { ticketLines } from './ticket.ts';
+import { offTickets, ticketLines } from './ticket.ts';
 import type { View } from './view.ts';
+import { placeWords } from './view.ts';
 
 export function repairLines(report: RepairReport, view: View): Line[] {
   const needsConsent = report.result === 'destruction-consent-required';
-  const isTicketed = new Set(
-    report.tickets.flatMap(({ stackId, items }) => items.map((item) => stackId + item.logicalId)),
-  );
   const isEmpty = report.result === 'no-confirmed-deletions';
   return paragraphs(
     needsConsent ? [toned('yellow', 'Consent is needed. Nothing was changed.')] : [],
     isEmpty ? [nothingLine(report)] : [],
     // A stuck stack that has no way out by consent is told by its deferral.
     findingLines(
-      report.findings.filter(
-        ({ stackId, logicalId, verdict, wayOut }) =>
-          !isTicketed.has(stackId + logicalId) && (verdict !== 'stuck' || wayOut),
-      ),
+      offTickets(report.findings, report.tickets).filter(({ verdict, wayOut }) => verdict !== 'stuck' || wayOut),
     ),
     gapLines(
       report.notChecked.filter(({ permanent }) => view.verbose || !permanent),
@@ -45,7 +42,7 @@ export function repairLines(report: RepairReport, view: View): Line[] {
     report.declined.map((digest) => `Ticket ${digest} was declined. Nothing was changed for it.`),
     ...report.operations.map((operation) => operationLines(operation, view)),
     ...report.deferrals.map(deferralLines),
-    ...(needsConsent ? report.tickets.map((ticket) => ticketLines(ticket, view)) : []),
+    ...(needsConsent ? report.tickets.map((ticket) => ticketLines(ticket, view, report.findings)) : []),
   );
 }
 
@@ -75,7 +72,7 @@ function verdictTable(verdicts: readonly NameVerdict[]): Line[] {
 
 const PROTECTION_NOTES: Partial<Record<string, string>> = {
   flipped: 'retained',
-  'journal-only': 'journal only, since it was retained already',
+  'journal-only': 'it was retained already',
   flipless: 'without a Retain policy',
 };
 
@@ -83,15 +80,20 @@ export function operationLines(operation: Operation, view: View): Line[] {
   const { id, stackPath, phase, items } = operation;
   const isGoingWell = phase === 'completed' || phase === 'flip-applied' || isWorking(phase);
   return [
-    toned(isGoingWell ? 'green' : 'yellow', `Operation ${id} on ${stackPath}: ${phase}. ${PHASES[phase].summary}.`),
-    ...items.flatMap(({ verb, logicalId, physicalId, newPhysicalId, protection, lacks = [], skipped = [] }) => {
-      if (skipped.length > 0)
-        return [`  ${verb} ${logicalId}`, `    It skipped ${skipped.join(', ')}. ${AFTER_SKIPPING}`];
-      const note = verb === 'forget' && protection && PROTECTION_NOTES[protection];
-      const line = `  ${verb} ${logicalId} [${newPhysicalId ? `now ${newPhysicalId}` : physicalId}]${note ? ` (${note})` : ''}`;
-      const revert = `To compare it, and revert what differs: ${stepText([repairCommand(operation, '--properties')])}`;
-      return verb === 'adopt' ? [line, `    ${lacks.length > 0 ? `It lacks ${someOf(lacks)}. ` : ''}${revert}`] : line;
-    }),
+    toned(isGoingWell ? 'green' : 'yellow', `Operation ${id} on ${stackPath}: ${PHASES[phase].summary} (${phase}).`),
+    ...items.flatMap(
+      ({ verb, logicalId, physicalId, newPhysicalId, protection, lacks = [], skipped = [], ...item }) => {
+        if (skipped.length > 0)
+          return [`  ${verb} ${logicalId}`, `    It skipped ${skipped.join(', ')}. ${AFTER_SKIPPING}`];
+        const note = verb === 'forget' && protection && PROTECTION_NOTES[protection];
+        const line = `  ${verb} ${logicalId} [${newPhysicalId ? `now ${newPhysicalId}` : physicalId}]${note ? ` (${note})` : ''}`;
+        const revert = `To compare it, and revert what differs: ${stepText([repairCommand(operation, '--properties')])}`;
+        if (verb === 'adopt') return [line, `    ${lacks.length > 0 ? `It lacks ${someOf(lacks)}. ` : ''}${revert}`];
+        if (verb === 'forget' && item.facts.recoverable) return [line, `    ${STILL_BEING_DESTROYED}`];
+        const lost = verb === 'recreate' && item.isVerified ? whatIsLost(item) : NOTHING_STORED;
+        return lost === NOTHING_STORED ? line : [line, `    Lost: ${lost}`];
+      },
+    ),
     ...fields(
       {
         'approved by': operation.approvers.join(', '),
@@ -103,9 +105,9 @@ export function operationLines(operation: Operation, view: View): Line[] {
   ];
 }
 
-function nextStep({ id, phase, items, region }: Operation, view: View): string | undefined {
+function nextStep({ id, phase, items, account, region }: Operation, view: View): string | undefined {
   if (isClosed(phase)) return undefined;
-  if (phase !== 'flip-applied') return shellCommand('unwedge', 'resume', id, '--region', region, ...view.sameSetup);
+  if (phase !== 'flip-applied') return shellCommand('unwedge', 'resume', id, ...placeWords({ account, region }, view));
   const forgotten = items.filter(({ route }) => route === 'forget').map(({ logicalId }) => logicalId);
   return `Remove ${someOf(forgotten)} from your template, check it with unwedge preflight, and deploy. That closes the operation.`;
 }

@@ -9,7 +9,7 @@ import { type Line, toned } from '../terminal.ts';
 import { failureLines, findingLines, gapLines } from './findings.ts';
 import { deferralLines, paragraphs } from './phrases.ts';
 import { ignoredLines, nativeLines, stackSetLines } from './properties.ts';
-import { ticketLines } from './ticket.ts';
+import { offTickets, ticketLines } from './ticket.ts';
 import type { View } from './view.ts';
 
 // A whole account would bury its findings under a line for every clean stack.
@@ -20,7 +20,7 @@ export function scanLines(report: ScanReport, view: View): Line[] {
   const isTold = ({ stackPath }: Failure) => stuck.has(stackPath) || stuck.has(stackPath.split('~')[0] ?? '');
   return paragraphs(
     [summary(report), ...blockLines(report, view.verbose)],
-    findingLines(report.findings),
+    findingLines(offTickets(report.findings, report.tickets)),
     ignoredLines(report.ignored ?? []),
     nativeLines(report.nativeDetections ?? []),
     stackSetLines(report.stackSets ?? []),
@@ -41,7 +41,7 @@ export function scanLines(report: ScanReport, view: View): Line[] {
       return toned('yellow', `Operation ${id} was interrupted. To go on: ${resume}`);
     }),
     ...report.deferrals.map(deferralLines),
-    ...report.tickets.map((ticket) => ticketLines(ticket, view)),
+    ...report.tickets.map((ticket) => ticketLines(ticket, view, report.findings)),
   );
 }
 

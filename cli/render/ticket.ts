@@ -1,106 +1,95 @@
-import { CONVERGE_MODES } from '../../core/model/operation.ts';
-import { dependantNames } from '../../core/model/phrases.ts';
-import { shellCommand } from '../../core/model/shell.ts';
-import type { Ticket, TicketItem } from '../../core/model/ticket.ts';
-import { isPropertyTicket } from '../../core/model/ticket.ts';
+import type { Finding } from '../../core/model/finding.ts';
+import { idsOf } from '../../core/model/operation.ts';
+import { dependantNames, someOf } from '../../core/model/phrases.ts';
+import type { Ticket } from '../../core/model/ticket.ts';
 import type { Verb } from '../../core/model/verbs.ts';
-import { VERBS } from '../../core/model/verbs.ts';
-import { recommendsRepair, SHORT_DIGEST_LENGTH } from '../../core/plans/consent/request.ts';
-import { planPreferring } from '../../core/plans/tickets/offer.ts';
-import { type Line, toned } from '../terminal.ts';
-import { differenceLines, fields } from './phrases.ts';
+import type { RootCause } from '../../core/plans/tickets/root-causes.ts';
+import { rootCausesOf } from '../../core/plans/tickets/root-causes.ts';
+import type { Line } from '../terminal.ts';
+import { toned } from '../terminal.ts';
+import { approvalCommand, consentCommands } from './consent-commands.ts';
+import { differenceLines, fields, paragraphs } from './phrases.ts';
 import type { View } from './view.ts';
 
-interface ConsentCommand {
-  verbs: Verb[];
-  command: string;
-}
+const WHAT_BROKE: Record<string, string> = {
+  confirmed: 'was deleted',
+  modified: 'was changed',
+  replaced: 'was made again outside the stack',
+  unfinished: 'was left unfinished by a repair',
+};
 
-/** A report for `--json`, in which each ticket carries its consent commands. */
-export function withCommands(report: { tickets: Ticket[] }, view: View): object {
-  return {
-    ...report,
-    tickets: report.tickets.map((ticket) => ({
-      ...ticket,
-      approval: approvalCommand(ticket, view),
-      commands: consentCommands(ticket, view),
-    })),
-  };
-}
-
-export function ticketLines(ticket: Ticket, view: View): Line[] {
-  const commands = consentCommands(ticket, view);
+/** What broke, who did it, what the plan does and what is lost, and then one command. `--verbose` adds every verb. */
+export function ticketLines(ticket: Ticket, view: View, findings: readonly Finding[]): Line[] {
+  const own = new Map(
+    findings
+      .filter(({ stackId, missing }) => stackId === ticket.stackId && !missing)
+      .map((one) => [one.logicalId, one]),
+  );
   const approval = approvalCommand(ticket, view);
-  return [
-    toned('cyan', `Ticket for ${ticket.stackPath} (${ticket.stackStatus}) in ${ticket.account}/${ticket.region}`),
-    `  digest: ${ticket.digest}`,
-    ...ticket.items.flatMap(itemLines),
-    ...commands.flatMap(({ verbs, command }) => [
-      `  To consent to ${verbs.join(' and ')}${verbs.includes('accept') ? ', with your reason' : ''}:`,
-      `    ${command}`,
+  const byName = view.verbose || !approval ? consentCommands(ticket, view) : [];
+  const causes = view.verbose ? ticket.items.map((item) => ({ item, followers: [] })) : rootCausesOf(ticket);
+  return paragraphs(
+    [
+      toned('cyan', `Ticket for ${ticket.stackPath} (${ticket.stackStatus}) in ${ticket.account}/${ticket.region}`),
+      ...(view.verbose ? [`  digest: ${ticket.digest}`] : []),
+    ],
+    ...causes.map((cause) => causeLines(cause, own.get(cause.item.logicalId), view)),
+    byName.flatMap(({ verbs, command }) => [
+      `To consent to ${verbs.join(' and ')}${verbs.includes('accept') ? ', with your reason' : ''}:`,
+      `  ${command}`,
     ]),
-    ...(approval ? ['  To approve the recommended verbs:', `    ${approval}`] : []),
-  ];
+    approval
+      ? [`To approve this plan${view.verbose ? '' : ' (add -v for other verbs and details)'}:`, `  ${approval}`]
+      : [],
+  );
 }
 
-function itemLines(item: TicketItem): Line[] {
+function causeLines({ item, followers }: RootCause, finding: Finding | undefined, { verbose }: View): Line[] {
+  const { logicalId, resourceType, verdict, recommended, recoverableUntil, facts } = item;
+  const { constructPath, deletedBy, deletedAt } = finding ?? {};
+  const what =
+    facts.recoverable && finding?.reversal ? 'is scheduled for deletion' : (WHAT_BROKE[verdict] ?? `is ${verdict}`);
+  const isLeft = recommended === 'leave';
+  const others = item.verbs.filter((verb) => verb !== 'abort' && verb !== 'leave' && verb !== recommended);
+  const steps = (verb: Verb) => (item.steps[verb] ?? []).map((step) => `    ${step}`);
   return [
-    toned('bold', `  ${item.logicalId} (${item.resourceType})`),
-    ...fields({
-      'physical name': item.physicalId,
-      'consent as': item.consentName === item.physicalId ? undefined : item.consentName,
-      evidence: item.evidence,
-      'recoverable until': item.recoverableUntil,
-      'used by': dependantNames(item.dependants),
-      lost: item.whatIsLost,
-    }),
-    ...differenceLines(item.differences),
-    `    legal verbs: ${item.verbs.join(' | ')}`,
-    `    recommended: ${item.recommended}`,
-    ...item.verbs.flatMap((verb) =>
-      verb === 'abort' || verb === 'leave' ? [] : [`      ${verb}: ${item.steps[verb]?.join(' ')}`],
+    toned('bold', `${constructPath ?? logicalId} (${resourceType}) ${what}.`),
+    ...fields(
+      {
+        Name: item.physicalId,
+        By: [deletedBy, deletedAt && `at ${deletedAt}`].filter(Boolean).join(' '),
+        'Recoverable until': recoverableUntil,
+        'Gone with it': someOf(idsOf(followers)),
+        ...(verbose && {
+          'Logical id': constructPath && logicalId,
+          'Consent as': item.consentName === item.physicalId ? undefined : item.consentName,
+          'Used by': dependantNames(item.dependants),
+        }),
+        Evidence: verbose || verdict !== 'confirmed' ? item.evidence : undefined,
+        Lost: item.whatIsLost,
+      },
+      '  ',
     ),
-    ...item.withheld.flatMap(({ verb, explanation, cure }) => [
-      `    no ${verb}: ${explanation}`,
-      ...cure.map((step) => `      ${step}`),
-    ]),
+    ...differenceLines(item.differences),
+    ...(isLeft
+      ? ['  Plan: leave it. No other verb is safe without its name.']
+      : [`  Plan: ${recommended}.`, ...steps(recommended)]),
+    ...(verbose || isLeft
+      ? [
+          ...others.flatMap((verb) => [`  Or ${verb}:`, ...steps(verb)]),
+          ...item.withheld.flatMap(({ verb, explanation, cure }) => [
+            `  No ${verb}: ${explanation}`,
+            ...cure.map((step) => `    ${step}`),
+          ]),
+        ]
+      : []),
   ];
 }
 
-/** For each verb on offer, the consent that uses it wherever it can run, and the safest cure elsewhere. */
-function consentCommands(ticket: Ticket, view: View): ConsentCommand[] {
-  const commands = new Map<string, ConsentCommand>();
-  const offered = VERBS.filter(
-    (verb) => verb !== 'abort' && verb !== 'leave' && ticket.items.some(({ verbs }) => verbs.includes(verb)),
+/** The findings that none of these tickets tells of. */
+export function offTickets<T extends Finding>(findings: readonly T[], tickets: readonly Ticket[]): T[] {
+  const told = new Set(
+    tickets.flatMap(({ stackId, items }) => items.map((item) => `${stackId} ${item.logicalId} ${item.verdict}`)),
   );
-  for (const preferred of offered) {
-    const plans = CONVERGE_MODES.map((mode) => planPreferring(ticket, ticket.items, preferred, mode));
-    const { verbs, converge } = plans.reduce((best, plan) => (plan.dropped.size < best.dropped.size ? plan : best));
-    const used = [...new Set(verbs.values())];
-    if (!used.includes(preferred)) continue;
-    const command = repairCommandFor(
-      ticket,
-      view,
-      ...[...verbs].flatMap(([item, verb]) => ['--remediate', `${item.consentName}=${verb}`]),
-      ...(converge === 'now' ? ['--converge', 'now'] : []),
-      ...['--destruction-consent-digest', ticket.digest],
-      // Left empty, so that the command is refused until a person gives one.
-      ...(used.includes('accept') ? ['--reason', ''] : []),
-    );
-    commands.set(command, { verbs: used, command });
-  }
-  return [...commands.values()];
-}
-
-function approvalCommand(ticket: Ticket, view: View): string | undefined {
-  if (!recommendsRepair(ticket)) return undefined;
-  return repairCommandFor(ticket, view, '--approve', ticket.digest.slice(0, SHORT_DIGEST_LENGTH));
-}
-
-function repairCommandFor(ticket: Ticket, { sameSetup, sameInputs }: View, ...consent: string[]): string {
-  return shellCommand(
-    ...['unwedge', 'repair', '--stack', ticket.stackName, '--region', ticket.region, ...sameSetup, ...sameInputs],
-    ...(isPropertyTicket(ticket) ? ['--properties'] : []),
-    ...consent,
-  );
+  return findings.filter(({ stackId, logicalId, verdict }) => !told.has(`${stackId} ${logicalId} ${verdict}`));
 }

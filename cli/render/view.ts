@@ -21,3 +21,8 @@ export function viewOf({ verbose = false, profile, api, account, ...inputs }: Re
     }),
   };
 }
+
+/** The words by which a printed command reaches the same account and region, whatever shell it is pasted into. */
+export function placeWords({ account, region }: { account: string; region: string }, { sameSetup }: View): string[] {
+  return ['--region', region, ...sameSetup, ...(sameSetup.includes('--account') ? [] : ['--account', account])];
+}

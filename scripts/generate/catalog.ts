@@ -6,7 +6,12 @@ import { sourceFile } from './source-file.ts';
 const FOLDER = 'core/catalog/services';
 const fromRoot = (path: string) => new URL(`../../${path}`, import.meta.url);
 
-const LISTS = { HOLD_DATA: 'holdData', HOLD_NO_DATA: 'holdNoData', CARRY_IDENTITY: 'carryIdentity' } as const;
+const LISTS = {
+  HOLD_DATA: 'holdData',
+  HOLD_NO_DATA: 'holdNoData',
+  CARRY_IDENTITY: 'carryIdentity',
+  HAVE_URL: 'haveUrl',
+} as const;
 
 type Service = { file: string; types: Types } & Partial<Record<(typeof LISTS)[keyof typeof LISTS], string>>;
 

@@ -75,7 +75,9 @@ it('prints the profile of the run that reads a cure, and stores none', async () 
   }
 
   const cure = 'unwedge repair --stack App --region us-east-1';
-  expect(await cli('detect', '--profile', 'prod')).toContain(`with: ${cure} --profile prod\n`);
+  expect(await cli('detect', '--profile', 'prod')).toContain(
+    `  ${cure} --profile prod --account 111111111111 --approve `,
+  );
   expect(await cli('preflight', '--profile', 'prod')).toContain(`$ ${cure} --profile prod\n`);
   expect(await cli('findings')).toContain(`with: ${cure}\n`);
 });

@@ -65,7 +65,7 @@ describe('the command line', () => {
     expect(wrong.stdout).toMatch(/misspelt/);
     expect(writes()).toBe(writesBefore);
 
-    const applied = await cli(...printedArguments(ticket.stdout, '=forget'), '--json');
+    const applied = await cli(...printedArguments((await cli('repair', 'Orders', '-v')).stdout, '=forget'), '--json');
     expect(applied.json()).toMatchObject({ result: 'drift-repair-applied', operations: [{ phase: 'flip-applied' }] });
     const { id, forensics } = applied.json().operations[0];
     expect(statSync(forensics).mode & 0o077).toBe(0);
@@ -104,7 +104,7 @@ describe('the command line', () => {
     await deploy(sandbox, 'Orders', before);
     await deleteOutOfBand(sandbox, 'Orders', 'Jobs');
     const inputs = ['--template', saved(before), '--config', saved({}), '--template-bucket', 'templates'];
-    const ticket = await runCli(sandbox, ['repair', ...inputs], { home });
+    const ticket = await runCli(sandbox, ['repair', '-v', ...inputs], { home });
     const consent = printedArguments(ticket.stdout, '=forget');
     expect(consent).toEqual(expect.arrayContaining(inputs));
 
@@ -143,7 +143,7 @@ describe('the command line', () => {
       { parameters: { Name: name } },
     );
     await deleteOutOfBand(sandbox, 'Orders', 'Alarm');
-    const text = await runCli(sandbox, ['repair']);
+    const text = await runCli(sandbox, ['repair', '-v']);
     const json = await runCli(sandbox, ['repair', '--json']);
     for (const { stdout } of [text, json]) expect(stdout.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]/u);
     expect(json.json().findings[0].physicalId).toBe(name);
@@ -196,7 +196,7 @@ describe('the command line', () => {
     expect((await deploy(sandbox, 'Sample', template, change)).status).toMatch(/ROLLBACK/);
     sandbox.world.clock.advance(61_000);
     const ticket = await runCli(sandbox, ['repair', 'Sample']);
-    expect((await runCli(sandbox, printedArguments(ticket.stdout, '=recreate'))).code).toBe(0);
+    expect((await runCli(sandbox, printedArguments(ticket.stdout, '--approve'))).code).toBe(0);
     expect((await deploy(sandbox, 'Sample', template, change)).status).toBe('UPDATE_COMPLETE');
   });
 });

@@ -7,6 +7,7 @@ export const holdNoData = `
   AWS::ApiGateway::(Stage|UsagePlan|UsagePlanKey|VpcLink)
   AWS::ApiGatewayV2::(Api|ApiMapping|Authorizer|Deployment|DomainName|Integration|IntegrationResponse|Model|Route)
   AWS::ApiGatewayV2::(RouteResponse|Stage|VpcLink)`;
+export const haveUrl = 'AWS::ApiGateway::RestApi AWS::ApiGatewayV2::Api';
 export const carryIdentity = 'AWS::ApiGateway::(ApiKey|ClientCertificate)';
 
 export const types = {

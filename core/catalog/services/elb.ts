@@ -3,6 +3,7 @@ import { ID_AS_ARN, type Types } from '../description.ts';
 export const holdNoData = `
   AWS::ElasticLoadBalancing::LoadBalancer
   AWS::ElasticLoadBalancingV2::(Listener|ListenerCertificate|ListenerRule|LoadBalancer|TargetGroup)`;
+export const haveUrl = 'AWS::ElasticLoadBalancing::LoadBalancer AWS::ElasticLoadBalancingV2::LoadBalancer';
 export const carryIdentity = 'AWS::ElasticLoadBalancing::LoadBalancer AWS::ElasticLoadBalancingV2::LoadBalancer';
 
 export const types = {

@@ -9,6 +9,7 @@ import { count, flag, optionals, tags, text, textMap, texts } from '../property-
 export const holdNoData = `
   AWS::Lambda::(Alias|CodeSigningConfig|EventInvokeConfig|EventSourceMapping|Function|LayerVersion)
   AWS::Lambda::(LayerVersionPermission|Permission|Url|Version)`;
+export const haveUrl = 'AWS::Lambda::Url';
 export const carryIdentity = 'AWS::Lambda::Url';
 
 // CloudFormation adds this module only to inline code that it packages itself.

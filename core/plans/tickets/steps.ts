@@ -1,5 +1,6 @@
 import { factsOf } from '../../catalog/facts.ts';
 import { OWN_TYPES } from '../../catalog/own-types.generated.ts';
+import { CARRY_IDENTITY, HAVE_URL } from '../../catalog/type-lists.generated.ts';
 import { groupBy } from '../../model/group-by.ts';
 import type { OperationItem, Route } from '../../model/operation.ts';
 import { consequencesOf, isLeaving } from '../../model/operation.ts';
@@ -9,6 +10,7 @@ import type { Verb } from '../../model/verbs.ts';
 import { AFTER_SKIPPING } from '../../model/way-out.ts';
 import { type PlannedTicket, skipList } from '../plan.ts';
 import { outputsUsing, readersOf } from '../protection.ts';
+import { NOTHING_STORED } from './root-causes.ts';
 
 export function whatIsLost({ resourceType, facts }: Pick<OperationItem, 'resourceType' | 'facts'>): string {
   if (facts.recoverable) return 'Nothing yet. Unless it is restored in time, all that it holds or encrypts.';
@@ -16,21 +18,23 @@ export function whatIsLost({ resourceType, facts }: Pick<OperationItem, 'resourc
   if (resourceType === 'AWS::IAM::Role') {
     return 'Its unique id. Policies elsewhere that named it must be saved again, and a function that kept running on it must be given its role again to read its environment.';
   }
-  return factsOf(resourceType).holdsData
-    ? 'Whatever data it held. No verb brings that back.'
-    : 'No stored data: only settings that were made outside the template.';
+  if (HAVE_URL.test(resourceType)) return 'Its URL changes, so whatever calls the old one needs the new.';
+  if (factsOf(resourceType).holdsData) return 'Whatever data it held. A new one starts empty.';
+  return CARRY_IDENTITY.test(resourceType)
+    ? 'Its id. Whatever knows it outside the stack must be given the new one.'
+    : NOTHING_STORED;
 }
 
 interface Setting {
   ticket: PlannedTicket;
   isLastResource: boolean;
+  /** The logical ids of the ticket's own items, which have steps of their own. */
+  onTicket?: ReadonlySet<string>;
 }
 
-const UNPROVEN = 'This rests on pinning references, which has not been seen on AWS.';
+export const STILL_BEING_DESTROYED = 'Its deletion goes ahead: forgetting it does not cancel that.';
 
-/** AWS makes up their host name, and never gives one out again. */
-const HAS_OWN_ADDRESS =
-  /^AWS::(ApiGateway::RestApi|ApiGatewayV2::Api|AppSync::GraphQLApi|Lambda::Url|CloudFront::Distribution|ElasticLoadBalancing(V2)?::LoadBalancer)$/;
+const UNPROVEN = 'This writes values in place of references for a while, which has not been tried on AWS.';
 
 const EFFECT_WORDS: Record<Effect, string> = {
   updated: 'updates',
@@ -49,8 +53,8 @@ const ROUTE_STEPS: Record<Route, (item: OperationItem, setting: Setting) => stri
     ...rollbackStep(item, setting),
   ],
   'by-name': (item, setting) => [
-    `Create ${item.physicalId} again${emptyIfData(item)} as the deployed template declares it.`,
-    ...(item.facts.attachments.length > 0 ? [`Put back ${item.facts.attachments.join(', ')}, unless forgotten.`] : []),
+    `Create it again under its old name${emptyIfData(item)} as the deployed template declares it.`,
+    ...(item.facts.attachments.length > 0 ? [`Put back ${item.facts.attachments.join(', ')}.`] : []),
     ...rollbackStep(item, setting),
     ...reconnectSteps(item, setting),
   ],
@@ -61,11 +65,8 @@ const ROUTE_STEPS: Record<Route, (item: OperationItem, setting: Setting) => stri
   redeploy: (item, setting) => [
     ...rollbackStep(item, setting),
     ...(item.protection === 'flip' ? [protectionStep(item)] : []),
-    `Remove ${removal(item, setting)}.`,
-    `Deploy the original template again, which creates ${item.logicalId} anew${emptyIfData(item).replace(/,$/, '')}. Its physical id may change.`,
-    ...(HAS_OWN_ADDRESS.test(item.resourceType)
-      ? ['Its URL changes, so whatever calls the old one needs the new.']
-      : []),
+    `Take ${removal(item, setting)} out of the stack.`,
+    `Deploy the original template again, which creates it anew${emptyIfData(item).replace(/,$/, '')}. Its id may change.`,
     ...readerSteps(item, setting),
   ],
   adopt: (item, setting) => [
@@ -75,6 +76,7 @@ const ROUTE_STEPS: Record<Route, (item: OperationItem, setting: Setting) => stri
   forget: (item, setting) => [
     ...rollbackStep(item, setting),
     protectionStep(item),
+    ...(item.facts.recoverable ? [STILL_BEING_DESTROYED] : []),
     `Your next deploy removes ${item.logicalId}, or with --converge now Unwedge removes ${removal(item, setting)}.`,
     ...(readersOf(item).length > 0 && item.protection === 'flip' ? [UNPROVEN] : []),
   ],
@@ -125,13 +127,18 @@ function reconnectSteps(item: OperationItem, setting: Setting): string[] {
   ];
 }
 
-function readerSteps(item: OperationItem, { ticket }: Setting): string[] {
+function readerSteps(item: OperationItem, { ticket, onTicket }: Setting): string[] {
   const { readers = [], reachesParent } = consequencesOf(item) ?? {};
   const label = ({ stackPath, logicalId }: AffectedReader) =>
     stackPath === ticket.stackPath ? logicalId : `${stackPath}/${logicalId}`;
   const wordsFor = ({ resourceType, effect }: AffectedReader) =>
     isCustomResource(resourceType) ? 'invokes' : EFFECT_WORDS[effect];
-  const effects = [...groupBy(readers, wordsFor)].map(([words, group]) => `${words} ${group.map(label).join(', ')}`);
+  const effects = [
+    ...groupBy(
+      readers.filter((reader) => !onTicket?.has(label(reader))),
+      wordsFor,
+    ),
+  ].map(([words, group]) => `${words} ${group.map(label).join(', ')}`);
   return [
     ...(reachesParent ? ['Update the root stack with the template that it has.'] : []),
     ...(effects.length > 0 ? [`That ${effects.join('; ')}.`, UNPROVEN] : []),
@@ -147,6 +154,6 @@ function protectionStep(item: OperationItem): string {
 
 function removal(item: OperationItem, { isLastResource }: Setting): string {
   const outputs = outputsUsing([item]);
-  const withOutputs = outputs.length > 0 ? ` with the Outputs ${outputs.join(', ')}` : '';
-  return `it${withOutputs}${isLastResource ? ', leaving a placeholder since a stack cannot be empty' : ''}`;
+  const withOutputs = outputs.length > 0 ? ` and the Outputs ${outputs.join(', ')}` : '';
+  return `it${withOutputs}${isLastResource ? ' (a placeholder stays, since a stack cannot be empty)' : ''}`;
 }
