@@ -1,12 +1,14 @@
-import { isWorking, PHASES } from '../core/model/phases.ts';
+import { progressOf } from '../core/model/operation.ts';
+import { isWorking } from '../core/model/phases.ts';
 import type { PhaseListener } from '../core/repair/report.ts';
 import type { Terminal } from './terminal.ts';
 
-/** Prints each working phase as it begins, so that whoever is cut off already has the id to resume with. */
+/** Prints each working phase as it begins and a restore as it goes on, so that whoever is cut off already has the id to resume with. */
 export function phaseReporter(terminal: Terminal): PhaseListener {
-  return ({ id, stackPath, phase }) => {
+  return (operation) => {
+    const { id, stackPath, phase } = operation;
     if (!isWorking(phase)) return;
-    terminal.note(`Operation ${id} on ${stackPath}: ${PHASES[phase].summary}`);
+    terminal.note(`Operation ${id} on ${stackPath}: ${progressOf(operation)}`);
     terminal.progress(`If interrupted: unwedge resume ${id}`);
   };
 }

@@ -13,6 +13,12 @@ export function awsServiceReads(session: AwsSession): ServiceReads {
       const read = () => policy.read(session.client(service.client), physicalId);
       return unlessError(policy.action, policy.noneOn ?? [], read);
     },
+    async misfits({ type, physicalId, properties }) {
+      if (OWN_TYPES.get(type)?.service !== 'dynamodb') return [];
+      const { describeTable, misfitsOf } = await import('../remedies/dynamodb-reads.ts');
+      const live = await describeTable(session, physicalId);
+      return live ? misfitsOf(live, properties) : [];
+    },
     async hidesEnvironment(FunctionName) {
       const { LambdaClient, GetFunctionCommand } = await import('@aws-sdk/client-lambda');
       const read = () => session.client(LambdaClient).send(new GetFunctionCommand({ FunctionName }));

@@ -41,7 +41,7 @@ export function awsSimulator(session: AwsSession, callerArn: string): AccessSimu
       ContextEntries: Object.entries(context).map(([ContextKeyName, value]) => ({
         ContextKeyName,
         ContextKeyValues: [value],
-        ContextKeyType: 'string' as const,
+        ContextKeyType: value === 'true' ? ('boolean' as const) : ('string' as const),
       })),
     };
     const results = await unlessError(SIMULATE_ACTION, ['InvalidInputException'], async () => {

@@ -20,6 +20,7 @@ export function awsBackups(session: AwsSession): Backups {
         recoveryPoints(session, physicalId.startsWith('arn:') ? physicalId : arnOf(type, physicalId, session.place)),
       ]);
       const [newest] = lists.flat().sort((a, b) => timeOf(b) - timeOf(a));
+      if (newest?.kind === 'table-backup') return (await import('./backups/dynamodb.ts')).withKeys(session, newest);
       return newest && withDetails(session, newest);
     },
   };

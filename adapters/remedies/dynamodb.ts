@@ -1,43 +1,41 @@
 import {
   CreateTableCommand,
   DescribeContinuousBackupsCommand,
-  DescribeTableCommand,
   DescribeTimeToLiveCommand,
   DynamoDBClient,
   ListTagsOfResourceCommand,
   type TableDescription,
+  TagResourceCommand,
   UpdateContinuousBackupsCommand,
   UpdateTimeToLiveCommand,
 } from '@aws-sdk/client-dynamodb';
-import type { PropertiesOf } from '../../core/catalog/remedies.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
 import { allOf, pagedByNextToken } from '../aws/paging.ts';
-import { fromTagList, NotYet, type Recreator, type Setting, toTagList, type Work } from './recreator.ts';
+import { describeTable } from './dynamodb-reads.ts';
+import { encryptionOf, policy, type TableWork, updates } from './dynamodb-settings.ts';
+import { fromTagList, NotYet, type Recreator, type Setting, type Tags, toTagList } from './recreator.ts';
 
-type TableWork = Work<PropertiesOf<'AWS::DynamoDB::Table'>>;
+async function tagsOf({ session }: TableWork, { TableArn: ResourceArn, TableStatus }: TableDescription) {
+  // Tags cannot be read while a table is being created.
+  if (TableStatus === 'CREATING' || TableStatus === 'DELETING') throw new NotYet();
+  const pages = pagedByNextToken((NextToken) =>
+    session.client(DynamoDBClient).send(new ListTagsOfResourceCommand({ ResourceArn, NextToken })),
+  );
+  const tags = await unlessError('dynamodb:ListTagsOfResource', ['ResourceNotFoundException'], () =>
+    allOf(pages, (page) => page.Tags),
+  );
+  if (!tags) throw new NotYet();
+  return fromTagList(tags);
+}
 
 export const table: Recreator<'AWS::DynamoDB::Table'> = {
-  async tags({ session, id }) {
-    const dynamo = session.client(DynamoDBClient);
-    const reply = await unlessError('dynamodb:DescribeTable', ['ResourceNotFoundException'], () =>
-      dynamo.send(new DescribeTableCommand({ TableName: id })),
-    );
-    if (!reply) return undefined;
-    // Tags cannot be read while a table is being created.
-    if (reply.Table?.TableStatus === 'CREATING' || reply.Table?.TableStatus === 'DELETING') throw new NotYet();
-    const ResourceArn = reply.Table?.TableArn;
-    const pages = pagedByNextToken((NextToken) =>
-      dynamo.send(new ListTagsOfResourceCommand({ ResourceArn, NextToken })),
-    );
-    const tags = await unlessError('dynamodb:ListTagsOfResource', ['ResourceNotFoundException'], () =>
-      allOf(pages, (page) => page.Tags),
-    );
-    if (!tags) throw new NotYet();
-    return fromTagList(tags);
+  async tags(work) {
+    const live = await describeTable(work.session, work.id);
+    return live && tagsOf(work, live);
   },
   create({ session, id, properties, write }, tags) {
     const { TimeToLiveSpecification: _ttl, PointInTimeRecoverySpecification: _recovery, ...declared } = properties;
-    const { SSESpecification: encryption, StreamSpecification: stream, ResourcePolicy, ...settings } = declared;
+    const { SSESpecification: _encryption, StreamSpecification: stream, ResourcePolicy, ...settings } = declared;
     // Templates give an on-demand table a throughput of zero, which CreateTable refuses.
     const billed = <Part extends object>(part: Part): Part =>
       settings.BillingMode === 'PAY_PER_REQUEST' ? { ...part, ProvisionedThroughput: undefined } : part;
@@ -45,32 +43,41 @@ export const table: Recreator<'AWS::DynamoDB::Table'> = {
       ...billed(settings),
       GlobalSecondaryIndexes: settings.GlobalSecondaryIndexes?.map(billed),
       TableName: id,
-      SSESpecification: encryption && {
-        Enabled: encryption.SSEEnabled,
-        SSEType: encryption.SSEType,
-        KMSMasterKeyId: encryption.KMSMasterKeyId,
-      },
+      SSESpecification: encryptionOf(properties),
       StreamSpecification: stream && { ...stream, StreamEnabled: true },
       ResourcePolicy: ResourcePolicy?.PolicyDocument,
       Tags: toTagList(tags),
     });
     return write('dynamodb:CreateTable', () => session.client(DynamoDBClient).send(command), 'ResourceInUseException');
   },
-  async misfits({ session, id, properties }) {
-    const { Table } = await callAws('dynamodb:DescribeTable', () =>
-      session.client(DynamoDBClient).send(new DescribeTableCommand({ TableName: id })),
-    );
-    return keysOf(Table ?? {}) === keysOf(properties) ? [] : ['KeySchema'];
-  },
   settings: (work) => [...recovery(work), ...expiry(work)],
+  fromBackup: {
+    restore: async (...request) => (await import('./backups/restore-table.ts')).restoreTable(...request),
+    async settings(work, tags) {
+      const live = await describeTable(work.session, work.id);
+      if (!live) throw new NotYet();
+      return [
+        ...policy(work, live),
+        tagging(work, live, tags),
+        ...recovery(work),
+        ...expiry(work),
+        ...updates(work, live),
+      ];
+    },
+  },
 };
 
-function keysOf({
-  KeySchema = [],
-  AttributeDefinitions = [],
-}: Pick<TableDescription, 'KeySchema' | 'AttributeDefinitions'>): string {
-  const types = new Map(AttributeDefinitions.map(({ AttributeName, AttributeType }) => [AttributeName, AttributeType]));
-  return JSON.stringify(KeySchema.map(({ KeyType, AttributeName: name }) => [KeyType, name, types.get(name)]).sort());
+function tagging(work: TableWork, live: TableDescription, tags: Tags): Setting {
+  const command = new TagResourceCommand({ ResourceArn: live.TableArn, Tags: toTagList(tags) });
+  const tag = () => work.session.client(DynamoDBClient).send(command);
+  return {
+    name: 'Tags',
+    async isSet() {
+      const present = await tagsOf(work, live);
+      return Object.entries(tags).every(([key, value]) => present[key] === value);
+    },
+    set: () => work.write('dynamodb:TagResource', tag, 'ResourceInUseException', 'LimitExceededException'),
+  };
 }
 
 function* recovery({ session, id: TableName, properties, write }: TableWork): Iterable<Setting> {

@@ -6,7 +6,14 @@ import {
   type RecreatableType,
 } from '../../core/catalog/remedies.ts';
 import { UnwedgeError } from '../../core/model/errors.ts';
-import type { Attachment, Blueprint, Fence } from '../../core/model/ports/remedies.ts';
+import type {
+  Attachment,
+  Backup,
+  Blueprint,
+  Fence,
+  RestoreJournal,
+  RestoreOutcome,
+} from '../../core/model/ports/remedies.ts';
 import { unlessError } from '../aws/errors.ts';
 import type { AwsSession } from '../aws/session.ts';
 import { asUnknownPrincipal } from './new-principals.ts';
@@ -45,8 +52,16 @@ export interface Recreator<Type extends RecreatableType> {
   tags(work: Work<PropertiesOf<Type>>, ownTags: Tags): Promise<Tags | undefined>;
   /** One call that creates and tags, so that no crash can leave an untagged resource of ours. */
   create(work: Work<PropertiesOf<Type>>, tags: Tags): Promise<void>;
-  /** The declared properties that are fixed at creation, and that whatever holds the name has otherwise. */
-  misfits?(work: Work<PropertiesOf<Type>>): Promise<string[]>;
+  fromBackup?: {
+    /** Gives undefined once what holds the name is this restore's own, and takes settings. */
+    restore(
+      work: Work<PropertiesOf<Type>>,
+      backup: Backup,
+      journal: RestoreJournal,
+    ): Promise<RestoreOutcome | undefined>;
+    /** In place of the usual ones, since a restore takes less than a creation does. */
+    settings(work: Work<PropertiesOf<Type>>, tags: Tags): Promise<Iterable<Setting>>;
+  };
   /** In the order of writing: what protects comes before what opens. Set only on a resource that has our tag. */
   settings?(work: Work<PropertiesOf<Type>>): Iterable<Setting> | Promise<Iterable<Setting>>;
 }

@@ -6,16 +6,28 @@ import {
   type PropertiesOf,
   type RecreatableType,
 } from '../../core/catalog/remedies.ts';
-import type { Blueprint, Fence, Remedies } from '../../core/model/ports/remedies.ts';
+import type { Blueprint, Fence, Remedies, RestoreJournal } from '../../core/model/ports/remedies.ts';
 import type { AwsSession } from '../aws/session.ts';
 import { awsServiceReads } from '../cloudcontrol/service-reads.ts';
-import { fencedWrite, NotYet, parse, type Recreator, unsupported, type Work } from './recreator.ts';
+import { fencedWrite, NotYet, parse, type Recreator, type Setting, unsupported, type Work } from './recreator.ts';
 import { RECREATORS, RESTORERS } from './registry.generated.ts';
 
 // Service Catalog puts such tags on its stacks, and nobody but AWS may set one.
 const RESERVED_TAG = /^aws:/i;
 
 const readOnly: Fence = () => Promise.reject(new Error('A check must not write.'));
+
+const declaredTags = ({ stackTags = {}, properties }: Blueprint) => ({
+  ...Object.fromEntries(Object.entries(stackTags).filter(([key]) => !RESERVED_TAG.test(key))),
+  ...tagsSchema.parse(properties.Tags ?? {}),
+});
+
+async function setAll(settings: Iterable<Setting> = []): Promise<'done'> {
+  for (const setting of settings) {
+    if (!(await setting.isSet())) await setting.set();
+  }
+  return 'done';
+}
 
 export function awsRemedies(session: AwsSession): Remedies {
   function workOn<Properties>(blueprint: Blueprint, properties: Properties, fence: Fence): Work<Properties> {
@@ -31,11 +43,7 @@ export function awsRemedies(session: AwsSession): Remedies {
 
   async function recreate(type: RecreatableType, blueprint: Blueprint, operationId: string, fence: Fence) {
     const { recreator, work } = await prepare(type, blueprint, fence);
-    const ownTags = {
-      ...Object.fromEntries(Object.entries(blueprint.stackTags ?? {}).filter(([key]) => !RESERVED_TAG.test(key))),
-      ...tagsSchema.parse(blueprint.properties.Tags ?? {}),
-      [OPERATION_TAG]: operationId,
-    };
+    const ownTags = { ...declaredTags(blueprint), [OPERATION_TAG]: operationId };
     let tags = await recreator.tags(work, ownTags);
     if (!tags) {
       await recreator.create(work, ownTags);
@@ -44,10 +52,21 @@ export function awsRemedies(session: AwsSession): Remedies {
     }
     if (!tags) return 'not-yet';
     if (tags[OPERATION_TAG] !== operationId) return 'untagged';
-    for (const setting of (await recreator.settings?.(work)) ?? []) {
-      if (!(await setting.isSet())) await setting.set();
-    }
-    return 'done';
+    return setAll(await recreator.settings?.(work));
+  }
+
+  async function restoreBackup(
+    type: RecreatableType,
+    blueprint: Blueprint,
+    operationId: string,
+    journal: RestoreJournal,
+    fence: Fence,
+  ) {
+    const { recreator, work } = await prepare(type, blueprint, fence);
+    const { fromBackup } = recreator;
+    if (!fromBackup || !blueprint.backup) throw unsupported(`${type} from a backup`);
+    const tags = { ...declaredTags(blueprint), [OPERATION_TAG]: operationId };
+    return (await fromBackup.restore(work, blueprint.backup, journal)) ?? setAll(await fromBackup.settings(work, tags));
   }
 
   /** Undefined if the resource is not there. */
@@ -58,7 +77,10 @@ export function awsRemedies(session: AwsSession): Remedies {
     const { recreator, work } = await prepare(type, blueprint, readOnly);
     if (!(await recreator.tags(work, {}))) return undefined;
     const names = new Set<string>();
-    for (const setting of (await recreator.settings?.(work)) ?? []) {
+    const settings = blueprint.backup
+      ? recreator.fromBackup?.settings(work, declaredTags(blueprint))
+      : recreator.settings?.(work);
+    for (const setting of (await settings) ?? []) {
       if ((await setting.isSet()) === false) names.add(setting.name);
     }
     return [...names];
@@ -75,10 +97,9 @@ export function awsRemedies(session: AwsSession): Remedies {
       if (!isRecreatableByName(blueprint.type)) throw unsupported(blueprint.type);
       return recreate(blueprint.type, blueprint, operationId, fence).catch(notYet);
     },
-    async misfits(blueprint) {
+    async restoreBackup(blueprint, operationId, journal, fence) {
       if (!isRecreatableByName(blueprint.type)) throw unsupported(blueprint.type);
-      const { recreator, work } = await prepare(blueprint.type, blueprint, readOnly);
-      return (await recreator.misfits?.(work)) ?? [];
+      return restoreBackup(blueprint.type, blueprint, operationId, journal, fence).catch(notYet);
     },
     async unfinished(blueprint) {
       const names = await lacks(blueprint).catch(notYet);

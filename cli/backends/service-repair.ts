@@ -3,6 +3,7 @@ import { ApiProblem } from '../../core/hub/api/problem.ts';
 import { operationInFlight } from '../../core/model/deferrals.ts';
 import { UnwedgeError } from '../../core/model/errors.ts';
 import type { Operation } from '../../core/model/operation.ts';
+import { progressOf } from '../../core/model/operation.ts';
 import { isClosed, isWorking } from '../../core/model/phases.ts';
 import type { Ticket } from '../../core/model/ticket.ts';
 import type { NamedVerb } from '../../core/plans/consent/request.ts';
@@ -61,12 +62,12 @@ async function consent(
 }
 
 function follow(api: ApiClient, started: Operation, onPhase?: PhaseListener): Promise<Operation> {
-  let { phase } = started;
+  let shown = progressOf(started);
   onPhase?.(started);
   async function read(): Promise<Operation> {
     const operation = await api('getOperation', { key: started.id });
-    if (operation.phase !== phase) onPhase?.(operation);
-    phase = operation.phase;
+    if (progressOf(operation) !== shown) onPhase?.(operation);
+    shown = progressOf(operation);
     return operation;
   }
   return pollService(read, (operation) => !isWorking(operation.phase));

@@ -82,14 +82,31 @@ export function operationLines(operation: Operation, view: View): Line[] {
   return [
     toned(isGoingWell ? 'green' : 'yellow', `Operation ${id} on ${stackPath}: ${PHASES[phase].summary} (${phase}).`),
     ...items.flatMap(
-      ({ verb, logicalId, physicalId, newPhysicalId, protection, lacks = [], skipped = [], ...item }) => {
+      ({
+        verb,
+        logicalId,
+        physicalId,
+        newPhysicalId,
+        protection,
+        lacks = [],
+        differences = [],
+        skipped = [],
+        ...item
+      }) => {
         if (skipped.length > 0)
           return [`  ${verb} ${logicalId}`, `    It skipped ${skipped.join(', ')}. ${AFTER_SKIPPING}`];
         const note = verb === 'forget' && protection && PROTECTION_NOTES[protection];
         const line = `  ${verb} ${logicalId} [${newPhysicalId ? `now ${newPhysicalId}` : physicalId}]${note ? ` (${note})` : ''}`;
+        const differing = [...new Set([...differences.map(({ path }) => path), ...lacks])];
         const revert = `To compare it, and revert what differs: ${stepText([repairCommand(operation, '--properties')])}`;
-        if (verb === 'adopt') return [line, `    ${lacks.length > 0 ? `It lacks ${someOf(lacks)}. ` : ''}${revert}`];
+        if (verb === 'adopt')
+          return [
+            line,
+            `    ${differing.length > 0 ? `It differs from the template in ${someOf(differing)}. ` : ''}${revert}`,
+          ];
         if (verb === 'forget' && item.facts.recoverable) return [line, `    ${STILL_BEING_DESTROYED}`];
+        if (verb === 'restore' && item.facts.backup)
+          return [line, `    Lost: Whatever was written after ${item.facts.backup.takenAt}.`];
         const lost = verb === 'recreate' && item.isVerified ? whatIsLost(item) : NOTHING_STORED;
         return lost === NOTHING_STORED ? line : [line, `    Lost: ${lost}`];
       },

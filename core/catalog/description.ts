@@ -23,7 +23,12 @@ export interface Description {
   /** It goes, or comes loose, with the host that the property `via` names, and is put back with it. */
   hangsOn?: { host: string; via: string; schema(): z.ZodType };
   /** Its name identifies it. These are the properties that can be set again, and the grants, which delete nothing. */
-  recreate?: { schema(): z.ZodType; grants: Grants };
+  recreate?: {
+    schema(): z.ZodType;
+    grants: Grants;
+    /** Present where Unwedge can restore a backup under the old name. They take the place of `grants`. */
+    backupGrants?: Grants;
+  };
   restoreGrants?: Grants;
   /** What its update handler calls under Cloud Control. None may delete a resource, run code or pass a role. */
   revertGrants?: Grants;

@@ -1,4 +1,4 @@
-import type { Grant } from '../model/grant.ts';
+import { type Grant, THROUGH_A_SERVICE } from '../model/grant.ts';
 import { OWN_TYPES } from './own-types.generated.ts';
 import { HANDLER_READS } from './read-handlers.generated.ts';
 import { VALUE_READS } from './value-reads.ts';
@@ -44,14 +44,21 @@ export function cloudControlPolicies(): ReadStatement[][] {
 
 /** The scan role's denials, sparing just the resources on which a repair is granted that very read. */
 export function denialsBeside(grants: Grant[]): object[] {
-  const grantedOn = (pattern: string) => {
+  const granting = (pattern: string) => {
     const matcher = new RegExp(`^${pattern.replaceAll('*', '.*')}$`);
-    return grants.filter(({ Action }) => Action.some((action) => matcher.test(action))).flatMap((g) => g.Resource);
+    return grants.filter(({ Action }) => Action.some((action) => matcher.test(action)));
   };
-  const needed = VALUE_READS.filter((action) => grantedOn(action).length > 0);
+  const needed = VALUE_READS.filter((action) => granting(action).length > 0);
+  const indirect = needed.filter((action) =>
+    granting(action).every(({ Condition }) => Condition === THROUGH_A_SERVICE),
+  );
+  const direct = { BoolIfExists: { 'aws:ViaAWSService': 'false' } };
   return [
     { Effect: 'Deny', Action: VALUE_READS.filter((action) => !needed.includes(action)), Resource: '*' },
-    ...needed.map((action) => ({ Effect: 'Deny', Action: action, NotResource: grantedOn(action) })),
+    ...needed
+      .filter((action) => !indirect.includes(action))
+      .map((action) => ({ Effect: 'Deny', Action: action, NotResource: granting(action).flatMap((g) => g.Resource) })),
+    ...(indirect.length > 0 ? [{ Effect: 'Deny', Action: indirect, Resource: '*', Condition: direct }] : []),
   ];
 }
 

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { Grant } from '../model/grant.ts';
+import { groupBy } from '../model/group-by.ts';
 import type { Place } from '../model/place.ts';
 import type { Blueprint } from '../model/ports/remedies.ts';
 import { actionsOf, allowIn } from './grants.ts';
@@ -18,7 +19,7 @@ export const OPERATION_TAG = 'unwedge:operation';
 /** What a scan needs to learn whether a deleted resource left a backup. */
 export const BACKUP_ACTIONS = [
   ...actionsOf('backup', 'DescribeRecoveryPoint ListRecoveryPointsByResource'),
-  ...actionsOf('dynamodb', 'ListBackups'),
+  ...actionsOf('dynamodb', 'DescribeBackup ListBackups'),
   ...actionsOf('ec2', 'DescribeSnapshots ListSnapshotsInRecycleBin ListVolumesInRecycleBin'),
   ...actionsOf('rds', 'DescribeDBClusterAutomatedBackups DescribeDBClusterSnapshots'),
   ...actionsOf('rds', 'DescribeDBInstanceAutomatedBackups DescribeDBSnapshots'),
@@ -70,20 +71,34 @@ export function remedyGrants(
 ): Grant[] {
   const { type, physicalId, properties } = resource;
   const { restoreGrants, recreate, revertGrants } = descriptionOf(type);
-  const grants = { restore: restoreGrants, recreate: recreate?.grants, revert: revertGrants }[verb];
+  const byName = resource.backup ? recreate?.backupGrants : recreate?.grants;
+  const grants = { restore: restoreGrants, recreate: byName, revert: revertGrants }[verb];
   const declares = (property: string) => physicalId === '*' || Boolean(properties[property]);
   return grants?.({ ...resource, arn: arnOf(type, physicalId, place), place, attachments, declares }) ?? [];
 }
 
 const ofType = (type: string, physicalId = '*'): Blueprint => ({ type, physicalId, properties: {} });
 
+/** One statement for all those that differ in their actions alone: a managed policy takes 6,144 characters. */
+function byResource(grants: Grant[]): Grant[] {
+  const alike = groupBy(grants, ({ Resource, Condition }) => JSON.stringify([Resource, Condition]));
+  return [...alike.values()].map((group) => ({
+    ...group[0],
+    Action: [...new Set(group.flatMap(({ Action }) => Action))],
+  }));
+}
+
+const ANY_BACKUP = { kind: 'recovery-point', id: '*' } as const;
+
 /** What the repair role needs for every remedy. `place` may hold wildcards or template tokens. */
-export const allRemedyGrants = (place: Place, { withIam }: { withIam: boolean }): Grant[] => [
-  ...typesWith('restoreGrants').flatMap((type) => remedyGrants('restore', ofType(type), place)),
-  ...typesWith('recreate')
-    .filter((type) => withIam || !isIamType(type))
-    .flatMap((type) => remedyGrants('recreate', ofType(type), place)),
-];
+export const allRemedyGrants = (place: Place, { withIam }: { withIam: boolean }): Grant[] =>
+  byResource([
+    ...typesWith('restoreGrants').flatMap((type) => remedyGrants('restore', ofType(type), place)),
+    ...typesWith('recreate')
+      .filter((type) => withIam || !isIamType(type))
+      .flatMap((type) => remedyGrants('recreate', ofType(type), place)),
+    ...typesWith('backups').flatMap((type) => remedyGrants('recreate', { ...ofType(type), backup: ANY_BACKUP }, place)),
+  ]);
 
 /** Cloud Control's actions take no resource. The handler's own actions are what confine a request. */
 const cloudControl = () => allowIn('cloudformation', 'UpdateResource GetResourceRequestStatus', '*');

@@ -66,10 +66,17 @@ function clusterService({ type }: Blueprint) {
 
 const THEN_TABLE = 'Then set its streams, time to live, tags, policy and point-in-time recovery again.';
 const THEN_CLUSTER = 'Then create its instances again, under their old names.';
-const THEN_IMPORT = "That gets a new id. Import it into the stack in the old one's place.";
+
+/** S3 refuses to be told its first region. */
+const location = (region: string) =>
+  region === 'us-east-1' ? {} : { CreateBucketConfiguration: `LocationConstraint=${region}` };
 
 /** What AWS Backup must be told for each type, and what is left to do afterwards. */
-function jobOf(resource: Blueprint, { id }: Backup): { metadata?: Parameters; before?: string; after?: string } {
+function jobOf(
+  resource: Blueprint,
+  { id }: Backup,
+  { region }: Place,
+): { metadata?: Parameters; before?: RestoreStep[]; after?: string } {
   const { type, physicalId, properties } = resource;
   switch (type) {
     case 'AWS::DynamoDB::GlobalTable':
@@ -82,7 +89,7 @@ function jobOf(resource: Blueprint, { id }: Backup): { metadata?: Parameters; be
     case 'AWS::EC2::Instance': {
       const network = declared(resource, 'InstanceType SubnetId SecurityGroupIds KeyName');
       const metadata = { ...network, ...declared(resource, 'IamInstanceProfileName=IamInstanceProfile') };
-      return { metadata: 'SubnetId' in network ? metadata : undefined, after: THEN_IMPORT };
+      return { metadata: 'SubnetId' in network ? metadata : undefined };
     }
     case 'AWS::EFS::FileSystem': {
       const settings = { Encrypted: false, PerformanceMode: 'generalPurpose' };
@@ -94,7 +101,8 @@ function jobOf(resource: Blueprint, { id }: Backup): { metadata?: Parameters; be
           ...settings,
           ...declared(resource, 'Encrypted KmsKeyId PerformanceMode'),
         },
-        after: `${THEN_IMPORT} Its files are in a directory named aws-backup-restore_ and the time, and it needs its mount targets again.`,
+        after:
+          'Its files are in a directory named aws-backup-restore_ and the time, and it needs its mount targets again.',
       };
     }
     case 'AWS::RDS::DBInstance':
@@ -109,7 +117,20 @@ function jobOf(resource: Blueprint, { id }: Backup): { metadata?: Parameters; be
     case 'AWS::S3::Bucket':
       return {
         metadata: { DestinationBucketName: physicalId },
-        before: `Create the bucket ${physicalId} with versioning on, and with the encryption and policy that it had. Then:`,
+        before: [
+          'AWS Backup needs the bucket to exist, with versioning and ACLs on:',
+          [
+            's3api',
+            'create-bucket',
+            ...options({ Bucket: physicalId, ObjectOwnership: 'BucketOwnerPreferred', ...location(region) }),
+          ],
+          [
+            's3api',
+            'put-bucket-versioning',
+            ...options({ Bucket: physicalId, VersioningConfiguration: 'Status=Enabled' }),
+          ],
+          'Give it the encryption and the policy that it had. Then:',
+        ],
       };
     default:
       return {};
@@ -123,9 +144,10 @@ function metadataWord(metadata: Parameters): string {
   return isPlain ? entries.map((entry) => entry.join('=')).join(',') : JSON.stringify(Object.fromEntries(entries));
 }
 
-function restoreJob(resource: Blueprint, backup: Backup, { partition, account }: Place): RestoreStep[] {
+function restoreJob(resource: Blueprint, backup: Backup, place: Place): RestoreStep[] {
+  const { partition, account } = place;
   const { id: RecoveryPointArn, vault: BackupVaultName = UNKNOWN_VALUE, roleArn } = backup;
-  const { metadata, before, after } = jobOf(resource, backup);
+  const { metadata, before, after } = jobOf(resource, backup, place);
   const IamRoleArn = roleArn ?? `arn:${partition}:iam::${account}:role/service-role/AWSBackupDefaultServiceRole`;
   const Metadata = metadata ? metadataWord(metadata) : 'file://metadata.json';
   const fetch = [
@@ -137,7 +159,7 @@ function restoreJob(resource: Blueprint, backup: Backup, { partition, account }:
     ],
   ];
   return [
-    ...(before ? [before] : []),
+    ...(before ?? []),
     ...(metadata ? [] : fetch),
     ['backup', 'start-restore-job', ...options({ RecoveryPointArn, Metadata, IamRoleArn })],
     `That is ${roleArn ? 'the role that made the backup' : "AWS Backup's default role"}. Name another if your restores use one.`,
@@ -150,7 +172,7 @@ function newVolume(resource: Blueprint, SnapshotId: string): RestoreStep[] {
     resource,
     'AvailabilityZone VolumeType Size Iops Throughput Encrypted KmsKeyId MultiAttachEnabled',
   );
-  return [['ec2', 'create-volume', ...options({ SnapshotId, ...settings })], THEN_IMPORT];
+  return [['ec2', 'create-volume', ...options({ SnapshotId, ...settings })]];
 }
 
 const LATEST = '--use-latest-restorable-time';
@@ -194,3 +216,14 @@ const STEPS: Record<Backup['kind'], (resource: Blueprint, backup: Backup, place:
 /** How a person restores the backup, with the settings that the template declares. */
 export const restoreSteps = (resource: Blueprint, backup: Backup, place: Place): RestoreStep[] =>
   STEPS[backup.kind](resource, backup, place);
+
+const NEW_IDENTIFIERS: Partial<Record<string, string>> = {
+  'AWS::DSQL::Cluster': 'Identifier',
+  'AWS::EC2::Instance': 'InstanceId',
+  'AWS::EC2::Volume': 'VolumeId',
+  'AWS::EFS::FileSystem': 'FileSystemId',
+};
+
+/** Where a restore gives a new id, what an import calls that id. */
+export const newIdentifierOf = (type: string, { kind }: Backup): string | undefined =>
+  kind === 'recycled-volume' ? undefined : NEW_IDENTIFIERS[type];

@@ -21,11 +21,13 @@ export const standInFor = (action: string): string => STAND_INS.get(action) ?? a
 
 /** Asks about the grant's first resource, with a made-up name for each wildcard. */
 export function questionAbout({ Action, Resource: [resource = '*'], Condition }: Grant, place: Place): AccessQuestion {
-  const conditions = Object.entries({ ...Condition?.StringEquals, ...Condition?.StringLike }).map(([key, values]) => [
-    key,
-    // The only patterns are service endpoints, such as `lambda.*`.
-    String([values].flat()[0]).replace('*', `${place.region}.amazonaws.com`),
-  ]);
+  const conditions = Object.entries({ ...Condition?.StringEquals, ...Condition?.StringLike, ...Condition?.Bool }).map(
+    ([key, values]) => [
+      key,
+      // The only patterns are service endpoints, such as `lambda.*`.
+      String([values].flat()[0]).replace('*', `${place.region}.amazonaws.com`),
+    ],
+  );
   return {
     actions: Action.map(standInFor).filter((action) => !action.includes('*')),
     resource: resource === '*' ? resource : resource.replaceAll('*', SAMPLE_NAME),

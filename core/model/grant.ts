@@ -17,3 +17,6 @@ export const allow = (Action: string[], Resource: string[], Condition?: Grant['C
 });
 
 export const policyDocument = <Statement>(Statement: Statement[]) => ({ Version: '2012-10-17', Statement });
+
+/** Holds only for a call that an AWS service makes on the caller's behalf. */
+export const THROUGH_A_SERVICE = { Bool: { 'aws:ViaAWSService': 'true' } };

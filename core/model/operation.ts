@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { restorationSchema } from './backup.ts';
 import { differenceSchema } from './finding.ts';
 import { grantSchema } from './grant.ts';
-import { PHASE_NAMES, WORKING_PHASES } from './phases.ts';
+import { PHASE_NAMES, PHASES, WORKING_PHASES } from './phases.ts';
 import { stackLabelFields } from './stack-labels.ts';
 import type { Consequences } from './ticket.ts';
 import { deferralSchema, itemFactsSchema } from './ticket.ts';
@@ -44,6 +45,9 @@ const operationItemSchema = z.object({
   isVerified: z.boolean().optional(),
   /** The id under which CloudFormation made it anew. */
   newPhysicalId: z.string().optional(),
+  /** When its service says that it was created, once it is back by name or adopted. */
+  madeAt: z.string().optional(),
+  restoration: restorationSchema.optional(),
   /** For an adopted resource: the declared settings that it lacks. */
   lacks: z.array(z.string()).optional(),
   /** For a stuck stack, once an attempt has ended: what its rollback has skipped. */
@@ -161,5 +165,18 @@ export const takesUpdate = (item: OperationItem, { converge }: Pick<Operation, '
 
 /** Whether it was given up in the middle of a stack update. */
 export const hasLeftovers = ({ phase, update }: Operation): boolean => phase === 'abandoned' && update !== undefined;
+
+/** What AWS is doing for each restore that is still running. */
+export const restoresUnderWay = ({ items }: Pick<Operation, 'items'>): string[] =>
+  items.flatMap(({ logicalId, restoration }) => (restoration?.underWay ? `${logicalId}: ${restoration.underWay}` : []));
+
+/** A line for whoever watches. During a restore it changes at least every five minutes. */
+export function progressOf(operation: Operation): string {
+  const { phase, updatedAt, waitingSince = updatedAt } = operation;
+  const minutes = Math.floor((Date.parse(updatedAt) - Date.parse(waitingSince)) / 300_000) * 5;
+  const restores = restoresUnderWay(operation);
+  const waited = restores.length > 0 && minutes > 0 ? [`${minutes} minutes so far`] : [];
+  return [PHASES[phase].summary, ...restores, ...waited].join('. ');
+}
 
 export const idsOf = (items: readonly { logicalId: string }[]): string[] => items.map(({ logicalId }) => logicalId);

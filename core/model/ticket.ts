@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { backupSchema } from './backup.ts';
 import { cureStepsSchema } from './cure.ts';
 import { dependantSchema, differencesSchema } from './finding.ts';
 import { stackLabelFields } from './stack-labels.ts';
@@ -68,6 +69,10 @@ export const itemFactsSchema = z.object({
   importers: z.array(z.string()),
   /** `with-host` is for something that hung on another deleted resource, and comes back with it. */
   recreation: z.enum(['by-name', 'with-host', 'redeploy']).optional(),
+  /** The backup from which `restore` makes it again by name. */
+  backup: backupSchema.optional(),
+  /** Why bringing it back takes a consent by name, and is not recommended. */
+  caution: z.enum(['older-backup', 'other-trust']).optional(),
   /** Only version 0.1 stored it: whether that version could take it out of the deployed template. */
   editable: z.boolean().optional(),
   /** It exists, so references to it hold up no update. */

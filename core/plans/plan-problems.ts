@@ -97,10 +97,16 @@ export function findProblems(ticket: PlannedTicket, work: Work, needs: (id: stri
     const { logicalId, route, facts } = item;
     const isLeft = (one?: OperationItem) => one?.route === 'leave' && staysDeleted(one);
     const needed =
-      item.verb === 'recreate' ? needs(logicalId).filter((one) => one.route === 'forget' || isLeft(one)) : [];
+      item.verb === 'recreate' || route === 'by-name'
+        ? needs(logicalId).filter((one) => one.route === 'forget' || isLeft(one))
+        : [];
     const hanging = route === 'by-name' ? facts.attachments.filter((id) => isLeft(byId.get(id)) && isPolicy(id)) : [];
     const lacking = [...idsOf(needed), ...hanging];
     if (lacking.length > 0) return conflict(`${logicalId} cannot be created again without ${someOf(lacking)}.`);
+    // Only CloudFormation can pass on a new id, and it restores nothing.
+    const renewed = route === 'by-name' ? needs(logicalId).filter((one) => one.route === 'redeploy') : [];
+    if (renewed.length > 0)
+      return conflict(`${logicalId} cannot be restored while ${someOf(idsOf(renewed))} gets a new id.`);
     const users = route === 'forget' ? readersOf(item).filter(({ kind }) => kind === 'resource') : [];
     const revived = users.map(({ name }) => name).filter((name) => byId.get(name)?.verb === 'restore');
     return revived.length > 0 ? conflict(`${someOf(revived)} would come back and still use ${logicalId}.`) : undefined;

@@ -82,6 +82,7 @@ function routeItems(verbs: (readonly [PlannedItem, Verb])[], converge: Converge)
 }
 
 function routeOf(verb: Verb, facts: ItemFacts, needs: OperationItem[]): Route {
+  if (verb === 'restore' && facts.backup) return 'by-name';
   if (verb !== 'abort' && verb !== 'recreate') return verb;
   if (verb !== 'recreate' || !facts.recreation) throw new Error(`No route carries out ${verb} here.`);
   // What is redeployed gets a new id, which only CloudFormation can pass on.

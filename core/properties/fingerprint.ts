@@ -52,3 +52,6 @@ export async function publishable(
   const { subject, values } = hashed(found, deployed, logicalId);
   return { path, kind, ...shown, fingerprint: (await slowDigestOf(values, subject)).slice(0, LENGTH) };
 }
+
+/** A stack's findings share one stored item. */
+export const MOST_DIFFERENCES = 25;

@@ -1,5 +1,5 @@
 import { type ErrorCode, hasCode, UnwedgeError } from '../model/errors.ts';
-import type { Operation } from '../model/operation.ts';
+import { type Operation, restoresUnderWay } from '../model/operation.ts';
 import { isWorking, PHASES, type Progress, type WorkingPhase } from '../model/phases.ts';
 import { isoNow } from '../model/ports/clock.ts';
 import { Halt, halt } from '../plans/halt.ts';
@@ -61,7 +61,7 @@ async function work(step: Step, phase: WorkingPhase): Promise<{ operation: Opera
       return { operation: enter(operation, phaseAfter(phase, operation), step.clock), waits: false };
     if (result === 'again') return { operation: { ...operation, waitingSince: undefined, failures: 0 }, waits: false };
     const { patienceMinutes = 0 } = PHASES[phase];
-    if (secondsWaited(step) > patienceMinutes * 60) {
+    if (secondsWaited(step) > patienceMinutes * 60 && restoresUnderWay(operation).length === 0) {
       const explanation = `AWS has not finished after ${patienceMinutes} minutes.`;
       throw halt(operation, 'stop', 'timed-out', explanation, 'To wait on:');
     }

@@ -29,16 +29,17 @@ export function attachmentsToPutBack({ facts }: OperationItem, items: readonly O
 /** Works out, once for the whole operation, how each of these items is made again by name. */
 export async function saveBlueprints(step: Step, deployed: DeployedStack, items: OperationItem[]): Promise<Blueprints> {
   const hosts = itemsOnRoute(items, 'by-name');
-  await requireNoBackups(step, deployed, items);
+  await requireSameBackups(step, deployed, items);
   const elsewhere = await requireProtections(step, deployed, items);
   if (hosts.length === 0) return new Map();
   const wanted = new Set(hosts.flatMap((host) => [host.logicalId, ...attachmentsToPutBack(host, items)]));
   const all = await trueBlueprints(step, deployed, [...wanted]);
+  const backups = new Map(hosts.map(({ logicalId, facts }) => [logicalId, facts.backup]));
   // JSON would drop an unresolved value without a word.
   const blueprints = new Map(
     [...all]
       .filter(([id, { properties }]) => wanted.has(id) && isResolved(properties))
-      .map(([id, blueprint]) => [id, { ...blueprint, attachments: elsewhere.get(id) }]),
+      .map(([id, blueprint]) => [id, { ...blueprint, attachments: elsewhere.get(id), backup: backups.get(id) }]),
   );
   const unknown = [...wanted].filter((id) => !blueprints.has(id));
   if (unknown.length > 0) throw staleTicket(step.operation, unknown.join(', '));
@@ -47,8 +48,13 @@ export async function saveBlueprints(step: Step, deployed: DeployedStack, items:
 }
 
 /** A ticket can be days old, and a backup can be finished or copied back after it was issued. */
-async function requireNoBackups({ operation, cloud }: Step, deployed: DeployedStack, items: OperationItem[]) {
+async function requireSameBackups({ operation, cloud }: Step, deployed: DeployedStack, items: OperationItem[]) {
   for (const item of [...itemsOnRoute(items, 'by-name'), ...itemsOnRoute(items, 'redeploy')]) {
+    if (item.facts.backup) {
+      const newest = await cloud.backups.newestBackup({ type: item.resourceType, physicalId: item.physicalId });
+      if (newest?.id === item.facts.backup.id) continue;
+      throw staleTicket(operation, `The newest backup of ${item.logicalId}`);
+    }
     const deferral = await backupDeferral({ ...item, stackId: operation.stackId }, deployed, cloud);
     if (!deferral) continue;
     if (deferral.reason === 'backup-exists') throw new Halt('end', deferral);

@@ -1,5 +1,10 @@
+import type { DeferralReason } from '../model/deferrals.ts';
+import { digestOf } from '../model/digest.ts';
 import type { OperationItem } from '../model/operation.ts';
 import { isoNow } from '../model/ports/clock.ts';
+import type { Presence } from '../model/ports/prober.ts';
+import type { Blueprint, RestoreJournal } from '../model/ports/remedies.ts';
+import { TOKEN_PREFIX } from '../model/tokens.ts';
 import { Halt, halt } from '../plans/halt.ts';
 import { attachmentsToPutBack, blueprintIn, loadBlueprints } from './blueprints.ts';
 import { isAbsent, probeItems, unchangedStack } from './evidence.ts';
@@ -28,16 +33,65 @@ export async function recreate(step: Step): Promise<StepResult> {
   const { id, hasWritten } = step.operation;
   const blueprints = await loadBlueprints(step, 'by-name');
   return bringBack(step, 'by-name', async (item) => {
+    const blueprint = blueprintIn(blueprints, item.logicalId, step);
+    if (blueprint.backup) return restoreBackup(step, item, blueprint);
     let isJustMade = false;
-    const result = await step.cloud.remedies.recreate(blueprintIn(blueprints, item.logicalId, step), id, () => {
+    const result = await step.cloud.remedies.recreate(blueprint, id, () => {
       isJustMade = true;
       return step.fenceChange();
     });
     if (result !== 'untagged') return result === 'done';
     if ((hasWritten || isJustMade) && (await tagsMayLag(step, item, isJustMade))) return false;
-    const explanation = `Someone else has made ${item.physicalId} in the meantime. It was left alone.`;
-    return halt(step.operation, 'supersede', 'name-taken', explanation, 'To see what is left to repair:');
+    return nameTaken(step, item);
   });
+}
+
+function nameTaken({ operation }: Step, { physicalId }: OperationItem): Halt {
+  const explanation = `Someone else has made ${physicalId} in the meantime. It was left alone.`;
+  return halt(operation, 'supersede', 'name-taken', explanation, 'To see what is left to repair:');
+}
+
+async function restoreBackup(step: Step, item: OperationItem, blueprint: Blueprint): Promise<boolean | Halt> {
+  const { id } = step.operation;
+  const { logicalId, physicalId } = item;
+  const journal: RestoreJournal = {
+    token: `${TOKEN_PREFIX}${id}-${digestOf(logicalId).slice(0, 16)}`,
+    get state() {
+      return step.operation.items.find((one) => one.logicalId === logicalId)?.restoration;
+    },
+    note(change) {
+      const restoration = { ...journal.state, ...change };
+      // The patience for other waits runs from the end of a restore.
+      const hasEnded = journal.state?.underWay && !restoration.underWay;
+      const waitingSince = hasEnded ? undefined : step.operation.waitingSince;
+      return step.record({ items: withItems(step.operation, [item], { restoration }), waitingSince });
+    },
+  };
+  const outcome = await step.cloud.remedies.restoreBackup(blueprint, id, journal, step.fenceChange);
+  const underWay = typeof outcome === 'object' ? outcome.underWay : undefined;
+  if (underWay !== journal.state?.underWay) await journal.note({ underWay });
+  const end = (reason: DeferralReason, explanation: string, cure: string) =>
+    halt(step.operation, 'end', reason, explanation, cure);
+  switch (outcome) {
+    case 'name-taken':
+      return nameTaken(step, item);
+    case 'backup-gone':
+      return end('no-longer-recoverable', `The backup of ${logicalId} is gone.`, 'Get a ticket with what is left:');
+    case 'job-failed':
+      return end(
+        'aws-error',
+        `AWS Backup's job ${journal.state?.jobId} did not restore ${logicalId}. It ran as ${blueprint.backup?.roleArn}.`,
+        "Read the job's status message, and give that role the rights to restore if it lacks them. Then:",
+      );
+    case 'misfit':
+      return end(
+        'needs-replacement',
+        `${physicalId} was restored with other keys than ${logicalId} declares.`,
+        'Move its data and delete it. Then:',
+      );
+    default:
+      return outcome === 'done';
+  }
 }
 
 /** Counts from when the resource was first seen without its tag, which no crash can put before its creation. */
@@ -91,6 +145,9 @@ function sharingOneRead<T>(read: () => Promise<T>): () => Promise<T> {
   };
 }
 
+export const creationOf = (presence: Presence | undefined) =>
+  presence?.state === 'present' ? presence.createdAt : undefined;
+
 /** Journals those that a probe no longer finds gone, since the next write may need them. Gives their number. */
 async function finishItems(step: Step, back: OperationItem[]): Promise<number> {
   const answers = await probeItems(step, back);
@@ -99,7 +156,10 @@ async function finishItems(step: Step, back: OperationItem[]): Promise<number> {
   const { items } = step.operation;
   const attached = new Set(seen.flatMap((item) => (item.route === 'by-name' ? attachmentsToPutBack(item, items) : [])));
   const finished = [...seen, ...items.filter(({ logicalId }) => attached.has(logicalId))];
-  const progress = withItems(step.operation, finished, { progress: 'done' });
+  const progress = withItems(step.operation, finished, { progress: 'done' }).map((item) => ({
+    ...item,
+    madeAt: creationOf(answers.get(item.logicalId)) ?? item.madeAt,
+  }));
   await step.record({ items: progress, waitingSince: undefined, failures: 0 });
   return seen.length;
 }

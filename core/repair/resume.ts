@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { operationInFlight } from '../model/deferrals.ts';
 import type { Operation } from '../model/operation.ts';
+import { progressOf } from '../model/operation.ts';
 import { isWorking } from '../model/phases.ts';
 import type { Deferral } from '../model/ticket.ts';
 import { requireOperation } from '../records/operations.ts';
@@ -23,10 +24,10 @@ export async function drive(started: Operation, ports: RepairPorts, onPhase?: Ph
   onPhase?.(operation);
   for (;;) {
     const { phase, next, waitSeconds } = await advance(operation.id, workerPorts);
-    if (phase !== operation.phase || next === 'stop') {
-      const before = operation.phase;
+    if (phase !== operation.phase || next === 'stop' || phase === 'recreating') {
+      const before = progressOf(operation);
       operation = (await requireOperation(operation.id, ports.store)).value;
-      if (operation.phase !== before) onPhase?.(operation);
+      if (progressOf(operation) !== before) onPhase?.(operation);
     }
     if (next === 'stop') return operation;
     if (next === 'wait') await ports.clock.sleep(waitSeconds * 1000);

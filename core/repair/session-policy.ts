@@ -12,7 +12,7 @@ import type { RepairOptions } from './ports.ts';
 
 const MAX_SESSION_POLICY_CHARACTERS = 2048;
 /** A parameter's name or an object's key can fill the policy by itself. A prefix then stands for it: the longest that fits. */
-const ARN_LENGTHS = [320, 200, 130];
+const ARN_LENGTHS = [320, 200, 130, 100];
 
 const DELETE_CHANGE_SET = 'cloudformation:DeleteChangeSet';
 const CHANGE_SET_WRITES = ['cloudformation:CreateChangeSet', 'cloudformation:ExecuteChangeSet', DELETE_CHANGE_SET];

@@ -86,6 +86,8 @@ export async function beginStep(
   }
 
   const inTurn = pLimit(1);
+  // Two at once would share a revision, and the later would be taken for a repeat of the earlier.
+  const recordInTurn = pLimit(1);
   async function fence(isChange: boolean): Promise<void> {
     const [isHeld] = await Promise.all([holdsLock(), checkKillSwitch(step)]);
     if (!isHeld) throw lost();
@@ -101,7 +103,7 @@ export async function beginStep(
       return operation;
     },
     async record(change) {
-      if (!(await write({ ...operation, ...change, lease: lease() }))) throw lost();
+      if (!(await recordInTurn(() => write({ ...operation, ...change, lease: lease() })))) throw lost();
     },
     async save(name, content) {
       if ((await requireOperation(operation.id, store)).value.lease?.token !== token) throw lost();

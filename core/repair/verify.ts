@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
+import type { Finding } from '../model/finding.ts';
 import type { OperationItem } from '../model/operation.ts';
 import { idsOf, isComingBack, isLeaving } from '../model/operation.ts';
 import { someOf } from '../model/phrases.ts';
@@ -54,7 +55,11 @@ export async function verify(step: Step): Promise<StepResult> {
   });
   await step.record({ items: judged });
   const settled = new Set(idsOf(judged.filter((one) => one.isVerified || (one.route === 'forget' && !isLeaving(one)))));
-  await closeFindings(step.store, stack.id, ({ logicalId, missing }) => !missing && settled.has(logicalId));
+  // An adoption changes nothing, so what differs stays a finding.
+  const adopted = new Set(idsOf(judged.filter(({ route }) => route === 'adopt')));
+  const isSettled = ({ logicalId, missing, differences }: Finding) =>
+    !missing && settled.has(logicalId) && !(differences && adopted.has(logicalId));
+  await closeFindings(step.store, stack.id, isSettled);
 
   const problems = [...faultOf].flatMap(([logicalId, fault]) => (fault ? [`${logicalId} ${fault}`] : []));
   if (problems.length === 0) return requireReaders(step, deployed);

@@ -5,6 +5,7 @@ import { isoNow } from '../model/ports/clock.ts';
 import { NESTED_STACK_TYPE, rootIdOf } from '../model/stack.ts';
 import { isPolicyStatement } from '../properties/access.ts';
 import { type Compared, compareStack } from '../properties/compare-stack.ts';
+import { MOST_DIFFERENCES } from '../properties/fingerprint.ts';
 import { excuse } from '../properties/ignore/apply.ts';
 import { type Exception, exceptionId, exceptionRecords } from '../properties/ignore/exceptions.ts';
 import { describeDetection } from '../properties/native/detect-stack.ts';
@@ -25,8 +26,6 @@ export type Notes = Map<string, Required<Pick<ScanReport, 'ignored' | 'nativeDet
 
 const CURE =
   'Set the live values back, or put them in the template and deploy. An ignore rule excuses a change that is meant.';
-// A stack's findings share one stored item.
-export const MOST_DIFFERENCES = 25;
 
 export function propertyStep(request: ScanRequest, ports: ScanPorts, sources: Sources, notes: Notes): StackStep {
   const schemaOf = schemaCache(ports);

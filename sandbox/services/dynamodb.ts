@@ -1,25 +1,46 @@
 import { randomUUID } from 'node:crypto';
-import type { BackupSummary, TableDescription, TableStatus } from '@aws-sdk/client-dynamodb';
+import type { BackupDescription, BackupSummary, TableDescription, TableStatus } from '@aws-sdk/client-dynamodb';
 import { AwsError } from '../aws-error.ts';
 import { HandlerError } from '../cloudformation/provider.ts';
 import type { Properties, Resource } from '../resource-table.ts';
 import { readRows } from '../runtime/table-rows.ts';
+import { defineSwitch } from '../switches.ts';
 import { defineState, type Region } from '../world.ts';
 import { authorizeTags, defineApi, firstFrom, pager, withPrefix } from './model/api.ts';
 import { defineKind, type Kind, type KindDefinition, kindOf } from './model/kind.ts';
 import { retag, tagList } from './model/tags.ts';
-import { after, arnOf, byId, DAY, defined, fromJson, hex, MINUTE, pick, stateOf } from './model/values.ts';
+import { after, arnOf, asText, byId, DAY, defined, fromJson, hex, MINUTE, pick, stateOf } from './model/values.ts';
 
 const SCHEMA = ['KeySchema', 'AttributeDefinitions', 'GlobalSecondaryIndexes', 'LocalSecondaryIndexes'];
 const PROTECTED = 'Resource cannot be deleted as it is currently protected against deletion.';
 
-interface Backup {
+const restoreSummaryStays = defineSwitch({
+  name: 'restoreSummaryStays',
+  about: 'DescribeTable still gives the RestoreSummary once the restore has ended.',
+  default: true,
+});
+
+const restoreWritesViaService = defineSwitch({
+  name: 'restoreWritesViaService',
+  about: "The item actions that a table's restore needs are checked with aws:ViaAWSService true.",
+  default: true,
+});
+
+const ITEM_ACTIONS = ['BatchWriteItem', 'DeleteItem', 'GetItem', 'PutItem', 'Query', 'Scan', 'UpdateItem'];
+
+export interface Backup {
   summary: BackupSummary;
   settings: Properties;
   rows: Promise<unknown[]>;
 }
 
 const backupsOf = defineState((_: Region): Backup[] => []);
+
+/** How long a table's restore takes. On AWS that is minutes to hours. A test sets it. */
+export const restoresOf = defineState((_: Region) => ({ takeMs: 0 }));
+
+const isRestoring = ({ data }: Resource, { world }: Region) => data.restoredAt > world.clock.now().getTime();
+
 const hasRecovery = ({ properties }: Resource) =>
   properties.PointInTimeRecoverySpecification?.PointInTimeRecoveryEnabled;
 
@@ -45,7 +66,7 @@ const tables: Kind = defineKind('AWS::DynamoDB::Table', definition);
 const globalTables = defineKind('AWS::DynamoDB::GlobalTable', definition);
 
 const nameIn = (nameOrArn = '') => after(':table/', nameOrArn).split('/')[0];
-const findTable = (region: Region, name: string | undefined) =>
+export const findTable = (region: Region, name: string | undefined) =>
   tables.find(region, nameIn(name)) ?? globalTables.find(region, nameIn(name));
 
 function needTable(region: Region, name: string | undefined, missing?: string): Resource {
@@ -54,7 +75,14 @@ function needTable(region: Region, name: string | undefined, missing?: string): 
   return table ?? tables.refuse(name);
 }
 
-function backUp(
+/** DynamoDB changes nothing on a table that it is still restoring. */
+function idleTable(region: Region, name: string | undefined, refusal = 'ResourceInUseException', missing?: string) {
+  const table = needTable(region, name, missing);
+  if (isRestoring(table, region)) throw new AwsError(refusal, `Table is being created: ${name}`);
+  return table;
+}
+
+export function copyOf(
   region: Region,
   table: Resource,
   BackupName: string | undefined,
@@ -73,21 +101,71 @@ function backUp(
     BackupExpiryDateTime: BackupType === 'SYSTEM' ? new Date(now.getTime() + 35 * DAY) : undefined,
   };
   // A restored table has no stream, tags, expiry or recovery setting.
-  const settings = pick(table.properties, ...SCHEMA, 'BillingMode', 'ProvisionedThroughput');
+  const settings = pick(table.properties, ...SCHEMA, 'BillingMode', 'ProvisionedThroughput', 'SSESpecification');
   const backup = { summary, settings, rows: readRows(table) };
   region.world.track(backup.rows);
+  return backup;
+}
+
+function backUp(...[region, ...rest]: Parameters<typeof copyOf>): Backup {
+  const backup = copyOf(region, ...rest);
   backupsOf(region).push(backup);
   return backup;
 }
 
-function describe(table: Resource): TableDescription {
+function needBackup(region: Region, arn: string | undefined): Backup {
+  const now = region.world.clock.now();
+  const backup = backupsOf(region).find(({ summary }) => summary.BackupArn === arn);
+  if (backup && (backup.summary.BackupExpiryDateTime ?? now) >= now) return backup;
+  throw new AwsError('BackupNotFoundException', `Backup not found: ${arn}`);
+}
+
+export async function restoreTable(region: Region, backup: Backup, overrides: Properties): Promise<Resource> {
+  const rows = await backup.rows;
+  if (findTable(region, overrides.TableName)) {
+    throw new AwsError('TableAlreadyExistsException', `Table already exists: ${overrides.TableName}`);
+  }
+  const table = tables.create(region, { ...backup.settings, ...overrides });
+  table.data.rows = structuredClone(rows);
+  table.data.restoredFrom = backup.summary;
+  table.data.restoredAt = table.createdAt.getTime() + restoresOf(region).takeMs;
+  return table;
+}
+
+function restoreSummaryOf(table: Resource, RestoreInProgress: boolean) {
+  const { BackupArn, TableArn, BackupCreationDateTime: RestoreDateTime } = table.data.restoredFrom;
+  return { SourceBackupArn: BackupArn, SourceTableArn: TableArn, RestoreDateTime, RestoreInProgress };
+}
+
+const encryptionOf = (given: Properties | undefined) =>
+  given && { SSEEnabled: given.Enabled, ...pick(given, 'SSEType', 'KMSMasterKeyId') };
+
+/** The indexes after these updates. DynamoDB creates one at a time. */
+function withIndexUpdates(indexes: Properties[] = [], updates: Properties[] = []): Properties[] | undefined {
+  const created = updates.flatMap(({ Create }) => Create ?? []);
+  if (created.length > 1) throw new AwsError('LimitExceededException', 'Only 1 online index can be created at once');
+  if (created.some(({ IndexName }) => indexes.some((one) => one.IndexName === IndexName))) {
+    throw new AwsError('ValidationException', 'Attempting to create an index which already exists');
+  }
+  const updated = indexes.map((index) => ({
+    ...index,
+    ...updates.find(({ Update }) => Update?.IndexName === index.IndexName)?.Update,
+  }));
+  return updates.length > 0 ? [...updated, ...created] : undefined;
+}
+
+function describe(table: Resource, region: Region): TableDescription {
   const { physicalId, properties, attributes } = table;
+  const isCreating = isRestoring(table, region);
+  const showsRestore = table.data.restoredFrom && (isCreating || region.world.switches.isOn(restoreSummaryStays));
   return {
-    ...pick(properties, ...SCHEMA, 'ProvisionedThroughput'),
+    ...pick(properties, ...SCHEMA, 'ProvisionedThroughput', 'OnDemandThroughput'),
     TableName: physicalId,
     TableArn: attributes.Arn,
     TableId: attributes.TableId,
-    TableStatus: stateOf<TableStatus>(table, 'ACTIVE'),
+    TableStatus: stateOf<TableStatus>(table, isCreating ? 'CREATING' : 'ACTIVE'),
+    RestoreSummary: showsRestore ? restoreSummaryOf(table, isCreating) : undefined,
+    TableClassSummary: properties.TableClass && { TableClass: properties.TableClass },
     CreationDateTime: table.createdAt,
     BillingModeSummary: properties.BillingMode && { BillingMode: properties.BillingMode },
     DeletionProtectionEnabled: properties.DeletionProtectionEnabled ?? false,
@@ -111,7 +189,8 @@ const change = (region: Region, table: Resource, changes: Properties) =>
 export const dynamoDb = defineApi({
   name: 'dynamodb',
   sdk: () => import('@aws-sdk/client-dynamodb'),
-  resource: ({ TableName, TargetTableName, ResourceArn }, region, operation) => {
+  resource: ({ TableName, TargetTableName, ResourceArn, BackupArn }, region, operation) => {
+    if (BackupArn) return [BackupArn, ...(TargetTableName ? [region.arn('dynamodb', `table/${TargetTableName}`)] : [])];
     const name = TableName ?? TargetTableName ?? ResourceArn;
     return name && operation !== 'ListBackups' && region.arn('dynamodb', `table/${nameIn(name)}`);
   },
@@ -130,27 +209,35 @@ export const dynamoDb = defineApi({
     }
     const table = tables.create(region, {
       ...settings,
-      SSESpecification: encryption && {
-        SSEEnabled: encryption.Enabled,
-        ...pick(encryption, 'SSEType', 'KMSMasterKeyId'),
-      },
+      SSESpecification: encryptionOf(encryption),
       StreamSpecification: streamOf(StreamSpecification),
       ResourcePolicy: ResourcePolicy && { PolicyDocument: fromJson(ResourcePolicy) },
     });
-    return { TableDescription: { ...describe(table), TableStatus: 'CREATING' } };
+    return { TableDescription: { ...describe(table, region), TableStatus: 'CREATING' } };
   },
-  DescribeTable: ({ TableName }, { region }) => ({ Table: describe(needTable(region, TableName)) }),
-  UpdateTable({ TableName, StreamSpecification, BillingMode, DeletionProtectionEnabled }, { region }) {
-    const table = needTable(region, TableName);
-    const stream = StreamSpecification && { StreamSpecification: streamOf(StreamSpecification) };
-    change(region, table, { ...defined({ BillingMode, DeletionProtectionEnabled }), ...stream });
-    return { TableDescription: describe(table) };
+  DescribeTable: ({ TableName }, { region }) => ({ Table: describe(needTable(region, TableName), region) }),
+  UpdateTable({ TableName, StreamSpecification, GlobalSecondaryIndexUpdates, ...settings }, { region }) {
+    const table = idleTable(region, TableName);
+    const { properties } = table;
+    if (StreamSpecification?.StreamEnabled && properties.StreamSpecification) {
+      throw new AwsError('ValidationException', 'Table already has an enabled stream');
+    }
+    const capacity = ['BillingMode', 'ProvisionedThroughput', 'OnDemandThroughput'];
+    change(region, table, {
+      ...(settings.BillingMode === 'PAY_PER_REQUEST' && { ProvisionedThroughput: undefined }),
+      ...pick(settings, ...capacity, 'AttributeDefinitions', 'DeletionProtectionEnabled', 'TableClass'),
+      GlobalSecondaryIndexes:
+        withIndexUpdates(properties.GlobalSecondaryIndexes, GlobalSecondaryIndexUpdates) ??
+        properties.GlobalSecondaryIndexes,
+      ...(StreamSpecification && { StreamSpecification: streamOf(StreamSpecification) }),
+    });
+    return { TableDescription: describe(table, region) };
   },
   DeleteTable({ TableName }, { region }) {
     const table = needTable(region, TableName);
     if (table.properties.DeletionProtectionEnabled) throw new AwsError('ValidationException', PROTECTED);
     kindOf(table.type).delete(region, table);
-    return { TableDescription: { ...describe(table), TableStatus: 'DELETING' } };
+    return { TableDescription: { ...describe(table, region), TableStatus: 'DELETING' } };
   },
   ListTables({ ExclusiveStartTableName: start = '', Limit }, call) {
     const following = [tables, globalTables].flatMap((kind) => namesAfter(kind, call.region, start)).sort();
@@ -160,14 +247,21 @@ export const dynamoDb = defineApi({
   ListTagsOfResource: ({ ResourceArn }, { region }) => ({
     Tags: tagList(needTable(region, ResourceArn).properties.Tags),
   }),
-  TagResource: ({ ResourceArn, Tags }, { region }) => retag(needTable(region, ResourceArn), Tags),
+  TagResource: ({ ResourceArn, Tags }, { region }) => retag(idleTable(region, ResourceArn), Tags),
   UntagResource: ({ ResourceArn, TagKeys }, { region }) => retag(needTable(region, ResourceArn), [], TagKeys),
+  GetResourcePolicy({ ResourceArn }, { region }) {
+    const document = needTable(region, ResourceArn).properties.ResourcePolicy?.PolicyDocument;
+    if (!document) throw new AwsError('PolicyNotFoundException', 'Resource-based policy not found');
+    return { Policy: asText(document) };
+  },
+  PutResourcePolicy: ({ ResourceArn, Policy }, { region }) =>
+    change(region, idleTable(region, ResourceArn), { ResourcePolicy: { PolicyDocument: fromJson(Policy) } }),
   DescribeTimeToLive({ TableName }, { region }) {
     const { Enabled, AttributeName } = needTable(region, TableName).properties.TimeToLiveSpecification ?? {};
     return { TimeToLiveDescription: { TimeToLiveStatus: Enabled ? 'ENABLED' : 'DISABLED', AttributeName } };
   },
   UpdateTimeToLive({ TableName, TimeToLiveSpecification }, { region }) {
-    const table = needTable(region, TableName);
+    const table = idleTable(region, TableName);
     if (TimeToLiveSpecification?.Enabled && table.properties.TimeToLiveSpecification?.Enabled) {
       throw new AwsError('ValidationException', 'TimeToLive is already enabled');
     }
@@ -177,7 +271,7 @@ export const dynamoDb = defineApi({
   DescribeContinuousBackups: ({ TableName }, { region }) =>
     recoveryOf(needTable(region, TableName, 'TableNotFoundException')),
   UpdateContinuousBackups({ TableName, PointInTimeRecoverySpecification }, { region }) {
-    const table = needTable(region, TableName, 'TableNotFoundException');
+    const table = idleTable(region, TableName, 'ContinuousBackupsUnavailableException', 'TableNotFoundException');
     change(region, table, { PointInTimeRecoverySpecification });
     return recoveryOf(table);
   },
@@ -199,15 +293,25 @@ export const dynamoDb = defineApi({
     const [BackupSummaries, more] = pager(100)(call, following, [undefined, Limit], (summary) => summary);
     return { BackupSummaries, LastEvaluatedBackupArn: more && BackupSummaries.at(-1)?.BackupArn };
   },
-  async RestoreTableFromBackup({ BackupArn, TargetTableName: TableName }, { region }) {
-    const backup = backupsOf(region).find(({ summary }) => summary.BackupArn === BackupArn);
-    if (!backup) throw new AwsError('BackupNotFoundException', `Backup not found: ${BackupArn}`);
-    const rows = await backup.rows;
-    if (findTable(region, TableName))
-      throw new AwsError('TableAlreadyExistsException', `Table already exists: ${TableName}`);
-    const table = tables.create(region, { ...backup.settings, TableName });
-    table.data.rows = structuredClone(rows);
-    return { TableDescription: describe(table) };
+  DeleteBackup({ BackupArn }, { region }) {
+    const backups = backupsOf(region);
+    backups.splice(backups.indexOf(needBackup(region, BackupArn)), 1);
+    return {};
+  },
+  DescribeBackup({ BackupArn }, { region }) {
+    const { summary, settings } = needBackup(region, BackupArn);
+    const SourceTableDetails = { ...pick(summary, 'TableName', 'TableId', 'TableArn'), ...pick(settings, 'KeySchema') };
+    return { BackupDescription: { BackupDetails: summary, SourceTableDetails } as BackupDescription };
+  },
+  async RestoreTableFromBackup({ BackupArn, TargetTableName: TableName, SSESpecificationOverride }, call) {
+    const { region, world } = call;
+    const resource = region.arn('dynamodb', `table/${TableName}`);
+    const context = { 'aws:ViaAWSService': String(world.switches.isOn(restoreWritesViaService)) };
+    for (const action of ITEM_ACTIONS) call.authorize({ action: `dynamodb:${action}`, resource, context });
+    const overrides = defined({ TableName, SSESpecification: encryptionOf(SSESpecificationOverride) });
+    const table = await restoreTable(region, needBackup(region, BackupArn), overrides);
+    const RestoreSummary = restoreSummaryOf(table, true);
+    return { TableDescription: { ...describe(table, region), TableStatus: 'CREATING', RestoreSummary } };
   },
 });
 

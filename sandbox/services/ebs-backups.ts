@@ -3,6 +3,7 @@ import { AwsError } from '../aws-error.ts';
 import { defineState, type Region } from '../world.ts';
 import { volumes } from './ec2/kinds.ts';
 import { defineApi, pager } from './model/api.ts';
+import { graveOf } from './model/graves.ts';
 import { hex } from './model/values.ts';
 
 const snapshotsOf = defineState((_: Region): Snapshot[] => []);
@@ -38,6 +39,14 @@ export const ebsBackups = defineApi({ name: 'ec2', sdk: () => import('@aws-sdk/c
   ListVolumesInRecycleBin({ NextToken: token, MaxResults }, call) {
     const [Volumes, NextToken] = pager(500)(call, recycleBinOf(call.region).volumes, [token, MaxResults], (one) => one);
     return { Volumes, NextToken };
+  },
+  RestoreVolumeFromRecycleBin({ VolumeId = '' }, { region }) {
+    const bin = recycleBinOf(region);
+    const grave = bin.volumes.some((one) => one.VolumeId === VolumeId) && graveOf(region, volumes.type, VolumeId);
+    if (!grave) return volumes.refuse(VolumeId);
+    bin.volumes = bin.volumes.filter((one) => one.VolumeId !== VolumeId);
+    region.resources.put({ ...grave.resource, softDeletion: undefined });
+    return { Return: true };
   },
   ListSnapshotsInRecycleBin({ NextToken: token, MaxResults }, call) {
     const { snapshots } = recycleBinOf(call.region);

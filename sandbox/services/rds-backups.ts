@@ -77,3 +77,11 @@ export function listKept(noun: Noun, what: 'Snapshots' | 'AutomatedBackups', mem
     return { [member]: page, Marker };
   };
 }
+
+/** What a restore takes from the snapshot. The network settings are not among that. */
+export function fromSnapshot(region: Region, noun: Noun, name = ''): Properties {
+  const member = noun === 'DBInstance' ? 'DBSnapshotIdentifier' : 'DBClusterSnapshotIdentifier';
+  const snapshot = keptIn(region).find(({ view }) => view[member] === name.toLowerCase());
+  if (!snapshot) throw new AwsError(member.replace('Identifier', 'NotFoundFault'), `Snapshot not found: ${name}`);
+  return { Engine: snapshot.view.Engine };
+}

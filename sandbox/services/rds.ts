@@ -6,7 +6,7 @@ import { defineKind, type Kind, type KindDefinition } from './model/kind.ts';
 import { lister } from './model/reads.ts';
 import { tagList, tagsWithStack } from './model/tags.ts';
 import { after, byId, HOUR, hex, nameIn, stateOf } from './model/values.ts';
-import { keepOnDeletion, listKept, takeSnapshot } from './rds-backups.ts';
+import { fromSnapshot, keepOnDeletion, listKept, takeSnapshot } from './rds-backups.ts';
 
 /** RDS keeps every name in lower case. */
 const define = (name: string, member: string, definition?: KindDefinition) =>
@@ -127,6 +127,27 @@ export const rds = defineApi({
   CreateDBClusterSnapshot(input, { region }) {
     const cluster = clusters.need(region, idIn('DBClusterIdentifier')(input));
     return { DBClusterSnapshot: takeSnapshot(region, cluster, input.DBClusterSnapshotIdentifier) };
+  },
+  RestoreDBInstanceFromDBSnapshot(
+    { DBSnapshotIdentifier, VpcSecurityGroupIds: VPCSecurityGroups, ...given },
+    { region },
+  ) {
+    if (instances.find(region, given.DBInstanceIdentifier?.toLowerCase())) {
+      throw new AwsError('DBInstanceAlreadyExistsFault', 'DB instance already exists');
+    }
+    instances.create(region, {
+      ...fromSnapshot(region, 'DBInstance', DBSnapshotIdentifier),
+      ...given,
+      VPCSecurityGroups,
+    });
+    return {};
+  },
+  RestoreDBClusterFromSnapshot({ SnapshotIdentifier, ...given }, { region }) {
+    if (clusters.find(region, given.DBClusterIdentifier?.toLowerCase())) {
+      throw new AwsError('DBClusterAlreadyExistsFault', 'DB cluster already exists');
+    }
+    clusters.create(region, { ...fromSnapshot(region, 'DBCluster', SnapshotIdentifier), ...given });
+    return {};
   },
   DescribeDBSnapshots: listKept('DBInstance', 'Snapshots', 'DBSnapshots'),
   DescribeDBClusterSnapshots: listKept('DBCluster', 'Snapshots'),

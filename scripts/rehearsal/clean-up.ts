@@ -1,4 +1,5 @@
 import { CloudFormation, type StackResource } from '@aws-sdk/client-cloudformation';
+import { DynamoDB } from '@aws-sdk/client-dynamodb';
 import { paginateListObjectsV2, S3 } from '@aws-sdk/client-s3';
 import { unlessError } from '../../adapters/aws/errors.ts';
 import type { AwsSession } from '../../adapters/aws/session.ts';
@@ -54,6 +55,13 @@ async function emptyBucket(session: AwsSession, Bucket: string): Promise<void> {
   });
 }
 
+/** They outlive their table. */
+async function deleteBackups(session: AwsSession, TableName: string): Promise<void> {
+  const dynamo = session.client(DynamoDB);
+  const { BackupSummaries = [] } = await dynamo.listBackups({ TableName });
+  for (const { BackupArn } of BackupSummaries) await dynamo.deleteBackup({ BackupArn });
+}
+
 /** Deletes the stacks that carry this rehearsal's prefix in both their name and their tag. */
 export async function cleanUp(session: AwsSession, clock: Clock, prefix: string): Promise<Remains> {
   const cloudFormation = session.client(CloudFormation);
@@ -90,6 +98,9 @@ export async function cleanUp(session: AwsSession, clock: Clock, prefix: string)
     for (const { ResourceType, ResourceStatus, PhysicalResourceId: name } of resources) {
       const isMade = ResourceStatus !== 'CREATE_FAILED' && ResourceStatus !== 'DELETE_COMPLETE';
       if (ResourceType === 'AWS::S3::Bucket' && name && isMade) await emptyBucket(session, name);
+    }
+    for (const { ResourceType, PhysicalResourceId: name } of resources) {
+      if (ResourceType === 'AWS::DynamoDB::Table' && name) await deleteBackups(session, name);
     }
     await deleteStack(stackId);
     for (const { PhysicalResourceId: id } of keys) {

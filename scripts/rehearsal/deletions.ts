@@ -1,3 +1,5 @@
+import { APIGateway } from '@aws-sdk/client-api-gateway';
+import { DynamoDB } from '@aws-sdk/client-dynamodb';
 import { KMS } from '@aws-sdk/client-kms';
 import { Lambda } from '@aws-sdk/client-lambda';
 import { SecretsManager } from '@aws-sdk/client-secrets-manager';
@@ -10,6 +12,8 @@ import { Inconclusive } from './trial.ts';
 export const WAITING_DAYS = 7;
 
 const DELETIONS: Record<string, (session: AwsSession, id: string) => Promise<unknown>> = {
+  'AWS::ApiGateway::RestApi': (session, restApiId) => session.client(APIGateway).deleteRestApi({ restApiId }),
+  'AWS::DynamoDB::Table': (session, TableName) => session.client(DynamoDB).deleteTable({ TableName }),
   'AWS::KMS::Key': (session, KeyId) =>
     session.client(KMS).scheduleKeyDeletion({ KeyId, PendingWindowInDays: WAITING_DAYS }),
   'AWS::Lambda::Function': (session, FunctionName) => session.client(Lambda).deleteFunction({ FunctionName }),

@@ -10,6 +10,7 @@ import type { AwsSession } from '../../adapters/aws/session.ts';
 import type { Clock } from '../../core/model/ports/clock.ts';
 import { deleteDirectly } from './deletions.ts';
 import { poll } from './poll.ts';
+import { isRefused } from './resources.ts';
 import { Inconclusive } from './trial.ts';
 
 /** On every stack of a rehearsal, with its prefix as the value. Nothing without it is ever cleaned up. */
@@ -93,7 +94,10 @@ export class LabStack {
   /** Deletes a resource behind CloudFormation's back, and gives its physical id. */
   async sabotage(logicalId: string): Promise<string> {
     const resource = await this.resource(logicalId);
-    await deleteDirectly(this.lab.session, resource);
+    // API Gateway deletes one REST API of an account in 30 seconds.
+    await poll(this.lab.clock, `the deletion of ${logicalId}`, async () =>
+      (await isRefused(deleteDirectly(this.lab.session, resource), /^TooManyRequests/)) ? undefined : true,
+    );
     return resource.physicalId;
   }
 

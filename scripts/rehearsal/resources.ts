@@ -1,5 +1,6 @@
 import type { DescribeChangeSetOutput } from '@aws-sdk/client-cloudformation';
-import type { UpdateResult } from './lab.ts';
+import { SSM } from '@aws-sdk/client-ssm';
+import type { LabStack, UpdateResult } from './lab.ts';
 import { Inconclusive } from './trial.ts';
 
 export const topic = (Properties?: object) => ({ Type: 'AWS::SNS::Topic', Properties });
@@ -8,6 +9,11 @@ export const parameter = (Value: unknown, more: object = {}) => ({
   Type: 'AWS::SSM::Parameter',
   Properties: { Type: 'String', Value, ...more },
 });
+
+export async function storedValue(stack: LabStack, logicalId: string): Promise<string | undefined> {
+  const { physicalId: Name } = await stack.resource(logicalId);
+  return (await stack.lab.session.client(SSM).getParameter({ Name })).Parameter?.Value;
+}
 
 const TRUSTS_LAMBDA = {
   Version: '2012-10-17',

@@ -5,13 +5,18 @@ import { references, removal, rollback } from './trials/deleted-resources.ts';
 import { environment } from './trials/environment.ts';
 import { nested } from './trials/nested.ts';
 import { pins } from './trials/pins.ts';
+import { nestedRebuild, rebuild } from './trials/rebuilds.ts';
 import { forget, recreate, restore } from './trials/repairs.ts';
 import { services } from './trials/services.ts';
+import { tableRestore } from './trials/table.ts';
 
 export const TRIALS: Trial[] = [
   forget,
   restore,
   recreate,
+  rebuild,
+  nestedRebuild,
+  tableRestore,
   previews,
   executions,
   references,

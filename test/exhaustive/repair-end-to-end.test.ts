@@ -4,6 +4,7 @@ import { SQS } from '@aws-sdk/client-sqs';
 import { describe, expect, it } from 'vitest';
 import { AwsError } from '../../sandbox/aws-error.ts';
 import { WITH_CANARIES } from '../support/repair/canaries.ts';
+import { tableRestore } from '../support/repair/restores.ts';
 import { consentFor, expectRepaired, STACK, scenarioNamed, writesOf } from '../support/repair/scenarios.ts';
 import * as t from '../support/repair/templates.ts';
 import { cloudFormationOf, deleteOutOfBand, deploy, liveResource, stackOf, steer } from '../support/stacks.ts';
@@ -27,6 +28,14 @@ describe.each(Object.keys(DOORS))('through the %s', { timeout: 600_000 }, (doorN
     }
     return { ...wedged, repair };
   }
+
+  it.each(['on demand', 'AWS Backup'])('restores a table (%s), though its worker dies as it starts', async (kind) => {
+    const { sandbox, door, scenario, repair } = await wedge((fresh) => tableRestore(fresh, kind));
+    const start = { operation: Object.keys(scenario.writes)[0], times: 1 };
+    const operation = await repair(() => sandbox.faults.after(start, door.kill));
+    expect(door.kills).toBe(1);
+    await scenario.expectEnd(sandbox, door.observer, scenario, operation);
+  });
 
   it.each([
     ['before the flip is prepared', 0, 'superseded'],

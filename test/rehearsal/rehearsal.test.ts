@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
+import { DynamoDB } from '@aws-sdk/client-dynamodb';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startSandbox } from '../../sandbox/start.ts';
@@ -84,7 +85,7 @@ describe('the rehearsal', () => {
 
     // A forget sets Retain alone. Where CloudFormation overlooks that, the rehearsal must say so.
     const forgetFailure = switches.policyOnlyEditIsAChange ? undefined : expect.stringContaining('edit-not-seen');
-    expect(rehearsal.repairs.map(({ failure }) => failure)).toEqual([forgetFailure, undefined, undefined]);
+    expect(rehearsal.repairs.map(({ failure }) => failure)).toEqual([forgetFailure, ...Array(5).fill(undefined)]);
     const truth = {
       ...switches,
       rollbackRetriesFunction: switches.rollbackRetriesFunction || switches.rollbackRetriesAnyType,
@@ -96,13 +97,14 @@ describe('the rehearsal', () => {
     expect(rehearsal.observations).toEqual(Object.fromEntries(expected));
     expect(rehearsal.leftBehind).toEqual([]);
     expect(await whatIsLeft()).toEqual([PENDING_KEY]);
+    expect((await new DynamoDB(sandbox.connection()).listBackups({})).BackupSummaries).toEqual([]);
     expect(rehearsalLines(rehearsal).join('\n')).toMatch(/No stack of rehearsal-.* is left[\s\S]*KMS key .* 7 days/);
   });
 
-  it('has a trial for every switch of the sandbox, but for ten that it names as out of reach', () => {
+  it('has a trial for every switch of the sandbox, but for eleven that it names as out of reach', () => {
     const tried = TRIALS.flatMap(({ observes }) => observes);
     expect([...tried, ...Object.keys(OUT_OF_REACH)].sort()).toEqual(Object.keys(defaults()).sort());
-    expect(Object.keys(OUT_OF_REACH)).toHaveLength(10);
+    expect(Object.keys(OUT_OF_REACH)).toHaveLength(11);
   });
 
   it('imports nothing of the sandbox', async () => {

@@ -1,5 +1,6 @@
 import { EC2 } from '@aws-sdk/client-ec2';
 import { RDS } from '@aws-sdk/client-rds';
+import { S3 } from '@aws-sdk/client-s3';
 import { describe, expect, it } from 'vitest';
 import { BACKUP_ACTIONS } from '../../core/catalog/remedies.ts';
 import { restoreSteps } from '../../core/catalog/restore-commands.ts';
@@ -49,7 +50,7 @@ async function afterDeleting(Gone, remove = plainly) {
   const [item] = (await driver.scan(STACK)).tickets[0].items;
   const deferral = item.withheld.find(({ verb }) => verb === 'recreate');
   expect(item.verbs.includes('recreate')).toBe(!deferral);
-  return { ...deferral, id: ids.Gone, text: deferral && [deferral.explanation, ...deferral.cure].join('\n') };
+  return { ...deferral, driver, id: ids.Gone, text: deferral && [deferral.explanation, ...deferral.cure].join('\n') };
 }
 
 function daysKept({ explanation }) {
@@ -170,6 +171,63 @@ it.each([
   for (const part of [TAKEN.toISOString(), EXPIRES.toISOString(), point.IamRoleArn, metadata]) {
     expect(text).toContain(part);
   }
+});
+
+describe('following the printed commands', () => {
+  const offered = async (driver) => (await driver.scan(STACK)).tickets[0].items.map(({ recommended }) => recommended);
+  const option = (text, name) => new RegExp(` --${name} (\\S+)`).exec(text)[1];
+
+  it('leads to the adoption of an instance', async () => {
+    const { text, driver } = await afterDeleting(instance, (DBInstanceIdentifier) =>
+      rds().deleteDBInstance({ DBInstanceIdentifier, FinalDBSnapshotIdentifier: 'final' }),
+    );
+    expect(text).toMatch(/Then adopt it:\n\$ unwedge repair/);
+    await rds().restoreDBInstanceFromDBSnapshot({
+      DBInstanceIdentifier: option(text, 'db-instance-identifier'),
+      DBSnapshotIdentifier: option(text, 'db-snapshot-identifier'),
+    });
+    expect(await offered(driver)).toEqual(['adopt']);
+  });
+
+  it('leads to the adoption of a cluster', async () => {
+    const { text, driver } = await afterDeleting(cluster, (DBClusterIdentifier) =>
+      rds().deleteDBCluster({ DBClusterIdentifier, FinalDBSnapshotIdentifier: 'final' }),
+    );
+    await rds().restoreDBClusterFromSnapshot({
+      DBClusterIdentifier: option(text, 'db-cluster-identifier'),
+      SnapshotIdentifier: option(text, 'snapshot-identifier'),
+      Engine: option(text, 'engine'),
+    });
+    expect(await offered(driver)).toEqual(['adopt']);
+  });
+
+  it('leads to the adoption of a bucket', async () => {
+    const { text, driver } = await afterDeleting(t.bucket(), (id, region) => {
+      recoveryPointsOf(region).set(`arn:aws:s3:::${id}`, [point]);
+      return plainly();
+    });
+    expect(text).toMatch(/create-bucket .*BucketOwnerPreferred.*\n.*put-bucket-versioning .*Status=Enabled/);
+    await new S3(bench.sandbox.connection()).createBucket({ Bucket: option(text, 'bucket') });
+    expect(await offered(driver)).toEqual(['adopt']);
+  });
+
+  it('leads to the adoption of a volume from the Recycle Bin', async () => {
+    const { text, driver } = await afterDeleting(volume, (VolumeId, region) => {
+      recycleBinOf(region).volumes.push({ VolumeId, RecycleBinEnterTime: TAKEN });
+      return plainly();
+    });
+    await new EC2(bench.sandbox.connection()).restoreVolumeFromRecycleBin({ VolumeId: option(text, 'volume-id') });
+    expect(await offered(driver)).toEqual(['adopt']);
+  });
+
+  it('gives the import of a file system, whose id is new', async () => {
+    const { text } = await afterDeleting(of('EFS::FileSystem'), (id, region) => {
+      recoveryPointsOf(region).set(region.arn('elasticfilesystem', `file-system/${id}`), [point]);
+      return plainly();
+    });
+    expect(text).toContain('"LogicalResourceId":"Gone","ResourceIdentifier":{"FileSystemId":"NEW_ID"}');
+    expect(text).toMatch(/--change-set-type IMPORT[\s\S]*execute-change-set/);
+  });
 });
 
 it('looks again before it creates anything, since a ticket can be days old', async () => {

@@ -133,7 +133,7 @@ it('withholds recreate for a table that has a backup, with the cure', async () =
   const report = await repair({ Gone: 'recreate' });
   expect(report).toMatchObject({
     consents: [{ verdict: 'illegal' }],
-    tickets: [{ items: [{ verbs: ['abort', 'forget', 'leave'] }] }],
+    tickets: [{ items: [{ verbs: ['abort', 'restore', 'forget', 'leave'] }] }],
   });
   expect(reasonsOf(report)).toEqual(['backup-exists']);
   expect(report.deferrals[0].cure.join()).toContain('restore-table-from-backup');

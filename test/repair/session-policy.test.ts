@@ -1,14 +1,19 @@
 import { IAM } from '@aws-sdk/client-iam';
 import { STS } from '@aws-sdk/client-sts';
 import { expect, it } from 'vitest';
+import { BACKUP_ACTIONS } from '../../core/catalog/remedies.ts';
 import { submitConsent } from '../../core/plans/consent/submit.ts';
 import { advance } from '../../core/repair/advance.ts';
 import { repairRoleStatements, sessionPolicyFor } from '../../core/repair/session-policy.ts';
+import { decide } from '../../sandbox/iam/policy.ts';
 import { fixturesOf } from '../store/fixtures.ts';
 import { replay } from '../store/operations/replay.ts';
 import { openProduct } from '../support/product.ts';
 import { useRepairBench } from '../support/repair/bench.ts';
-import { scenarioNamed } from '../support/repair/scenarios.ts';
+import { arrangeFully } from '../support/repair/crashes.ts';
+import { inProcessDriver } from '../support/repair/driver.ts';
+import { tableRestore } from '../support/repair/restores.ts';
+import { consentFor, scenarioNamed } from '../support/repair/scenarios.ts';
 import * as t from '../support/repair/templates.ts';
 
 const bench = useRepairBench();
@@ -22,7 +27,7 @@ async function createRepairRole(sandbox, place) {
   const trust = policy([{ Effect: 'Allow', Action: 'sts:AssumeRole', Principal: { AWS: place.account } }]);
   const { Role } = await iam.createRole({ RoleName: 'repair', AssumeRolePolicyDocument: trust });
   const statements = [
-    { Effect: 'Allow', Action: READS, Resource: '*' },
+    { Effect: 'Allow', Action: [...READS, ...BACKUP_ACTIONS], Resource: '*' },
     ...repairRoleStatements(place, { allowIam: true, allowRevert: true }),
   ];
   await iam.putRolePolicy({ RoleName: 'repair', PolicyName: 'repair', PolicyDocument: policy(statements) });
@@ -67,6 +72,28 @@ it.each(
   await expect(narrowed.cloud.writer.continueRollback(stackId, [], 'token')).rejects.toMatchObject(denied);
   const other = { type: 'AWS::SSM::Parameter', physicalId: 'other', properties: t.parameter().Properties };
   await expect(narrowed.cloud.remedies.recreate(other, id, async () => {})).rejects.toMatchObject(denied);
+});
+
+it.each(['on demand', 'AWS Backup'])('is enough to restore a table (%s), and not to read it', async (kind) => {
+  const { sandbox } = bench;
+  const ResourcePolicy = { PolicyDocument: { Statement: [] } };
+  const { scenario } = await arrangeFully(
+    sandbox,
+    tableRestore(sandbox, kind, { ResourcePolicy, TableClass: 'STANDARD_INFREQUENT_ACCESS' }),
+  );
+  const driver = await inProcessDriver(sandbox);
+  const portsUnder = await createRepairRole(sandbox, driver.ports.cloud.place);
+  const { id } = await start(() => consentFor(driver, scenario), driver.ports);
+  for (let next = 'continue'; next !== 'stop'; ) {
+    const session = sessionPolicyFor(await driver.operation(id));
+    expect(session.length).toBeLessThanOrEqual(2048);
+    const resource = sandbox.world.region().arn('dynamodb', 'table/orders');
+    const scan = { action: 'dynamodb:Scan', resource, context: { 'aws:ViaAWSService': 'false' } };
+    expect(decide([JSON.parse(session)], scan)).not.toBe('allow');
+    ({ next } = await advance(id, await portsUnder(session, driver.ports)));
+  }
+  const { phase, deferral } = await driver.operation(id);
+  expect({ phase, deferral }).toEqual({ phase: 'completed' });
 });
 
 it('is enough to finish a role whose grants version 0.1.0 journalled', async () => {

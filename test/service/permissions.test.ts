@@ -108,7 +108,13 @@ describe('with repair enabled', () => {
 
   it('lets the repair role delete no resource, read no value, and create roles only once that is enabled too', async () => {
     const deletes = allowedActions(repairRole).filter((action) => /:(Delete|Schedule|Terminate|\*)/.test(action));
-    expect(deletes.sort()).toEqual(['cloudformation:DeleteChangeSet', 's3:DeleteObject']);
+    expect(deletes.sort()).toEqual(['cloudformation:DeleteChangeSet', 'dynamodb:DeleteItem', 's3:DeleteObject']);
+    // DynamoDB alone may use these, as it restores a table.
+    const table = `arn:aws:dynamodb:${DEFAULT_REGION}:${MEMBER_ACCOUNT}:table/theirs`;
+    for (const action of ['DeleteItem', 'PutItem', 'GetItem', 'Scan']) {
+      const through = (isVia) => may(repairRole, `dynamodb:${action}`, table, { 'aws:ViaAWSService': isVia });
+      expect([through('true'), through('false')]).toEqual([true, false]);
+    }
     expect(may(repairRole, 's3:DeleteObject', 'arn:aws:s3:::their-bucket/key')).toBe(false);
     expect(DATA_READS.filter((action) => may(repairRole, action))).toEqual([]);
 

@@ -20,6 +20,8 @@ export async function recoveryPoints(session: AwsSession, ResourceArn: string): 
       // A volume's recovery point is an ordinary snapshot, which EC2 restores with no role and no metadata.
       const snapshotId = /:ec2:.*:snapshot\/(snap-\w+)$/.exec(id)?.[1];
       const takenAt = CreationDate?.toISOString();
+      // So is a table's, unless AWS Backup's advanced features made it: then its ARN is AWS Backup's own.
+      if (/^arn:[^:]+:dynamodb:/.test(id)) return { kind: 'table-backup', id, takenAt, vault };
       return { kind: snapshotId ? 'volume-snapshot' : 'recovery-point', id: snapshotId ?? id, takenAt, vault };
     });
 }

@@ -1,4 +1,4 @@
-import { DynamoDBClient, ListBackupsCommand } from '@aws-sdk/client-dynamodb';
+import { DescribeBackupCommand, DynamoDBClient, ListBackupsCommand } from '@aws-sdk/client-dynamodb';
 import type { Backup } from '../../../core/model/ports/remedies.ts';
 import { callAws } from '../../aws/errors.ts';
 import { allOf, paged } from '../../aws/paging.ts';
@@ -21,4 +21,15 @@ export async function tableBackups(session: AwsSession, TableName: string): Prom
       takenAt: BackupCreationDateTime?.toISOString(),
       expiresAt: BackupExpiryDateTime?.toISOString(),
     }));
+}
+
+/** A backup that cannot be described is one all the same. Its keys are then checked once it is restored. */
+export async function withKeys(session: AwsSession, backup: Backup): Promise<Backup> {
+  const command = new DescribeBackupCommand({ BackupArn: backup.id });
+  const reply = await session
+    .client(DynamoDBClient)
+    .send(command)
+    .catch(() => undefined);
+  const keys = reply?.BackupDescription?.SourceTableDetails?.KeySchema?.map(({ AttributeName = '' }) => AttributeName);
+  return { ...backup, keys };
 }

@@ -1,6 +1,8 @@
 import * as z from 'zod';
-import { itsArn, type Types } from '../description.ts';
-import { allowIn, keysThrough } from '../grants.ts';
+import { allow, THROUGH_A_SERVICE } from '../../model/grant.ts';
+import { arnIn } from '../../model/place.ts';
+import { type Grants, itsArn, type Types } from '../description.ts';
+import { actionsOf, allowIn, keysThrough, passedTo } from '../grants.ts';
 import { count, flag, jsonText, optionals, tags, text, texts } from '../property-values.ts';
 
 export const holdData = 'AWS::DynamoDB::(GlobalTable|Table)';
@@ -41,6 +43,32 @@ function table() {
 const ACTIONS =
   'CreateTable Describe* ListTagsOfResource PutResourcePolicy TagResource UpdateContinuousBackups UpdateTimeToLive';
 
+const AFTER_RESTORE =
+  'GetResourcePolicy PutResourcePolicy TagResource UpdateContinuousBackups UpdateTable UpdateTimeToLive';
+const ITEM_ACTIONS = 'BatchWriteItem DeleteItem GetItem PutItem Query Scan UpdateItem';
+
+const backupGrants: Grants = ({ arn, place, backup }) => {
+  const { kind, id = '*', roleArn = `arn:${place.partition}:iam::${place.account}:role/*` } = backup ?? {};
+  const isAny = id === '*';
+  const byJob = [
+    allowIn('backup', 'StartRestoreJob', isAny ? arnIn(place, 'backup', 'recovery-point:*') : id),
+    allowIn('backup', 'DescribeRestoreJob', '*'),
+    passedTo('backup', [roleArn]),
+  ];
+  // DynamoDB fills the table with its caller's rights. The caller itself gets no use of them.
+  const byDynamo = [
+    allowIn('dynamodb', 'RestoreTableFromBackup', arn, ...(isAny ? [] : [id])),
+    allow(actionsOf('dynamodb', ITEM_ACTIONS), [arn], THROUGH_A_SERVICE),
+  ];
+  return [
+    allowIn('dynamodb', AFTER_RESTORE, arn),
+    // The backup is under the key that the table had then, whatever is declared now.
+    ...(isAny ? [] : [keysThrough(['dynamodb'], place)]),
+    ...(kind === 'recovery-point' ? byJob : []),
+    ...(kind === 'table-backup' || isAny ? byDynamo : []),
+  ];
+};
+
 const anyTable = { arn: 'dynamodb:table/', attributes: { Arn: itsArn }, backups: ['tableBackups'] } as const;
 
 export const types = {
@@ -55,6 +83,7 @@ export const types = {
         allowIn('dynamodb', ACTIONS, arn),
         ...(declares('SSESpecification') ? [keysThrough(['dynamodb'], place)] : []),
       ],
+      backupGrants,
     },
     safeReverts: {
       always: 'BillingMode ProvisionedThroughput OnDemandThroughput TableClass',

@@ -7,12 +7,14 @@ export interface LiveRead {
   model?: Fields;
 }
 
-/** What only a resource's own service tells. Both fail with an `UnwedgeError`. */
+/** What only a resource's own service tells. Each fails with an `UnwedgeError`. */
 export interface ServiceReads {
   /** The text of the resource's policy, where that is kept apart from its properties. It can hold secrets. */
   policyOf(type: string, physicalId: string): Promise<string | undefined>;
   /** Whether Lambda keeps the function's variables from this caller. */
   hidesEnvironment(functionName: string): Promise<boolean>;
+  /** The declared properties on which its users rely, and that it lacks or has otherwise: a table's keys and stream. */
+  misfits(target: ProbeTarget): Promise<string[]>;
 }
 
 export interface PropertyReader extends ServiceReads {

@@ -1,3 +1,6 @@
+import type * as z from 'zod';
+import type { backupSchema, Restoration } from '../backup.ts';
+
 /** A resource as the deployed template declares it. Resolved properties can hold secrets: never store or log one. */
 export interface Blueprint {
   type: string;
@@ -7,6 +10,8 @@ export interface Blueprint {
   stackTags?: Record<string, string>;
   /** What hung on it, in its own stack or another. Each is put back on this one host alone. */
   attachments?: Attachment[];
+  /** Set if it is to come back from this backup, and not empty. */
+  backup?: Backup;
 }
 
 export interface Attachment extends Blueprint {
@@ -16,6 +21,19 @@ export interface Attachment extends Blueprint {
 
 /** Awaited right before every write. It rejects when the worker has lost its lock or repairs were stopped. */
 export type Fence = () => Promise<void>;
+
+/** What an operation remembers of one restore. */
+export interface RestoreJournal {
+  /** The same on every try, for a call that takes a token. */
+  token: string;
+  /** Undefined until the name has been seen free. */
+  readonly state: Restoration | undefined;
+  note(change: Restoration): Promise<void>;
+}
+
+/** `underWay` says what AWS is doing, which can take hours. A `misfit` has other keys than are declared. */
+export type RestoreOutcome =
+  'done' | 'not-yet' | { underWay: string } | 'name-taken' | 'backup-gone' | 'job-failed' | 'misfit';
 
 /** Writes to the owning services. Each method reads before it writes, so it can be repeated after any crash. */
 export interface Remedies {
@@ -27,37 +45,21 @@ export interface Remedies {
    * was not touched. `not-yet` asks for another call after a wait.
    */
   recreate(blueprint: Blueprint, operationId: string, fence: Fence): Promise<'done' | 'not-yet' | 'untagged'>;
+  /** Restores the blueprint's backup under the old name, and then sets what a restore leaves out. */
+  restoreBackup(
+    blueprint: Blueprint,
+    operationId: string,
+    journal: RestoreJournal,
+    fence: Fence,
+  ): Promise<RestoreOutcome>;
   /**
    * Only reads. Names the declared settings and attachments that a recreated or restored resource lacks, and none
    * when it is whole. A read can lag behind a write by some seconds.
    */
   unfinished(blueprint: Blueprint): Promise<string[]>;
-  /** Only reads. Names the declared properties that a namesake has otherwise, and that no update can change. */
-  misfits(blueprint: Blueprint): Promise<string[]>;
 }
 
-export interface Backup {
-  kind:
-    | 'recovery-point'
-    | 'table-backup'
-    | 'db-snapshot'
-    | 'db-automated-backup'
-    | 'cluster-snapshot'
-    | 'cluster-automated-backup'
-    | 'volume-snapshot'
-    | 'recycled-snapshot'
-    | 'recycled-volume';
-  /** What the restoring call takes: an ARN, a snapshot's name or, for automated backups, the database's resource id. */
-  id: string;
-  /** The moment that it gives back. Unset while it is being made, and for a snapshot in the Recycle Bin. */
-  takenAt?: string;
-  expiresAt?: string;
-  /** Of a database's snapshot. */
-  engine?: string;
-  /** Of a recovery point: its vault, and the role that made it. */
-  vault?: string;
-  roleArn?: string;
-}
+export type Backup = z.infer<typeof backupSchema>;
 
 /** Read-only, so that a scan can decide which verbs a ticket offers. */
 export interface Backups {

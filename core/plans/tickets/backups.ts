@@ -1,4 +1,4 @@
-import { restoreSteps, UNKNOWN_VALUE } from '../../catalog/restore-commands.ts';
+import { newIdentifierOf, restoreSteps, UNKNOWN_VALUE } from '../../catalog/restore-commands.ts';
 import { descriptionOf } from '../../catalog/types.ts';
 import type { CureStep } from '../../model/cure.ts';
 import type { Subject } from '../../model/deferrals.ts';
@@ -51,5 +51,29 @@ function backupExists(subject: Deleted, resource: Blueprint, backup: Backup, { p
   return defer(subject, 'backup-exists', explanation, [
     hasBlanks ? `Restore it. ${UNKNOWN_VALUE} stands for what Unwedge cannot know: fill that in.` : 'Restore it.',
     ...steps.map((step) => (Array.isArray(step) ? command(subject, 'aws', ...step) : step)),
+    ...backIntoStack(subject, backup),
   ]);
+}
+
+/** A restore under the old name gives a namesake. One under a new id can only be imported. */
+function backIntoStack(subject: Deleted, backup: Backup): CureStep[] {
+  const { stackId, logicalId, resourceType } = subject;
+  const name = newIdentifierOf(resourceType, backup);
+  if (!name) return ['Then adopt it:', repairCommand(subject)];
+  const target = { ResourceType: resourceType, LogicalResourceId: logicalId, ResourceIdentifier: { [name]: 'NEW_ID' } };
+  const changeSet = ['--stack-name', stackId, '--change-set-name', 'import-restored'];
+  const cloudFormation = (...words: string[]) => command(subject, 'aws', 'cloudformation', ...words, ...changeSet);
+  return [
+    `That gets a new id, NEW_ID. Deploy your template without ${logicalId}, and with the new values written in place of every reference to it.`,
+    `Add ${logicalId} again, with DeletionPolicy: Retain and no other change, save that as import.template, and import it:`,
+    cloudFormation(
+      ...['create-change-set', '--change-set-type', 'IMPORT', '--template-body', 'file://import.template'],
+      ...['--resources-to-import', JSON.stringify([target])],
+      ...['--capabilities', 'CAPABILITY_NAMED_IAM', 'CAPABILITY_AUTO_EXPAND'],
+    ),
+    'If the stack has parameters, add --parameters with UsePreviousValue=true for each.',
+    cloudFormation('wait', 'change-set-create-complete'),
+    cloudFormation('execute-change-set'),
+    'Then deploy your source, unchanged.',
+  ];
 }

@@ -174,7 +174,7 @@ async function candidatesFor(first: Finding, findings: readonly Finding[], situa
     { deployed, path: first.stackPath },
     { family: familyOf(deployed, stacks), stacks, schemaOf },
   );
-  const sources = { cloud: ports.cloud, pinning, trace };
+  const sources = { ...ports, pinning, trace };
   return { candidates: await (isOnDeletions ? deletedItems : namesakeItems)(situation, sources), pins: pinning.pins };
 }
 

@@ -4,27 +4,29 @@ import { isRestorable } from '../../catalog/remedies.ts';
 import { isNewAttribute } from '../../catalog/types.ts';
 import type { Finding } from '../../model/finding.ts';
 import { idsOf } from '../../model/operation.ts';
-import type { Cloud } from '../../model/ports/cloud.ts';
 import type { Deferral, ItemFacts, TicketItem } from '../../model/ticket.ts';
 import { ticketItemSchema } from '../../model/ticket.ts';
 import type { Verb } from '../../model/verbs.ts';
+import type { ScanPorts } from '../../stacks/scan-request.ts';
 import { forgetObstacle } from './edit-obstacle.ts';
+import { examineNamesake } from './namesakes.ts';
 import { EVERY_VALUE, type newIdTracer } from './new-id.ts';
 import type { Pinning } from './pins.ts';
 import { usesIn } from './pins.ts';
 import { attachmentsOf, blueprintsOf, recreationOf } from './recreation.ts';
+import { restorationOf } from './restoration.ts';
 import type { Situation } from './situation.ts';
 import { whatIsLost } from './steps.ts';
 
 /** What a ticket's items are worked out from, beside the situation. */
-export interface ItemSources {
-  cloud: Cloud;
+export interface ItemSources extends ScanPorts {
   pinning: Pinning;
   trace: ReturnType<typeof newIdTracer>;
 }
 
 /** An item for each confirmed deletion, with the verbs that suit it taken by itself. It may have none. */
-export function deletedItems(situation: Situation, { cloud, pinning, trace }: ItemSources): Promise<TicketItem[]> {
+export function deletedItems(situation: Situation, sources: ItemSources): Promise<TicketItem[]> {
+  const { cloud, pinning, trace } = sources;
   const { deployed, confirmed } = situation;
   const blueprints = blueprintsOf(deployed);
   const attachments = new Map(idsOf(confirmed).map((id) => [id, attachmentsOf(id, blueprints, deployed)]));
@@ -35,6 +37,9 @@ export function deletedItems(situation: Situation, { cloud, pinning, trace }: It
     const { logicalId, resourceType, dependants } = finding;
     const context = { situation, blueprints, attachments: attachments.get(logicalId) ?? [] };
     const recreation = await recreationOf(finding, { ...context, hasDeletedHost: hanging.has(logicalId) }, cloud);
+    const fromBackup = () => recreationOf(finding, { ...context, hasDeletedHost: false, isFromBackup: true }, cloud);
+    const hasBackup = typeof recreation === 'object' && recreation.reason === 'backup-exists';
+    const restoration = hasBackup ? await restorationOf(finding, deployed, sources, fromBackup) : {};
     const noForget = forgetObstacle(situation, finding);
     const facts: ItemFacts = {
       retained: deployed.resolver.isRetained(logicalId),
@@ -46,29 +51,40 @@ export function deletedItems(situation: Situation, { cloud, pinning, trace }: It
       attachments: context.attachments,
       ofNewId: await trace(logicalId, EVERY_VALUE),
       ofNewAttributes: await ofNewAttributes(finding, trace),
+      ...restoration.facts,
     };
     const verbs: Verb[] = [];
-    if (facts.recoverable && isRestorable(resourceType)) verbs.push('restore');
+    if (facts.backup || (facts.recoverable && isRestorable(resourceType))) verbs.push('restore');
     if (facts.recreation) verbs.push('recreate');
     if (!noForget) verbs.push('forget');
-    const withheld = [recreation, noForget].filter((one): one is Deferral => typeof one === 'object');
-    return { ...itemFor(finding, verbs, facts), whatIsLost: whatIsLost({ resourceType, facts }), withheld };
+    const withheld = [restoration.withheld, recreation, noForget].filter(
+      (one): one is Deferral => typeof one === 'object',
+    );
+    return {
+      ...itemFor(finding, verbs, facts),
+      whatIsLost: restoration.whatIsLost ?? whatIsLost({ resourceType, facts }),
+      withheld,
+    };
   }
   return Promise.all(confirmed.map(itemOf));
 }
 
 /** An item for each resource that exists under the stack's name for it, and is not known to be the stack's own. */
-export function namesakeItems(
-  { deployed, namesakes }: Situation,
-  { pinning, trace }: ItemSources,
-): Promise<TicketItem[]> {
+export function namesakeItems({ deployed, namesakes }: Situation, sources: ItemSources): Promise<TicketItem[]> {
+  const { pinning, trace } = sources;
   const usesOf = usesIn(deployed, pinning);
-  return pMap(namesakes, async (finding) => {
-    const usedBy = usesOf(finding.logicalId);
-    const facts = { ...NO_FACTS, usedBy, ofNewAttributes: await ofNewAttributes(finding, trace) };
-    const whatIsLost = 'Nothing now. Once it is adopted, a deploy that removes it deletes it.';
-    return { ...itemFor(finding, ['adopt'], facts), whatIsLost };
-  });
+  return pMap(
+    namesakes,
+    async (finding) => {
+      const usedBy = usesOf(finding.logicalId);
+      const facts = { ...NO_FACTS, usedBy, ofNewAttributes: await ofNewAttributes(finding, trace) };
+      const whatIsLost = 'Nothing now. Once it is adopted, a deploy that removes it deletes it.';
+      const { differences, caution, obstacle } = await examineNamesake(finding, facts, deployed, sources);
+      const item = itemFor(finding, obstacle ? [] : ['adopt'], { ...facts, caution });
+      return { ...item, differences, whatIsLost, withheld: obstacle ? [obstacle] : [] };
+    },
+    { concurrency: 10 },
+  );
 }
 
 /** Of a resource that exists, and that no verb takes out of the stack. */
@@ -91,7 +107,7 @@ export function itemFor(finding: Finding, verbs: Verb[], facts: ItemFacts): Omit
     consentName: physicalId,
     verdict: ticketItemSchema.shape.verdict.parse(finding.verdict),
     evidence,
-    recoverableUntil,
+    recoverableUntil: recoverableUntil ?? facts.backup?.expiresAt,
     dependants,
     differences,
     verbs: ['abort', ...verbs, 'leave'],

@@ -78,7 +78,8 @@ export function offerWhatCanRun(
 /** What may be approved by the digest alone: it forgets nothing, and gives nothing live a new identity. */
 function recommendedVerbs(ticket: PlannedTicket, items: readonly TicketItem[]): Map<TicketItem, Verb> {
   // What an unfinished repair left lacks settings, which adopting it would not give it.
-  const wanted = new Map(items.map((item) => [item, item.verdict === 'unfinished' ? 'leave' : safestCure(item.verbs)]));
+  const needsName = ({ verdict, facts }: TicketItem) => verdict === 'unfinished' || facts.caution !== undefined;
+  const wanted = new Map(items.map((item) => [item, needsName(item) ? 'leave' : safestCure(item.verbs)]));
   const { verbs, plan } = runnablePart(ticket, wanted, 'deploy');
   const deleted = new Set(idsOf(items).map((logicalId) => `${ticket.stackPath}/${logicalId}`));
   const losesIdentity = ({ stackPath, logicalId, resourceType, effect }: AffectedReader) =>

@@ -55,6 +55,8 @@ interface Context {
   blueprints: Blueprints;
   attachments: string[];
   hasDeletedHost: boolean;
+  /** It is not to come back empty, so its backup is no obstacle. */
+  isFromBackup?: boolean;
 }
 
 type Recreation = 'by-name' | 'with-host' | 'redeploy' | Deferral;
@@ -120,7 +122,7 @@ async function ownRecreationOf(finding: Finding, context: Context, cloud: Cloud)
   if (obstacle && isDoomed(situation.root.status)) return obstacle;
   const dependency = situation.missingDependencies.find((missing) => missing.logicalId === logicalId);
   if (dependency) return dependencyDeferral(subject, dependency);
-  const backup = await backupDeferral(subject, situation.deployed, cloud);
+  const backup = !context.isFromBackup && (await backupDeferral(subject, situation.deployed, cloud));
   if (backup) return backup;
   const outside = await missingOutside(subject, situation.deployed, cloud);
   if (outside) return outside;

@@ -3,9 +3,10 @@ import { OWN_TYPES } from '../../catalog/own-types.generated.ts';
 import { CARRY_IDENTITY, HAVE_URL } from '../../catalog/type-lists.generated.ts';
 import { groupBy } from '../../model/group-by.ts';
 import type { OperationItem, Route } from '../../model/operation.ts';
-import { consequencesOf, isLeaving } from '../../model/operation.ts';
+import { consequencesOf, isComingBack, isLeaving } from '../../model/operation.ts';
+import type { Backup } from '../../model/ports/remedies.ts';
 import { isCustomResource } from '../../model/stack.ts';
-import type { AffectedReader, Effect } from '../../model/ticket.ts';
+import type { AffectedReader, Effect, ItemFacts } from '../../model/ticket.ts';
 import type { Verb } from '../../model/verbs.ts';
 import { AFTER_SKIPPING } from '../../model/way-out.ts';
 import { type PlannedTicket, skipList } from '../plan.ts';
@@ -53,7 +54,9 @@ const ROUTE_STEPS: Record<Route, (item: OperationItem, setting: Setting) => stri
     ...rollbackStep(item, setting),
   ],
   'by-name': (item, setting) => [
-    `Create it again under its old name${emptyIfData(item)} as the deployed template declares it.`,
+    item.facts.backup
+      ? restoreStep(item.facts.backup)
+      : `Create it again under its old name${emptyIfData(item)} as the deployed template declares it.`,
     ...(item.facts.attachments.length > 0 ? [`Put back ${item.facts.attachments.join(', ')}.`] : []),
     ...rollbackStep(item, setting),
     ...reconnectSteps(item, setting),
@@ -70,7 +73,7 @@ const ROUTE_STEPS: Record<Route, (item: OperationItem, setting: Setting) => stri
     ...readerSteps(item, setting),
   ],
   adopt: (item, setting) => [
-    "Record it as the stack's own, and report which declared settings it lacks. It is not changed.",
+    "Record it as the stack's own, and leave what differs from the template as a finding. It is not changed.",
     ...reconnectSteps(item, setting),
   ],
   forget: (item, setting) => [
@@ -102,12 +105,27 @@ function wayOutSteps({ route, facts }: OperationItem): string[] {
   ];
 }
 
+const CAUTIONS: Record<NonNullable<ItemFacts['caution']>, string> = {
+  'older-backup':
+    'This is not recommended: the backup is older than the resource that was deleted, so it holds the data of an earlier one of that name.',
+  'other-trust':
+    'This is not recommended: its trust policy differs from the template or could not be compared, so others may be able to assume it.',
+};
+
+function restoreStep({ id, takenAt, expiresAt, roleArn }: Backup): string {
+  const deadline = expiresAt ? `, kept until ${expiresAt}` : '';
+  const role = roleArn ? ` AWS Backup does that as ${roleArn}.` : '';
+  return `Restore it under its old name from its backup of ${takenAt} (${id}${deadline}), which can take hours.${role} Then set what a restore leaves out, as the deployed template declares it.`;
+}
+
 const LEAVE = 'Not now. It stays a finding, and the other items go ahead.';
 
 /** `planned` is the item in a plan that uses this verb. */
 export function stepsOf(verb: Verb, planned: OperationItem | undefined, setting: Setting): string[] {
   if (verb === 'abort') return ['Decline the whole ticket. Nothing changes.'];
-  return planned ? ROUTE_STEPS[planned.route](planned, setting) : [LEAVE];
+  if (!planned) return [LEAVE];
+  const caution = isComingBack(planned) && planned.facts.caution;
+  return [...ROUTE_STEPS[planned.route](planned, setting), ...(caution ? [CAUTIONS[caution]] : [])];
 }
 
 const emptyIfData = ({ resourceType }: OperationItem): string =>

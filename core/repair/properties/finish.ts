@@ -1,6 +1,6 @@
 import type { OperationItem } from '../../model/operation.ts';
+import { MOST_DIFFERENCES } from '../../properties/fingerprint.ts';
 import { closeFindings } from '../../records/findings.ts';
-import { MOST_DIFFERENCES } from '../../scan/property-step.ts';
 import { type Step, withItems } from '../step.ts';
 
 /** Closes the item's stored finding, which otherwise would stand until properties are next compared. */

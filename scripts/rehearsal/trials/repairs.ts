@@ -1,13 +1,12 @@
 import { KMS, paginateListKeys } from '@aws-sdk/client-kms';
 import { SecretsManager } from '@aws-sdk/client-secrets-manager';
 import { SQS } from '@aws-sdk/client-sqs';
-import { SSM } from '@aws-sdk/client-ssm';
 import { own } from '../../../core/model/values.ts';
 import { parseTemplate } from '../../../core/template/parse.ts';
 import { WAITING_DAYS } from '../deletions.ts';
 import { poll } from '../poll.ts';
 import { proveRepair } from '../prove-repair.ts';
-import { ABSENCE, failedFor, functionResources, isRefused, parameter } from '../resources.ts';
+import { ABSENCE, failedFor, functionResources, isRefused, parameter, storedValue } from '../resources.ts';
 import { Inconclusive, type Trial } from '../trial.ts';
 
 const DAY_MS = 86_400_000;
@@ -20,8 +19,7 @@ export const forget: Trial = {
     const { lab, observe } = bench;
     const Reader = parameter({ 'Fn::GetAtt': ['Queue', 'Arn'] });
     const stack = await lab.create('forget', { Resources: { Reader, Queue: { Type: 'AWS::SQS::Queue' } } });
-    const { physicalId: Name } = await stack.resource('Reader');
-    const readValue = async () => (await lab.session.client(SSM).getParameter({ Name })).Parameter?.Value;
+    const readValue = () => storedValue(stack, 'Reader');
     const queueArn = await readValue();
     const QueueUrl = await stack.sabotage('Queue');
     await observe('deletionsLinger', async () => {

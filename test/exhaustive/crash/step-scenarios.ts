@@ -1,5 +1,6 @@
 import { DynamoDB } from '@aws-sdk/client-dynamodb';
 import { expect } from 'vitest';
+import { tableRestore } from '../../support/repair/restores.ts';
 import { deployedText, expectRepaired, openFindings, STACK, writesOf } from '../../support/repair/scenarios.ts';
 import * as t from '../../support/repair/templates.ts';
 import { deleteOutOfBand, deploy, liveResource, stackOf, steer, uploadTemplate } from '../../support/stacks.ts';
@@ -136,6 +137,8 @@ export const STEP_SCENARIOS = Object.entries({
   'forget under a live reader': pinnedForget,
   'rebuild under a live reader': rebuild,
   'recreate a table and reconnect its stream': reconnectedStream,
+  'restore a table from its backup': (sandbox) => tableRestore(sandbox, 'on demand'),
+  'restore a table through AWS Backup': (sandbox) => tableRestore(sandbox, 'AWS Backup'),
   'rebuild in a nested stack': nestedRebuild,
   'adopt a namesake': adoption,
   'recreate one and leave another': oneLeft,

@@ -217,7 +217,8 @@ export async function consentFor(driver, scenario) {
 const PREPARATORY = ['CreateChangeSet', 'DeleteChangeSet', 'AssumeRole'];
 
 /** These take no token. The SDK sends one again when its reply is lost, and that changes nothing further. */
-const SAME_RESULT_TWICE = /^(RestoreSecret|EnableKey|CreateQueue|CreateTopic|PutRolePolicy|UpdateAssumeRolePolicy)$/;
+const SAME_RESULT_TWICE =
+  /^(RestoreSecret|EnableKey|CreateQueue|CreateTopic|TagResource|UpdateTable|PutRolePolicy|UpdateAssumeRolePolicy)$/;
 
 /** How often each write that changes a stack or a resource took effect. */
 export function writesOf(sandbox) {
@@ -228,6 +229,7 @@ export function writesOf(sandbox) {
     if (!write || !performed || PREPARATORY.includes(operation)) continue;
     // Cloud Control answers a repeated token with the first request's progress.
     if (operation === 'UpdateResource' && tokens.size === tokens.add(input.ClientToken).size) continue;
+    if (operation === 'StartRestoreJob' && tokens.size === tokens.add(input.IdempotencyToken).size) continue;
     const before = calls.slice(0, index).findLast((call) => call.service === service);
     const isResent = before?.operation === operation && before.performed && before.outcome === 'dropped';
     if (!(isResent && SAME_RESULT_TWICE.test(operation))) writes[operation] = (writes[operation] ?? 0) + 1;
