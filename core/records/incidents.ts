@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { digestOf } from '../model/digest.ts';
 import type { Store } from '../model/ports/store.ts';
 import type { Stack } from '../model/stack.ts';
 import { lastChangedAt } from '../model/stack.ts';
@@ -18,7 +19,10 @@ const incidentSchema = z.object({
 export const incidentRecords = (store: Store) => collection(store, 'incidents', incidentSchema);
 
 export async function lastIncidentOf(stack: Stack, store: Store): Promise<string | undefined> {
-  const incident = (await incidentRecords(store).get(stack.id))?.value;
+  const entry = await incidentRecords(store).read(stack.id);
+  // Whatever a damaged record said, no earlier digest rests on this.
+  if (entry?.kind === 'damaged') return digestOf(entry.revision);
+  const incident = entry?.value;
   return incident?.changedAt === lastChangedAt(stack) ? incident.endedBy : undefined;
 }
 

@@ -1,12 +1,11 @@
-import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { scan } from '../../core/scan/scan.ts';
-import { operatorWith, POLICY_FOLDER } from '../doctor/roles.ts';
+import { operatorWith, POLICY_NAMES } from '../doctor/roles.ts';
 import { openProduct } from '../support/product.ts';
 import { gapsOf, pathsOf, role, useChangingAccount, verdictsOf, worker } from './account.ts';
 
 const aws = useChangingAccount();
-const cloudControl = readdirSync(POLICY_FOLDER).flatMap((file) => /^cloud-control-\d+/.exec(file) ?? []);
+const cloudControl = POLICY_NAMES.filter((name) => name.startsWith('cloud-control-'));
 
 async function compareUnderDenial() {
   const env = await operatorWith(aws.sandbox, 'read', 'no-values', ...cloudControl);

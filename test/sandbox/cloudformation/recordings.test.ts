@@ -39,7 +39,7 @@ describe.runIf(hasRecordings)('recordings of real CloudFormation', () => {
   });
 
   test('each case is either replayed or left out for one reason', () => {
-    expect(Object.keys(REPLAYS).length).toBeGreaterThanOrEqual(120);
+    expect(cases.filter(({ address }) => address in REPLAYS).length).toBeGreaterThanOrEqual(120);
     const reasonsFor = (one) => Object.values(LEFT_OUT).filter((applies) => applies(one)).length;
     const unaccounted = cases.filter((one) => Number(one.address in REPLAYS) + reasonsFor(one) !== 1);
     expect(unaccounted.map(({ address }) => address)).toEqual([]);
