@@ -6,23 +6,17 @@ import {
   PutFunctionConcurrencyCommand,
   type Runtime,
 } from '@aws-sdk/client-lambda';
-import { strToU8, zipSync } from 'fflate';
 import { statementsOf } from '../../core/catalog/policy-effects.ts';
 import { UnwedgeError } from '../../core/model/errors.ts';
 import { own } from '../../core/model/values.ts';
 import { toUnwedgeError, unlessError } from '../aws/errors.ts';
+import { zipInline } from './inline-code.ts';
 import { attached, NotYet, type Recreator, type Setting, type Work } from './recreator.ts';
 
 const getFunction = ({ session, id }: Work<unknown>) =>
   unlessError('lambda:GetFunction', ['ResourceNotFoundException'], () =>
     session.client(LambdaClient).send(new GetFunctionCommand({ FunctionName: id })),
   );
-
-/** CloudFormation puts inline code in a file called `index`. */
-function zipInline(code: string, runtime = ''): Uint8Array {
-  const readableByAll = { os: 3, attrs: 0o100644 * 2 ** 16 };
-  return zipSync({ [runtime.startsWith('python') ? 'index.py' : 'index.js']: [strToU8(code), readableByAll] });
-}
 
 export const lambdaFunction: Recreator<'AWS::Lambda::Function'> = {
   async tags(work) {

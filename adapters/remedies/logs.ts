@@ -7,7 +7,7 @@ import {
 } from '@aws-sdk/client-cloudwatch-logs';
 import { arnOf } from '../../core/catalog/types.ts';
 import { callAws, unlessError } from '../aws/errors.ts';
-import type { Recreator } from './recreator.ts';
+import { attached, type Recreator } from './recreator.ts';
 
 export const logGroup: Recreator<'AWS::Logs::LogGroup'> = {
   async tags({ session, id }) {
@@ -30,12 +30,16 @@ export const logGroup: Recreator<'AWS::Logs::LogGroup'> = {
       'ResourceAlreadyExistsException',
     );
   },
-  *settings({ session, id, properties: { RetentionInDays }, write }) {
+  *settings(work) {
+    const { session, id, write } = work;
+    // The CDK's custom resource acted after the group was made, so its word is the last.
+    const [custom] = attached(work, 'Custom::LogRetention');
+    const { RetentionInDays } = (custom ?? work).properties;
     if (RetentionInDays === undefined) return;
     const logs = session.client(CloudWatchLogsClient);
     const command = new PutRetentionPolicyCommand({ logGroupName: id, retentionInDays: RetentionInDays });
     yield {
-      name: 'RetentionInDays',
+      name: custom?.name ?? 'RetentionInDays',
       async isSet() {
         // Groups come in order of name, so the one that equals the prefix is the first.
         const { logGroups } = await callAws('logs:DescribeLogGroups', () =>

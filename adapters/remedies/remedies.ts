@@ -1,19 +1,22 @@
 import { tags as tagsSchema } from '../../core/catalog/property-values.ts';
-import {
-  isRecreatableByName,
-  isRestorable,
-  OPERATION_TAG,
-  type PropertiesOf,
-  type RecreatableType,
-} from '../../core/catalog/remedies.ts';
+import type { PropertiesOf, RecreatableType } from '../../core/catalog/remedies.ts';
+import { isMadeByCloudControl, isRecreatableByName, isRestorable, OPERATION_TAG } from '../../core/catalog/remedies.ts';
 import type { Blueprint, Fence, Remedies, RestoreJournal } from '../../core/model/ports/remedies.ts';
 import type { AwsSession } from '../aws/session.ts';
 import { awsServiceReads } from '../cloudcontrol/service-reads.ts';
-import { fencedWrite, NotYet, parse, type Recreator, type Setting, unsupported, type Work } from './recreator.ts';
+import type { Recreator, Setting, Work } from './recreator.ts';
+import { fencedWrite, NotYet, parse, unsupported } from './recreator.ts';
 import { RECREATORS, RESTORERS } from './registry.generated.ts';
 
 // Service Catalog puts such tags on its stacks, and nobody but AWS may set one.
 const RESERVED_TAG = /^aws:/i;
+
+const tagsFor = (blueprint: Blueprint, operationId: string) => ({
+  ...declaredTags(blueprint),
+  [OPERATION_TAG]: operationId,
+});
+
+const byCloudControl = () => import('./cloud-control.ts');
 
 const readOnly: Fence = () => Promise.reject(new Error('A check must not write.'));
 
@@ -43,7 +46,7 @@ export function awsRemedies(session: AwsSession): Remedies {
 
   async function recreate(type: RecreatableType, blueprint: Blueprint, operationId: string, fence: Fence) {
     const { recreator, work } = await prepare(type, blueprint, fence);
-    const ownTags = { ...declaredTags(blueprint), [OPERATION_TAG]: operationId };
+    const ownTags = tagsFor(blueprint, operationId);
     let tags = await recreator.tags(work, ownTags);
     if (!tags) {
       await recreator.create(work, ownTags);
@@ -65,7 +68,7 @@ export function awsRemedies(session: AwsSession): Remedies {
     const { recreator, work } = await prepare(type, blueprint, fence);
     const { fromBackup } = recreator;
     if (!fromBackup || !blueprint.backup) throw unsupported(`${type} from a backup`);
-    const tags = { ...declaredTags(blueprint), [OPERATION_TAG]: operationId };
+    const tags = tagsFor(blueprint, operationId);
     return (await fromBackup.restore(work, blueprint.backup, journal)) ?? setAll(await fromBackup.settings(work, tags));
   }
 
@@ -73,6 +76,7 @@ export function awsRemedies(session: AwsSession): Remedies {
   async function lacks(blueprint: Blueprint): Promise<string[] | undefined> {
     const { type, properties } = blueprint;
     if (isRestorable(type)) return (await RESTORERS[type]()).lacks(workOn(blueprint, properties, readOnly));
+    if (isMadeByCloudControl(type)) return (await byCloudControl()).lacks(session, blueprint);
     if (!isRecreatableByName(type)) throw unsupported(type);
     const { recreator, work } = await prepare(type, blueprint, readOnly);
     if (!(await recreator.tags(work, {}))) return undefined;
@@ -93,7 +97,11 @@ export function awsRemedies(session: AwsSession): Remedies {
       const work = workOn(blueprint, blueprint.properties, fence);
       return restore(work).then((exists) => (exists ? 'done' : 'gone'), notYet);
     },
-    async recreate(blueprint, operationId, fence) {
+    async recreate(blueprint, operationId, fence, note) {
+      if (isMadeByCloudControl(blueprint.type)) {
+        const request = { session, blueprint, tags: tagsFor(blueprint, operationId), write: fencedWrite(fence), note };
+        return (await byCloudControl()).create(request).catch(notYet);
+      }
       if (!isRecreatableByName(blueprint.type)) throw unsupported(blueprint.type);
       return recreate(blueprint.type, blueprint, operationId, fence).catch(notYet);
     },

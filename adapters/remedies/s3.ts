@@ -14,7 +14,7 @@ import {
   toTagList,
   type Work,
 } from './recreator.ts';
-import { bucketSettings } from './s3-settings.ts';
+import { bucketSettings, cannedAclOf } from './s3-settings.ts';
 
 export const bucket: Recreator<'AWS::S3::Bucket'> = {
   async tags({ session, id: Bucket }) {
@@ -35,7 +35,10 @@ export const bucket: Recreator<'AWS::S3::Bucket'> = {
     const create = () =>
       session.client(S3).createBucket({
         Bucket,
-        ObjectOwnership: properties.OwnershipControls?.Rules[0]?.ObjectOwnership,
+        // A bucket that has an ACL and declares no ownership dates from when this was the default.
+        ObjectOwnership:
+          properties.OwnershipControls?.Rules[0]?.ObjectOwnership ?? (cannedAclOf(properties) && 'ObjectWriter'),
+        ObjectLockEnabledForBucket: properties.ObjectLockEnabled || undefined,
         CreateBucketConfiguration: {
           // us-east-1 is the one region that refuses to be named.
           LocationConstraint: region === 'us-east-1' ? undefined : (region as BucketLocationConstraint),

@@ -29,6 +29,20 @@ export interface Description {
     /** Present where Unwedge can restore a backup under the old name. They take the place of `grants`. */
     backupGrants?: Grants;
   };
+  /** It has no code of its own, and Cloud Control can make it under its old name. */
+  cloudControl?: {
+    nameProperty: string;
+    /** The attribute by which Cloud Control knows it, where that is not its physical id. */
+    identifier?: string;
+    /** What its handler sets by further calls, and a half-made one lacks. */
+    setLater?: string[];
+    /** It is rebuilt if it declares one of these: a protection that would come late, or what needs further rights. */
+    rebuiltWith?: string[];
+    /** What its handler calls. Without these the service rebuilds it. None may pass a role. */
+    grants?: Grants;
+  };
+  /** A custom resource whose handler does nothing until it is deleted. */
+  actsOnlyOnDelete?: true;
   restoreGrants?: Grants;
   /** What its update handler calls under Cloud Control. None may delete a resource, run code or pass a role. */
   revertGrants?: Grants;

@@ -3,9 +3,11 @@ import type { Grant } from '../model/grant.ts';
 import { groupBy } from '../model/group-by.ts';
 import type { Place } from '../model/place.ts';
 import type { Blueprint } from '../model/ports/remedies.ts';
+import type { Grants } from './description.ts';
 import { actionsOf, allowIn } from './grants.ts';
 import { resourcePolicy, texts } from './property-values.ts';
-import { arnOf, type Catalog, descriptionOf, type TypeWith, typesWith } from './types.ts';
+import type { Catalog, TypeWith } from './types.ts';
+import { arnOf, deriveAttribute, descriptionOf, typesWith } from './types.ts';
 
 export type RestorableType = TypeWith<'restoreGrants'>;
 export type RecreatableType = TypeWith<'recreate'>;
@@ -27,6 +29,7 @@ export const BACKUP_ACTIONS = [
 
 export const isRestorable = (type: string): type is RestorableType => 'restoreGrants' in descriptionOf(type);
 export const isRecreatableByName = (type: string): type is RecreatableType => 'recreate' in descriptionOf(type);
+export const isMadeByCloudControl = (type: string): boolean => 'cloudControl' in descriptionOf(type);
 export const isAttachment = (type: string): type is AttachmentType => 'hangsOn' in descriptionOf(type);
 export const isResourcePolicy = (type: string): boolean => descriptionOf(type).hangsOn?.schema === resourcePolicy;
 
@@ -54,12 +57,29 @@ export function blueprintSchemaOf(type: string): z.ZodType | undefined {
 
 /** Paths of the resolved properties that Unwedge cannot set again, on a recreatable type or an attachment. */
 export function unsupportedProperties({ type, properties }: Omit<Blueprint, 'physicalId'>): string[] {
+  const { cloudControl } = descriptionOf(type);
+  if (cloudControl) return (cloudControl.rebuiltWith ?? []).filter((name) => properties[name] !== undefined);
   const schema = blueprintSchemaOf(type);
   if (!schema) return ['Type'];
   const paths = (schema.safeParse(properties).error?.issues ?? []).flatMap((issue) =>
     issue.code === 'unrecognized_keys' ? issue.keys.map((key) => [...issue.path, key]) : [issue.path],
   );
   return [...new Set(paths.map((path) => path.join('.')))];
+}
+
+const creating = (handler?: Grants): Grants | undefined =>
+  handler &&
+  ((resource) => [
+    allowIn('cloudformation', 'CreateResource DescribeType GetResource GetResourceRequestStatus', '*'),
+    ...handler(resource),
+  ]);
+
+/** Undefined where neither the physical id nor the properties tell. */
+export function cloudControlIdentifier({ type, physicalId, properties }: Blueprint, place: Place): string | undefined {
+  const attribute = descriptionOf(type).cloudControl?.identifier;
+  return attribute
+    ? deriveAttribute({ type, physicalId, place, property: (name) => properties[name] }, attribute)
+    : physicalId;
 }
 
 /** What one operation needs for this one resource and its attachments. The statements hold names only. */
@@ -70,8 +90,8 @@ export function remedyGrants(
   attachments: Blueprint[] = [],
 ): Grant[] {
   const { type, physicalId, properties } = resource;
-  const { restoreGrants, recreate, revertGrants } = descriptionOf(type);
-  const byName = resource.backup ? recreate?.backupGrants : recreate?.grants;
+  const { restoreGrants, recreate, revertGrants, cloudControl } = descriptionOf(type);
+  const byName = resource.backup ? recreate?.backupGrants : (recreate?.grants ?? creating(cloudControl?.grants));
   const grants = { restore: restoreGrants, recreate: byName, revert: revertGrants }[verb];
   const declares = (property: string) => physicalId === '*' || Boolean(properties[property]);
   return grants?.({ ...resource, arn: arnOf(type, physicalId, place), place, attachments, declares }) ?? [];
@@ -94,7 +114,7 @@ const ANY_BACKUP = { kind: 'recovery-point', id: '*' } as const;
 export const allRemedyGrants = (place: Place, { withIam }: { withIam: boolean }): Grant[] =>
   byResource([
     ...typesWith('restoreGrants').flatMap((type) => remedyGrants('restore', ofType(type), place)),
-    ...typesWith('recreate')
+    ...[...typesWith('recreate'), ...typesWith('cloudControl')]
       .filter((type) => withIam || !isIamType(type))
       .flatMap((type) => remedyGrants('recreate', ofType(type), place)),
     ...typesWith('backups').flatMap((type) => remedyGrants('recreate', { ...ofType(type), backup: ANY_BACKUP }, place)),

@@ -44,7 +44,7 @@ export function summariseSchema(registry: unknown): TypeSchema {
   };
 }
 
-function definitionOf(node: unknown, registry: unknown): Fields {
+export function definitionOf(node: unknown, registry: unknown): Fields {
   if (!isFields(node)) return {};
   const target = typeof node.$ref === 'string' ? node.$ref.split('/').slice(1).reduce(own, registry) : undefined;
   return isFields(target) ? { ...target, ...node } : node;

@@ -85,6 +85,8 @@ export const itemFactsSchema = z.object({
   wayOut: wayOutSchema.optional(),
   /** What hung on it, by logical id. */
   attachments: z.array(z.string()),
+  /** What `recreate` does not bring back, beside its data: a custom resource's work, or a code archive. */
+  notPutBack: z.array(z.string()).optional(),
   /** The ways of repairing it for which whoever repairs here lacks the rights. */
   lacksRights: z.array(z.object({ route: z.string(), takesUpdate: z.boolean(), obstacle: deferralSchema })).optional(),
 });

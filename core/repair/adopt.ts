@@ -1,12 +1,13 @@
 import pMap from 'p-map';
 import { isRecreatableByName, unsupportedProperties } from '../catalog/remedies.ts';
-import { type Finding, findingKey } from '../model/finding.ts';
+import type { Finding } from '../model/finding.ts';
+import { findingKey } from '../model/finding.ts';
 import type { OperationItem } from '../model/operation.ts';
 import { isoNow } from '../model/ports/clock.ts';
 import { stackLabelsOf } from '../model/stack-labels.ts';
 import { Halt } from '../plans/halt.ts';
+import { blueprintsOf } from '../plans/tickets/blueprints.ts';
 import { examineNamesake } from '../plans/tickets/namesakes.ts';
-import { blueprintsOf } from '../plans/tickets/recreation.ts';
 import { findingsRecords } from '../records/findings.ts';
 import { loadDeployed } from '../stacks/deployed.ts';
 import { isResolved } from '../template/unresolved.ts';

@@ -3,8 +3,8 @@ import { someOf } from '../model/phrases.ts';
 import type { Attachment, Blueprint } from '../model/ports/remedies.ts';
 import { Halt, halt } from '../plans/halt.ts';
 import { backupDeferral } from '../plans/tickets/backups.ts';
+import { type Blueprints, blueprintsOf, withRecordedValues } from '../plans/tickets/blueprints.ts';
 import { attachedElsewhere, isProtection } from '../plans/tickets/protections.ts';
-import { type Blueprints, blueprintsOf } from '../plans/tickets/recreation.ts';
 import { nonAsciiHalt } from '../plans/tickets/template-obstacles.ts';
 import { type DeployedStack, loadDeployed } from '../stacks/deployed.ts';
 import { hasDoubtfulText } from '../template/lost-text.ts';
@@ -118,7 +118,10 @@ export function blueprintIn(blueprints: Blueprints, logicalId: string, step: Ste
 /** Halts if one of the wanted may hold a character that CloudFormation lost. */
 async function trueBlueprints(step: Step, deployed: DeployedStack, wanted: string[]): Promise<Blueprints> {
   const { cloud, operation } = step;
-  const asDeployed = blueprintsOf(deployed);
+  const deleted = idsOf(operation.items.filter(({ facts }) => !facts.isPresent));
+  const resolved = (one: DeployedStack) =>
+    withRecordedValues(blueprintsOf(one), { wanted, deleted }, one, cloud.stacks);
+  const asDeployed = await resolved(deployed);
   const doubtful = wanted.filter((id) => hasDoubtfulText(asDeployed.get(id)));
   if (doubtful.length === 0) return asDeployed;
 
@@ -140,5 +143,5 @@ async function trueBlueprints(step: Step, deployed: DeployedStack, wanted: strin
       'Create the resource by hand under its old name. Then:',
     );
   }
-  return blueprintsOf(await loadDeployed(deployed.stack, cloud, { resources: deployed.resources, templateText: text }));
+  return resolved(await loadDeployed(deployed.stack, cloud, { resources: deployed.resources, templateText: text }));
 }

@@ -3,14 +3,16 @@ import { digestOf } from '../model/digest.ts';
 import type { OperationItem } from '../model/operation.ts';
 import { isoNow } from '../model/ports/clock.ts';
 import type { Presence } from '../model/ports/prober.ts';
-import type { Blueprint, RestoreJournal } from '../model/ports/remedies.ts';
+import type { Blueprint, Note, RestoreJournal } from '../model/ports/remedies.ts';
 import { TOKEN_PREFIX } from '../model/tokens.ts';
 import { Halt, halt } from '../plans/halt.ts';
 import { attachmentsToPutBack, blueprintIn, loadBlueprints } from './blueprints.ts';
 import { isAbsent, probeItems, unchangedStack } from './evidence.ts';
-import { type BringBackRoute, byType, itemsOnRoute, nextInLine } from './next-in-line.ts';
+import type { BringBackRoute } from './next-in-line.ts';
+import { byType, itemsOnRoute, nextInLine } from './next-in-line.ts';
 import { itemsInSession } from './session-policy.ts';
-import { type Step, type StepResult, withItems } from './step.ts';
+import type { Step, StepResult } from './step.ts';
+import { withItems } from './step.ts';
 
 /** Brings one item back, reading before each write. False while AWS is not ready, and a halt if it never will be. */
 type Remedy = (item: OperationItem) => Promise<boolean | Halt>;
@@ -36,10 +38,11 @@ export async function recreate(step: Step): Promise<StepResult> {
     const blueprint = blueprintIn(blueprints, item.logicalId, step);
     if (blueprint.backup) return restoreBackup(step, item, blueprint);
     let isJustMade = false;
-    const result = await step.cloud.remedies.recreate(blueprint, id, () => {
+    const fence = () => {
       isJustMade = true;
       return step.fenceChange();
-    });
+    };
+    const result = await step.cloud.remedies.recreate(blueprint, id, fence, noteOn(step, item));
     if (result !== 'untagged') return result === 'done';
     if ((hasWritten || isJustMade) && (await tagsMayLag(step, item, isJustMade))) return false;
     return nameTaken(step, item);
@@ -92,6 +95,11 @@ async function restoreBackup(step: Step, item: OperationItem, blueprint: Bluepri
     default:
       return outcome === 'done';
   }
+}
+
+function noteOn({ forensics, operation, save }: Step, { logicalId }: OperationItem): Note {
+  const file = `creating-${logicalId}.json`;
+  return { load: () => forensics.load(operation.id, file), save: (text) => save(file, text) };
 }
 
 /** Counts from when the resource was first seen without its tag, which no crash can put before its creation. */

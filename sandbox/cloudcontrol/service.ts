@@ -1,16 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import type { ProgressEvent, UpdateResourceInput } from '@aws-sdk/client-cloudcontrol';
+import { isDeepStrictEqual } from 'node:util';
+import type { CreateResourceInput, ProgressEvent, UpdateResourceInput } from '@aws-sdk/client-cloudcontrol';
 import jsonPatch from 'fast-json-patch';
 import { AwsError } from '../aws-error.ts';
 import { takeAStep } from '../cloudformation/engine/operation.ts';
 import { reasonOf } from '../cloudformation/failure.ts';
 import { deniedCall, requireHandlerRights } from '../cloudformation/handlers/rights.ts';
-import { HandlerError } from '../cloudformation/provider.ts';
+import { buildResource, HandlerError } from '../cloudformation/provider.ts';
 import { changedKeys, sameValue } from '../cloudformation/template/values.ts';
 import type { TypeSpec } from '../cloudformation/types/extract.ts';
 import { findLive, notFound, providerOf, setProperties } from '../cloudformation/types/live.ts';
 import { readModel } from '../cloudformation/types/read.ts';
 import { recreationOf } from '../cloudformation/types/replacement.ts';
+import { coerce } from '../cloudformation/types/specs.ts';
 import type { Caller } from '../iam/caller.ts';
 import { page } from '../paging.ts';
 import type { Properties, Resource } from '../resource-table.ts';
@@ -20,7 +22,7 @@ import { primaryIdentifier, requireResource, requireSupported } from './identifi
 
 const requestsOf = defineState((_: Region) => ({
   byRequestToken: new Map<string, ProgressEvent>(),
-  byClientToken: new Map<string, { input: UpdateResourceInput; progress: ProgressEvent }>(),
+  byClientToken: new Map<string, { input: object; progress: ProgressEvent }>(),
   updating: new Set<Resource>(),
 }));
 
@@ -45,17 +47,9 @@ export const cloudControl = defineService({
       return { TypeName, ResourceDescriptions: live.map((resource) => describe(call, resource)), NextToken: token };
     },
 
-    UpdateResource(input, call) {
-      const { ClientToken = randomUUID() } = input;
-      const { byClientToken } = requestsOf(call.region);
-      const earlier = byClientToken.get(ClientToken);
-      if (earlier && !sameValue({ ...earlier.input }, { ...input })) {
-        throw new AwsError('ClientTokenConflictException', 'The client token was already used for another request.');
-      }
-      const progress = earlier?.progress ?? startUpdate(call, input);
-      byClientToken.set(ClientToken, { input, progress });
-      return { ProgressEvent: { ...progress } };
-    },
+    CreateResource: (input, call) => onceForToken(input, call, () => startCreate(call, input)),
+
+    UpdateResource: (input, call) => onceForToken(input, call, () => startUpdate(call, input)),
 
     GetResourceRequestStatus({ RequestToken = '' }, { region }) {
       const progress = requestsOf(region).byRequestToken.get(RequestToken);
@@ -64,6 +58,68 @@ export const cloudControl = defineService({
     },
   },
 });
+
+/** A repeated token is answered with the first request's progress, even if that has failed. */
+function onceForToken(input: { ClientToken?: string }, { region }: Call, start: () => ProgressEvent) {
+  const { ClientToken = randomUUID() } = input;
+  const { byClientToken } = requestsOf(region);
+  const earlier = byClientToken.get(ClientToken);
+  if (earlier && !sameValue({ ...earlier.input }, { ...input })) {
+    throw new AwsError('ClientTokenConflictException', 'The client token was already used for another request.');
+  }
+  const progress = earlier?.progress ?? start();
+  byClientToken.set(ClientToken, { input, progress });
+  return { ProgressEvent: { ...progress } };
+}
+
+/** The request is accepted at once, and its handler runs a moment later. */
+function startRequest({ world, region }: Call, request: ProgressEvent, handle: (progress: ProgressEvent) => void) {
+  const RequestToken = randomUUID();
+  const progress: ProgressEvent = {
+    ...request,
+    RequestToken,
+    OperationStatus: 'IN_PROGRESS',
+    EventTime: world.clock.now(),
+  };
+  requestsOf(region).byRequestToken.set(RequestToken, progress);
+  function finish(): void {
+    try {
+      handle(progress);
+      progress.OperationStatus = 'SUCCESS';
+    } catch (error) {
+      const ErrorCode = error instanceof HandlerError ? error.code : 'GeneralServiceException';
+      Object.assign(progress, { OperationStatus: 'FAILED', ErrorCode, StatusMessage: reasonOf(error) });
+    }
+  }
+  world.track(takeAStep(world).then(finish));
+  return progress;
+}
+
+/** The model is held against the schema as it is: unlike CloudFormation, Cloud Control converts no scalar. */
+function startCreate(call: Call, { TypeName: type = '', DesiredState = '{}' }: CreateResourceInput) {
+  const { region, caller } = call;
+  const spec = requireSupported(type, 'CREATE');
+  const properties: Properties = JSON.parse(DesiredState);
+  const converted = coerce(spec, properties, { properties: spec.properties }) as Properties;
+  const invalid = Object.keys(properties).find(
+    (name) => !Object.hasOwn(spec.properties, name) || !isDeepStrictEqual(properties[name], converted[name]),
+  );
+  if (invalid) throw new AwsError('ValidationException', `Model validation failed (#/${invalid})`);
+  return startRequest(call, { TypeName: type, Operation: 'CREATE' }, (progress) => {
+    const provider = providerOf(type);
+    const resource = buildResource(region, { type, properties }, provider);
+    progress.Identifier = primaryIdentifier(resource);
+    requireHandlerRights(region, caller, { type, work: 'create', resource });
+    if (findLive(region, type, resource.physicalId)) {
+      throw new HandlerError(
+        'AlreadyExists',
+        `Resource of type '${type}' with identifier '${progress.Identifier}' already exists.`,
+      );
+    }
+    provider.create?.(resource, region);
+    region.resources.put(resource);
+  });
+}
 
 /** Cloud Control runs a handler under its caller's session. */
 function authorizeHandler({ region, caller, authorize }: Call, type: string, work: 'read' | 'list'): void {
@@ -83,27 +139,18 @@ function describe({ region, caller }: Call, resource: Resource) {
 }
 
 function startUpdate(call: Call, { TypeName = '', Identifier = '', PatchDocument = '' }: UpdateResourceInput) {
-  const { world, region, caller } = call;
-  const { byRequestToken, updating } = requestsOf(region);
+  const { region, caller } = call;
+  const { updating } = requestsOf(region);
   const spec = requireSupported(TypeName, 'UPDATE');
   const resource = readResource(call, spec, Identifier);
   if (updating.has(resource)) {
     throw new AwsError('ConcurrentOperationException', `Another operation is in progress on ${Identifier}.`);
   }
   const changes = patchedProperties(spec, readModel(region, resource), PatchDocument);
-  const RequestToken = randomUUID();
-  const progress: ProgressEvent = {
-    TypeName,
-    Identifier,
-    RequestToken,
-    Operation: 'UPDATE',
-    OperationStatus: 'IN_PROGRESS',
-    EventTime: world.clock.now(),
-  };
-  byRequestToken.set(RequestToken, progress);
   updating.add(resource);
-  world.track(takeAStep(world).then(() => finishUpdate(region, caller, resource, changes, progress)));
-  return progress;
+  return startRequest(call, { TypeName, Identifier, Operation: 'UPDATE' }, () =>
+    finishUpdate(region, caller, resource, changes),
+  );
 }
 
 /** The properties that the patch changes, with undefined for those it removes. */
@@ -133,25 +180,11 @@ function patchedProperties(spec: TypeSpec, before: Properties, patch: string): P
   return Object.fromEntries(changed.map((name) => [name, after[name]]));
 }
 
-function finishUpdate(
-  region: Region,
-  caller: Caller,
-  resource: Resource,
-  changes: Properties,
-  progress: ProgressEvent,
-): void {
+function finishUpdate(region: Region, caller: Caller, resource: Resource, changes: Properties): void {
   requestsOf(region).updating.delete(resource);
-  try {
-    const changed = Object.keys(changes);
-    requireHandlerRights(region, caller, { type: resource.type, work: 'update', resource, changed });
-    if (!findLive(region, resource.type, resource.physicalId)) throw notFound(resource.type, resource.physicalId);
-    const properties = Object.entries({ ...resource.properties, ...changes }).filter(
-      ([, value]) => value !== undefined,
-    );
-    setProperties(region, resource, Object.fromEntries(properties));
-    progress.OperationStatus = 'SUCCESS';
-  } catch (error) {
-    const ErrorCode = error instanceof HandlerError ? error.code : 'GeneralServiceException';
-    Object.assign(progress, { OperationStatus: 'FAILED', ErrorCode, StatusMessage: reasonOf(error) });
-  }
+  const changed = Object.keys(changes);
+  requireHandlerRights(region, caller, { type: resource.type, work: 'update', resource, changed });
+  if (!findLive(region, resource.type, resource.physicalId)) throw notFound(resource.type, resource.physicalId);
+  const properties = Object.entries({ ...resource.properties, ...changes }).filter(([, value]) => value !== undefined);
+  setProperties(region, resource, Object.fromEntries(properties));
 }

@@ -1,6 +1,6 @@
 import { factsOf, S3_OBJECT_TYPE, topLevelNeeds } from '../../core/catalog/facts.ts';
 import { cloudControlPolicies } from '../../core/catalog/policies.ts';
-import { isAttachment, isRecreatableByName, isRestorable } from '../../core/catalog/remedies.ts';
+import { isAttachment, isMadeByCloudControl, isRecreatableByName, isRestorable } from '../../core/catalog/remedies.ts';
 import { UNPROBEABLE_REASONS } from '../../core/catalog/unprobeable.ts';
 import { type Declaration, readDeclarations } from './own-types.ts';
 
@@ -8,7 +8,7 @@ const code = (words: (string | undefined)[]) => [...new Set(words)].flatMap((it)
 const row = (cells: string[]) => `| ${cells.join(' | ')} |`;
 
 function recreation(type: string): string {
-  if (isRecreatableByName(type)) return 'by name';
+  if (isRecreatableByName(type) || isMadeByCloudControl(type)) return 'by name';
   return isAttachment(type) ? 'with its host' : '';
 }
 

@@ -273,9 +273,9 @@ describe('replies that AWS documents and the sandbox does not give', () => {
 });
 
 it('names each property that it could not set again', () => {
-  const properties = { NotificationConfiguration: {}, VersioningConfiguration: { Status: 'Enabled', Extra: 1 } };
+  const properties = { ReplicationConfiguration: {}, VersioningConfiguration: { Status: 'Enabled', Extra: 1 } };
   expect(unsupportedProperties({ type: 'AWS::S3::Bucket', properties }).sort()).toEqual([
-    'NotificationConfiguration',
+    'ReplicationConfiguration',
     'VersioningConfiguration.Extra',
   ]);
   expect(

@@ -44,7 +44,8 @@ it("keeps Cloud Control's reason for refusing a revert in forensics alone", asyn
 });
 
 it.each([true, false])('keeps what early validation found in forensics alone (may read it: %s)', async (mayRead) => {
-  const Stream = { Type: 'AWS::Kinesis::Stream', Properties: { Name: 'clicks', ShardCount: 1 } };
+  const StreamEncryption = { EncryptionType: 'KMS', KeyId: 'alias/aws/kinesis' };
+  const Stream = { Type: 'AWS::Kinesis::Stream', Properties: { Name: 'clicks', StreamEncryption } };
   const { sandbox, repair, ports } = await bench.wedge({
     template: t.templateOf({ Stream, Other: t.topic() }),
     deleted: ['Stream'],

@@ -18,8 +18,8 @@ import * as t from '../support/repair/templates.ts';
 
 const bench = useRepairBench();
 const policy = (Statement) => JSON.stringify({ Version: '2012-10-17', Statement });
-const READS = ['cloudformation', 'dynamodb', 'iam', 'kms', 'lambda', 's3', 'sns', 'sqs'].flatMap((service) =>
-  ['Describe*', 'Get*', 'List*'].map((verb) => `${service}:${verb}`),
+const READS = ['cloudformation', 'cloudwatch', 'dynamodb', 'iam', 'kms', 'lambda', 's3', 'sns', 'sqs'].flatMap(
+  (service) => ['Describe*', 'Get*', 'List*'].map((verb) => `${service}:${verb}`),
 );
 
 async function createRepairRole(sandbox, place) {
@@ -94,6 +94,24 @@ it.each(['on demand', 'AWS Backup'])('is enough to restore a table (%s), and not
   }
   const { phase, deferral } = await driver.operation(id);
   expect({ phase, deferral }).toEqual({ phase: 'completed' });
+});
+
+it('is enough to make an alarm through Cloud Control, and no other alarm', async () => {
+  const Alarm = { Type: 'AWS::CloudWatch::Alarm', Properties: { EvaluationPeriods: 1 } };
+  const scenario = { template: t.templateOf({ Alarm }), deleted: ['Alarm'], verbs: { Alarm: 'recreate' } };
+  const { sandbox, driver, ports, consent } = await bench.wedge(scenario, { repair: { scopedRole: true } });
+  const portsUnder = await createRepairRole(sandbox, ports.cloud.place);
+  const { id } = await start(consent, ports);
+  const other = { type: Alarm.Type, physicalId: 'other', properties: Alarm.Properties };
+  const note = { load: async () => undefined, save: async () => {} };
+  for (let next = 'continue'; next !== 'stop'; ) {
+    const operation = await driver.operation(id);
+    const narrowed = await portsUnder(sessionPolicyFor(operation), ports);
+    if (operation.phase === 'recreating') await narrowed.cloud.remedies.recreate(other, id, async () => {}, note);
+    ({ next } = await advance(id, narrowed));
+  }
+  expect(await driver.operation(id)).toMatchObject({ phase: 'completed' });
+  expect(sandbox.world.region().resources.list(Alarm.Type)).toHaveLength(1);
 });
 
 it('is enough to finish a role whose grants version 0.1.0 journalled', async () => {

@@ -7,6 +7,14 @@ export const types = {
   'AWS::CloudWatch::Alarm': {
     arn: 'cloudwatch:alarm:',
     attributes: { Arn: itsArn },
+    cloudControl: {
+      nameProperty: 'AlarmName',
+      grants: ({ arn }) => [
+        allowIn('cloudwatch', 'ListTagsForResource PutMetricAlarm TagResource', arn),
+        allowIn('cloudwatch', 'DescribeAlarms', '*'),
+      ],
+    },
     revertGrants: ({ arn }) => [allowIn('cloudwatch', 'PutMetricAlarm TagResource UntagResource', arn)],
   },
+  'AWS::CloudWatch::CompositeAlarm': { cloudControl: { nameProperty: 'AlarmName' } },
 } satisfies Types;

@@ -13,6 +13,17 @@ function ruleArn({ physicalId, place, property }: AttributeSource): string | und
 }
 
 export const types = {
-  'AWS::Events::EventBus': { arn: 'events:event-bus/', attributes: { Arn: itsArn, Name: itsName } },
-  'AWS::Events::Rule': { attributes: { Arn: ruleArn } },
+  'AWS::Events::EventBus': {
+    arn: 'events:event-bus/',
+    attributes: { Arn: itsArn, Name: itsName },
+    cloudControl: {
+      nameProperty: 'Name',
+      rebuiltWith: ['Policy', 'KmsKeyIdentifier', 'EventSourceName', 'LogConfig'],
+    },
+  },
+  'AWS::Events::Rule': {
+    name: /([^|]+)$/,
+    attributes: { Arn: ruleArn },
+    cloudControl: { nameProperty: 'Name', identifier: 'Arn', setLater: ['Targets'] },
+  },
 } satisfies Types;

@@ -12,9 +12,6 @@ export const holdNoData = `
 export const haveUrl = 'AWS::Lambda::Url';
 export const carryIdentity = 'AWS::Lambda::Url';
 
-// CloudFormation adds this module only to inline code that it packages itself.
-const NEEDS_CFN_RESPONSE = /cfn-?response/;
-
 export const lambdaFunction = () =>
   optionals({
     FunctionName: text,
@@ -51,7 +48,7 @@ export const lambdaFunction = () =>
       S3Key: text,
       S3ObjectVersion: text,
       ImageUri: text,
-      ZipFile: z.string().refine((code) => !NEEDS_CFN_RESPONSE.test(code)),
+      ZipFile: z.string(),
     }),
   });
 

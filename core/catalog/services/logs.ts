@@ -34,4 +34,11 @@ export const types = {
     ],
     safeReverts: { upwards: 'RetentionInDays' },
   },
+  'Custom::LogRetention': {
+    hangsOn: {
+      host: 'AWS::Logs::LogGroup',
+      via: 'LogGroupName',
+      schema: () => z.object({ RetentionInDays: count.optional() }),
+    },
+  },
 } satisfies Types;

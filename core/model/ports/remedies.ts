@@ -8,6 +8,7 @@ export interface Blueprint {
   properties: Record<string, unknown>;
   /** The stack's own tags, which CloudFormation copies to its resources. */
   stackTags?: Record<string, string>;
+  stackId?: string;
   /** What hung on it, in its own stack or another. Each is put back on this one host alone. */
   attachments?: Attachment[];
   /** Set if it is to come back from this backup, and not empty. */
@@ -35,6 +36,12 @@ export interface RestoreJournal {
 export type RestoreOutcome =
   'done' | 'not-yet' | { underWay: string } | 'name-taken' | 'backup-gone' | 'job-failed' | 'misfit';
 
+/** A short text that one operation keeps for one resource, from step to step. */
+export interface Note {
+  load(): Promise<string | undefined>;
+  save(text: string): Promise<unknown>;
+}
+
 /** Writes to the owning services. Each method reads before it writes, so it can be repeated after any crash. */
 export interface Remedies {
   /** Cancels a pending deletion. A key is enabled again unless its template disables it. */
@@ -44,7 +51,12 @@ export interface Remedies {
    * what protects it before what opens it. `untagged` means that whatever holds the name does not show that tag, and
    * was not touched. `not-yet` asks for another call after a wait.
    */
-  recreate(blueprint: Blueprint, operationId: string, fence: Fence): Promise<'done' | 'not-yet' | 'untagged'>;
+  recreate(
+    blueprint: Blueprint,
+    operationId: string,
+    fence: Fence,
+    note: Note,
+  ): Promise<'done' | 'not-yet' | 'untagged'>;
   /** Restores the blueprint's backup under the old name, and then sets what a restore leaves out. */
   restoreBackup(
     blueprint: Blueprint,

@@ -8,12 +8,15 @@ import type { Deferral, ItemFacts, TicketItem } from '../../model/ticket.ts';
 import { ticketItemSchema } from '../../model/ticket.ts';
 import type { Verb } from '../../model/verbs.ts';
 import type { ScanPorts } from '../../stacks/scan-request.ts';
+import { blueprintsOf, withRecordedValues } from './blueprints.ts';
 import { forgetObstacle } from './edit-obstacle.ts';
 import { examineNamesake } from './namesakes.ts';
-import { EVERY_VALUE, type newIdTracer } from './new-id.ts';
+import type { newIdTracer } from './new-id.ts';
+import { EVERY_VALUE } from './new-id.ts';
+import { notPutBack } from './not-put-back.ts';
 import type { Pinning } from './pins.ts';
 import { usesIn } from './pins.ts';
-import { attachmentsOf, blueprintsOf, recreationOf } from './recreation.ts';
+import { attachmentsOf, recreationOf, whyNotByName } from './recreation.ts';
 import { restorationOf } from './restoration.ts';
 import type { Situation } from './situation.ts';
 import { whatIsLost } from './steps.ts';
@@ -25,12 +28,19 @@ export interface ItemSources extends ScanPorts {
 }
 
 /** An item for each confirmed deletion, with the verbs that suit it taken by itself. It may have none. */
-export function deletedItems(situation: Situation, sources: ItemSources): Promise<TicketItem[]> {
+export async function deletedItems(situation: Situation, sources: ItemSources): Promise<TicketItem[]> {
   const { cloud, pinning, trace } = sources;
   const { deployed, confirmed } = situation;
-  const blueprints = blueprintsOf(deployed);
-  const attachments = new Map(idsOf(confirmed).map((id) => [id, attachmentsOf(id, blueprints, deployed)]));
+  const declared = blueprintsOf(deployed);
+  const attachments = new Map(idsOf(confirmed).map((id) => [id, attachmentsOf(id, declared, deployed)]));
   const hanging = new Set([...attachments.values()].flat());
+  const deleted = idsOf(confirmed);
+  const blueprints = await withRecordedValues(
+    declared,
+    { wanted: [...deleted, ...hanging], deleted },
+    deployed,
+    cloud.stacks,
+  );
   const usesOf = usesIn(deployed, pinning);
 
   async function itemOf(finding: Finding): Promise<TicketItem> {
@@ -41,6 +51,10 @@ export function deletedItems(situation: Situation, sources: ItemSources): Promis
     const hasBackup = typeof recreation === 'object' && recreation.reason === 'backup-exists';
     const restoration = hasBackup ? await restorationOf(finding, deployed, sources, fromBackup) : {};
     const noForget = forgetObstacle(situation, finding);
+    const undone =
+      typeof recreation === 'string'
+        ? notPutBack(finding, recreation === 'by-name' ? context.attachments : [], deployed)
+        : [];
     const facts: ItemFacts = {
       retained: deployed.resolver.isRetained(logicalId),
       recoverable: finding.reversal !== undefined,
@@ -49,6 +63,7 @@ export function deletedItems(situation: Situation, sources: ItemSources): Promis
       importers: dependants.filter(({ kind }) => kind === 'importer').map(({ name }) => name),
       recreation: typeof recreation === 'string' ? recreation : undefined,
       attachments: context.attachments,
+      notPutBack: undone.length > 0 ? undone : undefined,
       ofNewId: await trace(logicalId, EVERY_VALUE),
       ofNewAttributes: await ofNewAttributes(finding, trace),
       ...restoration.facts,
@@ -57,7 +72,8 @@ export function deletedItems(situation: Situation, sources: ItemSources): Promis
     if (facts.backup || (facts.recoverable && isRestorable(resourceType))) verbs.push('restore');
     if (facts.recreation) verbs.push('recreate');
     if (!noForget) verbs.push('forget');
-    const withheld = [restoration.withheld, recreation, noForget].filter(
+    const notByName = recreation === 'redeploy' ? whyNotByName(finding, context) : undefined;
+    const withheld = [restoration.withheld, notByName ?? recreation, noForget].filter(
       (one): one is Deferral => typeof one === 'object',
     );
     return {

@@ -60,19 +60,35 @@ export function offerWhatCanRun(
   const recommended = recommendedVerbs(ticket, items);
   return items.map((item) => {
     const { logicalId } = item;
-    const offer: TicketItem = { ...item, verbs: [], steps: {}, withheld: [...item.withheld] };
+    // Beside the verb itself, this says why it takes a rebuild.
+    const notByName = item.withheld.find(({ verb }) => verb === 'recreate' && item.verbs.includes(verb));
+    const offer: TicketItem = {
+      ...item,
+      verbs: [],
+      steps: {},
+      withheld: item.withheld.filter((one) => one !== notByName),
+    };
     for (const verb of item.verbs) {
       const planned = plans.find(({ verbs }) => verbs.get(item) === verb)?.planned.get(logicalId);
       const problem = plans.map(({ dropped }) => dropped.get(logicalId)).find((one) => one?.verb === verb);
       if (problem && !planned) {
-        offer.withheld.unshift(problem);
+        offer.withheld.unshift(verb === 'recreate' && notByName ? rootCause(notByName, problem) : problem);
         continue;
       }
       offer.verbs.push(verb);
       offer.steps[verb] = stepsOf(verb, planned, { ticket, isLastResource: resourceCount === items.length });
+      if (verb === 'recreate' && notByName) offer.steps[verb].push(`It is rebuilt because ${notByName.explanation}`);
     }
     return { ...offer, recommended: recommended.get(item) ?? 'leave' };
   });
+}
+
+const OF_READERS = ['live-dependants', 'would-replace-data', 'imported-output', 'unprotected-removal'];
+
+/** Under its old name the resource would trouble no reader, so the property that rules that out is the reason. */
+function rootCause(notByName: Deferral, problem: Deferral): Deferral {
+  if (!OF_READERS.includes(problem.reason)) return problem;
+  return { ...notByName, explanation: `${notByName.explanation} Nor can it be rebuilt: ${problem.explanation}` };
 }
 
 /** What may be approved by the digest alone: it forgets nothing, and gives nothing live a new identity. */

@@ -95,7 +95,7 @@ function findIn({ stack, resources, resolver, template }: DeployedStack, host: B
     const isKnown =
       isResolved(all) && !hasDoubtfulText(all) && unsupportedProperties({ type, properties: all }).length === 0;
     if (isKnown || ATTACHED_BY_ID.includes(type)) {
-      found.attachments.push({ name, type, physicalId, properties: isKnown ? all : {} });
+      found.attachments.push({ name, type, physicalId, stackId: stack.id, properties: isKnown ? all : {} });
     } else {
       found.obstacles.push(`${name} hung on it, and Unwedge cannot know all that it declares.`);
     }

@@ -10,28 +10,13 @@ import { isDoomed } from '../../stacks/status.ts';
 import { hasDoubtfulText } from '../../template/lost-text.ts';
 import { isResolved } from '../../template/unresolved.ts';
 import { backupDeferral } from './backups.ts';
+import type { Blueprints } from './blueprints.ts';
+import { suitsCloudControl } from './cloud-control.ts';
 import { dependencyDeferral, updateObstacle } from './edit-obstacle.ts';
 import { missingOutside } from './outside-needs.ts';
 import { attachedElsewhere, isProtection, namesOf, rivalPolicies } from './protections.ts';
 import type { Situation } from './situation.ts';
 import { nonAsciiHalt } from './template-obstacles.ts';
-
-export type Blueprints = Map<string, Blueprint>;
-
-/** The stack's resources that can be made again by name or hang on such a one, by logical id. */
-export function blueprintsOf({ stack, resources, resolver }: DeployedStack): Blueprints {
-  const blueprints: Blueprints = new Map();
-  for (const { logicalId, type, physicalId } of resources) {
-    if (!physicalId || !(isRecreatableByName(type) || isAttachment(type))) continue;
-    blueprints.set(logicalId, {
-      type,
-      physicalId,
-      properties: resolver.propertiesOf(logicalId),
-      stackTags: stack.tags,
-    });
-  }
-  return blueprints;
-}
 
 /** By logical id. One that refers to the host counts even if its other hosts cannot be resolved: it then defers. */
 export function attachmentsOf(hostId: string, blueprints: Blueprints, { resolver, template }: DeployedStack): string[] {
@@ -137,28 +122,42 @@ async function ownRecreationOf(finding: Finding, context: Context, cloud: Cloud)
     // A subscription that is made by hand gets a new ARN, which the stack would never learn.
     return resourceType === 'AWS::SNS::Subscription' ? (obstacle ?? 'redeploy') : 'with-host';
   }
-  if (!isRecreatableByName(resourceType)) return obstacle ?? 'redeploy';
+  if (!isRecreatableByName(resourceType)) {
+    return (await suitsCloudControl(logicalId, context, cloud)) ? 'by-name' : (obstacle ?? 'redeploy');
+  }
 
+  const unmakeable = whyNotByName(finding, context);
+  if (unmakeable) return obstacle ? unmakeable : 'redeploy';
+  const doubtful = [logicalId, ...context.attachments].filter((id) => hasDoubtfulText(blueprints.get(id)));
+  return doubtful.length === 0 || situation.givenText !== undefined
+    ? 'by-name'
+    : nonAsciiHalt(subject, doubtful).deferral;
+}
+
+/** What keeps a type that has a name from coming back under it, if a property of its own or of an attachment does. */
+export function whyNotByName(
+  finding: Finding,
+  { blueprints, attachments }: Pick<Context, 'blueprints' | 'attachments'>,
+): Deferral | undefined {
+  const { logicalId, physicalId, resourceType } = finding;
+  if (isAttachment(resourceType)) return undefined;
+  const subject = { ...finding, verb: 'recreate' as const };
   const byHand = [
-    `Create ${finding.physicalId} by hand as the template declares it, or else:`,
+    `Create ${physicalId} by hand as the template declares it, or else:`,
     inTwoDeploys(logicalId, 'the source'),
   ];
   const pathsIn = (pathsOf: (blueprint: Blueprint) => string[]) =>
-    [logicalId, ...context.attachments].flatMap((id) => {
+    [logicalId, ...attachments].flatMap((id) => {
       const blueprint = blueprints.get(id);
       // Deeper keys can be a user's own words, such as the names of environment variables.
       return blueprint ? [...new Set(pathsOf(blueprint).map((path) => `${id}.${path.split('.')[0]}`))] : [];
     });
   const unresolved = pathsIn(({ properties }) => Object.keys(properties).filter((key) => !isResolved(properties[key])));
   if (unresolved.length > 0) {
-    if (!obstacle) return 'redeploy';
     const explanation = `Unwedge cannot know the value of ${unresolved.join(', ')}: it is secret, or set by AWS.`;
     return defer(subject, 'unresolved-property', explanation, byHand);
   }
   const unsupported = pathsIn(unsupportedProperties);
-  const doubtful = [logicalId, ...context.attachments].filter((id) => hasDoubtfulText(blueprints.get(id)));
-  const isVouchedFor = doubtful.length === 0 || situation.givenText !== undefined;
-  if (unsupported.length === 0) return isVouchedFor ? 'by-name' : nonAsciiHalt(subject, doubtful).deferral;
-  if (!obstacle) return 'redeploy';
+  if (unsupported.length === 0) return undefined;
   return defer(subject, 'unsupported-property', `Unwedge cannot set ${unsupported.join(', ')}.`, byHand);
 }

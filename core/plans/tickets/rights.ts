@@ -128,7 +128,11 @@ function callsOfUpdates(item: OperationItem, work: Work, deployed: DeployedStack
 }
 
 /** Someone who may only look is not the one who will repair, and their ticket's digest must serve that other person. */
-async function deniedToRepairer(calls: OwnCall[], stackId: string, simulator: AccessSimulator): Promise<OwnCall[]> {
+export async function deniedToRepairer(
+  calls: OwnCall[],
+  stackId: string,
+  simulator: AccessSimulator,
+): Promise<OwnCall[]> {
   const repairing = { actions: ['cloudformation:ExecuteChangeSet'], arn: stackId };
   const answers = await answersOn([repairing, ...calls], placeOfStack(stackId).region, simulator);
   return isDenied(answers.get(repairing)) ? [] : calls.filter((call) => isDenied(answers.get(call)));

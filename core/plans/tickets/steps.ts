@@ -13,7 +13,14 @@ import { type PlannedTicket, skipList } from '../plan.ts';
 import { outputsUsing, readersOf } from '../protection.ts';
 import { NOTHING_STORED } from './root-causes.ts';
 
-export function whatIsLost({ resourceType, facts }: Pick<OperationItem, 'resourceType' | 'facts'>): string {
+type Lossy = Pick<OperationItem, 'resourceType' | 'facts'>;
+
+export function whatIsLost(item: Lossy): string {
+  const { notPutBack } = item.facts;
+  return ownLoss(item) + (notPutBack ? ` Not put back: ${notPutBack.join('; ')}.` : '');
+}
+
+function ownLoss({ resourceType, facts }: Lossy): string {
   if (facts.recoverable) return 'Nothing yet. Unless it is restored in time, all that it holds or encrypts.';
   if (resourceType === 'AWS::KMS::Key') return 'The key material: nothing encrypted under it can be read again.';
   if (resourceType === 'AWS::IAM::Role') {

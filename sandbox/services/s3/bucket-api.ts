@@ -33,13 +33,24 @@ export const s3Buckets = defineApi({
   sdk: () => import('@aws-sdk/client-s3'),
   resource: s3Arn,
 })({
-  CreateBucket({ Bucket, ObjectOwnership, CreateBucketConfiguration: { LocationConstraint, Tags } = {} }, call) {
+  CreateBucket(
+    {
+      Bucket,
+      ObjectOwnership,
+      ObjectLockEnabledForBucket: ObjectLockEnabled,
+      CreateBucketConfiguration: { LocationConstraint, Tags } = {},
+    },
+    call,
+  ) {
     const { region, world } = call;
     if (LocationConstraint !== (region.name === 'us-east-1' ? undefined : region.name)) {
       throw new AwsError('IllegalLocationConstraintException', 'The location does not match the endpoint.');
     }
     authorizeTags(call, Tags, 's3:TagResource', s3Arn({ Bucket }));
     if (ObjectOwnership) call.authorize({ action: 's3:PutBucketOwnershipControls', resource: s3Arn({ Bucket }) });
+    for (const action of ObjectLockEnabled ? ['s3:PutBucketObjectLockConfiguration', 's3:PutBucketVersioning'] : []) {
+      call.authorize({ action, resource: s3Arn({ Bucket }) });
+    }
     const holder = world.findAnywhere(buckets.type, Bucket);
     if (holder && holder.account !== region.account) {
       throw new AwsError('BucketAlreadyExists', 'The requested bucket name is not available.', { status: 409 });
@@ -49,7 +60,8 @@ export const s3Buckets = defineApi({
       throw new AwsError('BucketAlreadyOwnedByYou', 'You already own this bucket.', { status: 409 });
     }
     const OwnershipControls = ObjectOwnership && { Rules: [{ ObjectOwnership }] };
-    if (!holder) buckets.create(region, { ...DEFAULT_SETTINGS, BucketName: Bucket, Tags, OwnershipControls });
+    if (!holder)
+      buckets.create(region, { ...DEFAULT_SETTINGS, BucketName: Bucket, Tags, OwnershipControls, ObjectLockEnabled });
     return { Location: `/${Bucket}` };
   },
   DeleteBucket(input, call) {

@@ -98,6 +98,14 @@ function adoption(sandbox) {
   };
 }
 
+const throughCloudControl = () => ({
+  template: t.templateOf({ Cluster: { Type: 'AWS::ECS::Cluster' } }),
+  deleted: ['Cluster'],
+  verbs: { Cluster: 'recreate' },
+  phases: ['recreating', 'verifying', 'completed'],
+  writes: { CreateResource: 1 },
+});
+
 const oneLeft = () => ({
   template: t.templateOf({ Queue: t.queue(), Table: t.table() }),
   deleted: ['Queue', 'Table'],
@@ -140,6 +148,7 @@ export const STEP_SCENARIOS = Object.entries({
   'restore a table from its backup': (sandbox) => tableRestore(sandbox, 'on demand'),
   'restore a table through AWS Backup': (sandbox) => tableRestore(sandbox, 'AWS Backup'),
   'rebuild in a nested stack': nestedRebuild,
+  'recreate through Cloud Control': throughCloudControl,
   'adopt a namesake': adoption,
   'recreate one and leave another': oneLeft,
   'recover from its own failed rollback': ownFailedRollback,

@@ -228,7 +228,7 @@ export function writesOf(sandbox) {
   for (const [index, { write, performed, service, operation, input }] of calls.entries()) {
     if (!write || !performed || PREPARATORY.includes(operation)) continue;
     // Cloud Control answers a repeated token with the first request's progress.
-    if (operation === 'UpdateResource' && tokens.size === tokens.add(input.ClientToken).size) continue;
+    if (service === 'cloudcontrol' && tokens.size === tokens.add(input.ClientToken).size) continue;
     if (operation === 'StartRestoreJob' && tokens.size === tokens.add(input.IdempotencyToken).size) continue;
     const before = calls.slice(0, index).findLast((call) => call.service === service);
     const isResent = before?.operation === operation && before.performed && before.outcome === 'dropped';
