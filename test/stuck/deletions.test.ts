@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { openFindings } from '../support/repair/scenarios.ts';
 import * as t from '../support/repair/templates.ts';
-import { deleteOutOfBand, deploy, liveResource } from '../support/stacks.ts';
+import { deleteOutOfBand, deploy, liveResource, stackState } from '../support/stacks.ts';
 import { of, RETIRED, useStuckBench, withFunction } from './bench.ts';
 
 const open = useStuckBench();
@@ -66,6 +66,40 @@ it('rebuilds a deleted REST API, and says that its URL changes', async () => {
   await wedge(lab, app, 'Api', () => deleteOutOfBand(lab.sandbox, 'App', 'Api'));
   expect(JSON.stringify((await lab.driver.scan('App')).tickets[0].items)).toContain('URL');
   await expectCured(lab, app, ['Api']);
+});
+
+it("blames another stack's listener for the rule that went with it", async () => {
+  const lab = await open();
+  const respond = [{ Type: 'fixed-response', FixedResponseConfig: { StatusCode: '200' } }];
+  const { physicalIds } = await deploy(
+    lab.sandbox,
+    'Edge',
+    t.templateOf({
+      Balancer: of('AWS::ElasticLoadBalancingV2::LoadBalancer', { Subnets: ['subnet-1', 'subnet-2'] }),
+      Listener: of('AWS::ElasticLoadBalancingV2::Listener', {
+        LoadBalancerArn: t.ref('Balancer'),
+        DefaultActions: respond,
+      }),
+    }),
+  );
+  const app = (Priority, ListenerArn = physicalIds.Listener) =>
+    t.templateOf({
+      Rule: of('AWS::ElasticLoadBalancingV2::ListenerRule', {
+        ListenerArn,
+        Priority,
+        Actions: respond,
+        Conditions: [],
+      }),
+    });
+  await wedge(lab, app, 'Rule', () => deleteOutOfBand(lab.sandbox, 'Edge', 'Listener'));
+  expect((await lab.explain()).cure[0]).toContain(
+    `${physicalIds.Listener} (AWS::ElasticLoadBalancingV2::Listener) of the stack Edge`,
+  );
+  expect((await lab.approve('Edge')).failed).toBe(false);
+  const [{ items }] = (await lab.driver.scan('App')).tickets;
+  await lab.driver.repair('App', { remediate: [{ name: items[0].consentName, verb: 'forget' }], converge: 'now' });
+  const { Listener } = (await stackState(lab.sandbox, 'Edge')).physicalIds;
+  expect((await lab.deploy(app(2, Listener))).status).toBe('UPDATE_COMPLETE');
 });
 
 it('frees a stack that something else holds before it repairs a deletion', async () => {

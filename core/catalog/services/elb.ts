@@ -7,7 +7,10 @@ export const haveUrl = 'AWS::ElasticLoadBalancing::LoadBalancer AWS::ElasticLoad
 export const carryIdentity = 'AWS::ElasticLoadBalancing::LoadBalancer AWS::ElasticLoadBalancingV2::LoadBalancer';
 
 export const types = {
-  'AWS::ElasticLoadBalancingV2::Listener': { attributes: { ListenerArn: ID_AS_ARN } },
+  'AWS::ElasticLoadBalancingV2::Listener': {
+    idInArn: /^elasticloadbalancing:listener\/(?:app|net|gwy)\/[\w-]+\/\w+\/\w+$/,
+    attributes: { ListenerArn: ID_AS_ARN },
+  },
   'AWS::ElasticLoadBalancingV2::LoadBalancer': {
     attributes: { LoadBalancerArn: ID_AS_ARN, LoadBalancerFullName: /:loadbalancer\/(.+)$/ },
   },
