@@ -1,4 +1,4 @@
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { cloudFormationOf, deleteOutOfBand, deploy, liveResource, stackState, steer } from '../stacks.ts';
 import * as t from './templates.ts';
 
@@ -197,7 +197,8 @@ export async function arrange(
   for (const logicalId of pending) await deleteOutOfBand(sandbox, STACK, logicalId, { soft: true });
   for (const [logicalId, live] of Object.entries(modified)) modifyOutOfBand(sandbox, logicalId, live);
   for (const [logicalId, actions] of Object.entries(failing)) {
-    for (const action of actions) steer(sandbox).fail({ logicalId, action, reason: 'Internal Failure' });
+    for (const action of actions)
+      onTestFinished(steer(sandbox).fail({ logicalId, action, reason: 'Internal Failure' }));
   }
   if (thenDeploy) expect((await deploy(sandbox, STACK, thenDeploy, options)).status).toBe(status);
   // Past the age below which an absence is not confirmed, and past the minute for which SQS blocks a name.
