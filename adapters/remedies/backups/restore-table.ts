@@ -13,7 +13,9 @@ type Outcome = RestoreOutcome | undefined;
 export async function restoreTable(work: TableWork, backup: Backup, journal: RestoreJournal): Promise<Outcome> {
   const { session, id, properties } = work;
   if (!journal.state) {
-    if (await describeTable(session, id)) return 'name-taken';
+    const holder = await describeTable(session, id);
+    // The deleted table keeps its name until its deletion has ended.
+    if (holder) return holder.TableStatus === 'DELETING' ? 'not-yet' : 'name-taken';
     await journal.note({});
   }
   if (!journal.state?.uniqueId) {
