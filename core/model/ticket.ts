@@ -24,7 +24,15 @@ const PIN_OBSTACLES = ['unknown-value', 'fixed-at-creation'] as const;
 export type PinObstacle = (typeof PIN_OBSTACLES)[number];
 
 /** What a new id does to one of its readers, mildest first. `imports` is said of another stack. */
-export const EFFECTS = ['updated', 'may-be-replaced', 'replaced', 'loses-provider', 'imports', 'unknown'] as const;
+export const EFFECTS = [
+  'updated',
+  'may-be-replaced',
+  'replaced',
+  'keeps-name',
+  'loses-provider',
+  'imports',
+  'unknown',
+] as const;
 export type Effect = (typeof EFFECTS)[number];
 
 const affectedReaderSchema = z.object({

@@ -45,6 +45,12 @@ function harmOf({ logicalId, resourceType, effect, properties }: AffectedReader,
         `A new ${id} ${effect === 'replaced' ? 'would' : 'could'} replace ${logicalId} (${resourceType}), which can hold data.`,
         [`${byHand} back up ${logicalId}, and deploy it with UpdateReplacePolicy: Retain before you replace ${id}.`],
       ];
+    case 'keeps-name':
+      return [
+        'live-dependants',
+        `A new ${id} would replace ${logicalId} (${resourceType}), and CloudFormation cannot replace what keeps a custom name.`,
+        [`${byHand} give ${logicalId} another name in the deploy that replaces ${id}.`],
+      ];
     case 'loses-provider':
       return [
         'live-dependants',
@@ -122,7 +128,9 @@ export function findProblems(ticket: PlannedTicket, work: Work, needs: (id: stri
         if (isForgotten) continue;
         return conflict(`${fellow.logicalId} reads ${item.logicalId}, and cannot be updated while it is deleted.`);
       }
-      const harm = harmOf(reader, item.logicalId);
+      const isElsewhere = reader.effect.endsWith('replaced') && reader.stackPath !== ticket.stackPath;
+      const logicalId = isElsewhere ? `${reader.stackPath}/${reader.logicalId}` : reader.logicalId;
+      const harm = harmOf({ ...reader, logicalId }, item.logicalId);
       if (harm && (!isForgotten || harm[0] === 'would-replace-data')) return harm;
     }
     return undefined;

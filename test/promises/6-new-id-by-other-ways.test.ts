@@ -34,7 +34,7 @@ it.each([
   ['a joined reference', { Resources: { Files: files({ 'Fn::Join': ['', ['{{resolve:ssm:/app', '/key}}']] }) } }],
 ])("does not arm another stack's next deploy through %s", async (_, other) => {
   const { deferrals, operations } = await recreateKeyBeside(other);
-  expect(deferrals).toContainEqual(withheld('Files'));
+  expect(deferrals).toContainEqual(withheld('Storage/Files'));
   expect(operations).toEqual([]);
 });
 

@@ -1,4 +1,5 @@
 import { factsOf } from '../../catalog/facts.ts';
+import { identifierPartsOf } from '../../catalog/identifier-parts.ts';
 import { UnwedgeError } from '../../model/errors.ts';
 import { groupBy } from '../../model/group-by.ts';
 import type { StackReader } from '../../model/ports/stack-reader.ts';
@@ -37,6 +38,17 @@ const PARAMETER_TYPE = 'AWS::SSM::Parameter';
 const physicalIdOf = ({ deployed }: Relative, name: string): string | undefined =>
   deployed.resources.find(({ logicalId }) => logicalId === name)?.physicalId;
 
+/** A replacement is made before the old resource goes, so it fails if the template gives both the same name. */
+function keepsName(stack: Relative, { logicalId, resourceType, effect, properties }: AffectedReader): boolean {
+  // A name that is only part of the identifier is free under a new parent. Data is the graver reason.
+  const isWholeId = identifierPartsOf(resourceType)?.length === 1;
+  if (effect !== 'replaced' || !isWholeId || factsOf(resourceType).holdsData) return false;
+  const names = Object.entries(stack.deployed.resolver.propertiesOf(logicalId)).filter(
+    ([key, value]) => key.endsWith('Name') && value !== undefined && value === physicalIdOf(stack, logicalId),
+  );
+  return names.length > 0 && !names.some(([key]) => properties.includes(key));
+}
+
 const mayLoseData = (type: string, effect: Effect): boolean =>
   effect === 'unknown' || (effect.endsWith('replaced') && Boolean(factsOf(type).holdsData));
 
@@ -72,6 +84,7 @@ export function newIdTracer(start: Relative, { family, stacks, schemaOf }: Ports
     const readers = new Map<string, AffectedReader>();
     const followed = new Set<Expression>();
     const parameters = new Map<string, { stack: Relative; name: string }>();
+    const reached = new Map<string, Relative>();
     let reachesParent = false;
     // What a later deploy does is no part of the repair, and matters only if it loses data.
     let isLaterDeploy = false;
@@ -127,6 +140,7 @@ export function newIdTracer(start: Relative, { family, stacks, schemaOf }: Ports
       }
       const replacement = await replacementAt(type, expression, schemaOf);
       const effect = replacement === 'always' ? 'replaced' : replacement && 'may-be-replaced';
+      reached.set(stack.path, stack);
       const isProvider = isCustomResource(type) && property === 'ServiceToken';
       note(stack.path, name, type, isProvider ? 'loses-provider' : (effect ?? 'updated'), property);
       const stored = type === PARAMETER_TYPE && property === 'Value' && physicalIdOf(stack, name);
@@ -144,6 +158,10 @@ export function newIdTracer(start: Relative, { family, stacks, schemaOf }: Ports
     }
 
     await follow(start, logicalId, changed);
+    for (const reader of readers.values()) {
+      const stack = reached.get(reader.stackPath);
+      if (stack && keepsName(stack, reader)) reader.effect = 'keeps-name';
+    }
     isLaterDeploy = true;
     for (const [parameterName, { stack, name }] of parameters) {
       await throughParameterStore(parameterName).catch(asUnknown(stack, name));

@@ -48,6 +48,7 @@ const EFFECT_WORDS: Record<Effect, string> = {
   updated: 'updates',
   'may-be-replaced': 'may replace',
   replaced: 'replaces',
+  'keeps-name': 'cannot replace',
   'loses-provider': 'breaks',
   imports: 'breaks the import of',
   unknown: 'may change',
