@@ -17,7 +17,7 @@ import { pollService, type ServicePlace, scanThroughService } from './service-sc
 type Request = Omit<RepairRequest, 'approver'> & { templateBucket: string | undefined };
 
 export function repairThroughService(api: ApiClient, place: ServicePlace, request: Request): Promise<RepairReport> {
-  if (request.templateText !== undefined || request.templateBucket !== undefined) {
+  if (request.templateText !== undefined || request.deployedTemplates || request.templateBucket !== undefined) {
     throw new UnwedgeError('BadInput', '--template and --template-bucket work with your own credentials only.', {
       cure: 'Leave out --api.',
     });

@@ -31,6 +31,9 @@ export function ticketLines(ticket: Ticket, view: View, findings: readonly Findi
   return paragraphs(
     [
       toned('cyan', `Ticket for ${ticket.stackPath} (${ticket.stackStatus}) in ${ticket.account}/${ticket.region}`),
+      ...(ticket.facts.templateBucket
+        ? [`  The template is large, so it goes through your deploy tool's bucket, ${ticket.facts.templateBucket}.`]
+        : []),
       ...(view.verbose ? [`  digest: ${ticket.digest}`] : []),
     ],
     ...causes.map((cause) => causeLines(cause, own.get(cause.item.logicalId), view)),

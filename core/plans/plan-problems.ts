@@ -1,4 +1,4 @@
-import { factsOf } from '../catalog/facts.ts';
+import { HOLD_NO_DATA } from '../catalog/type-lists.generated.ts';
 import type { CureStep } from '../model/cure.ts';
 import type { DeferralReason } from '../model/deferrals.ts';
 import { defer, removeInSource } from '../model/deferrals.ts';
@@ -39,7 +39,7 @@ function harmOf({ logicalId, resourceType, effect, properties }: AffectedReader,
       return undefined;
     case 'replaced':
     case 'may-be-replaced':
-      if (!factsOf(resourceType).holdsData) return undefined;
+      if (HOLD_NO_DATA.test(resourceType)) return undefined;
       return [
         'would-replace-data',
         `A new ${id} ${effect === 'replaced' ? 'would' : 'could'} replace ${logicalId} (${resourceType}), which can hold data.`,

@@ -7,14 +7,13 @@ import { type Blueprints, blueprintsOf, withRecordedValues } from '../plans/tick
 import { attachedElsewhere, isProtection } from '../plans/tickets/protections.ts';
 import { nonAsciiHalt } from '../plans/tickets/template-obstacles.ts';
 import { type DeployedStack, loadDeployed } from '../stacks/deployed.ts';
+import { isIntact } from '../stacks/true-text.ts';
 import { hasDoubtfulText } from '../template/lost-text.ts';
-import { parseTemplate } from '../template/parse.ts';
-import { referencesIn } from '../template/references.ts';
 import { isResolved } from '../template/unresolved.ts';
 import { idleStack, loadForensic, stackChanged, staleTicket } from './evidence.ts';
 import { type BringBackRoute, itemsOnRoute } from './next-in-line.ts';
 import type { Step } from './step.ts';
-import { trustedText } from './templates.ts';
+import { currentTexts } from './templates.ts';
 
 /** In forensics, since resolved properties can hold secrets. They stay true while the stack is as journalled. */
 const BLUEPRINTS_FILE = 'blueprints.json';
@@ -125,23 +124,9 @@ async function trueBlueprints(step: Step, deployed: DeployedStack, wanted: strin
   const doubtful = wanted.filter((id) => hasDoubtfulText(asDeployed.get(id)));
   if (doubtful.length === 0) return asDeployed;
 
-  // A file can vouch for the template's own text: not for what a transform made of it, nor for parameters or tags.
-  const text = await trustedText(step, deployed.templateText);
-  const { parameters, tags } = deployed.stack;
-  if (!text || parseTemplate(text).Transform) throw nonAsciiHalt(operation, doubtful);
-  const used = new Set(idsOf(referencesIn(doubtful.map((id) => deployed.template.Resources[id]))));
-  const values = parameters
-    .filter(({ key }) => used.has(key))
-    .map(({ value, resolvedValue }) => resolvedValue ?? value);
-  if (hasDoubtfulText([values, tags])) {
-    const explanation = `CloudFormation shows non-ASCII characters as "?", and there is a "?" in a parameter or stack tag of ${doubtful.join(', ')}.`;
-    throw halt(
-      operation,
-      'end',
-      'non-ascii-template',
-      explanation,
-      'Create the resource by hand under its old name. Then:',
-    );
-  }
-  return resolved(await loadDeployed(deployed.stack, cloud, { resources: deployed.resources, templateText: text }));
+  const { processed } = await currentTexts(step, deployed);
+  const unsettled = doubtful.filter((id) => !isIntact(id, deployed, processed));
+  if (unsettled.length > 0) throw nonAsciiHalt(operation, unsettled);
+  const known = { resources: deployed.resources, templateText: processed.text };
+  return resolved(await loadDeployed(deployed.stack, cloud, known));
 }

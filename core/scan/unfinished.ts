@@ -45,8 +45,10 @@ async function awaitingRoot(closed: Operation[], { node, inventory }: StackConte
   );
   if (candidates.length === 0) return [];
   const root = await run.cloud.stacks.describeStack(rootIdOf(node.stack));
-  return candidates.flatMap(({ item, operation: { id, createdAt } }): Unfinished[] => {
-    const isPassedOn = root?.status === 'UPDATE_COMPLETE' && lastChangedAt(root) > createdAt;
+  return candidates.flatMap(({ item, operation: { id, expected, history } }): Unfinished[] => {
+    // Both times are CloudFormation's own, which this machine's clock need not agree with.
+    const isDeployedSince = root?.status === 'UPDATE_COMPLETE' && lastChangedAt(root) > (expected?.changedAt ?? '');
+    const isPassedOn = isDeployedSince || history.some(({ phase }) => phase === 'verifying');
     const physicalId = inventory.resources.find(({ logicalId }) => logicalId === item.logicalId)?.physicalId;
     if (isPassedOn || !physicalId) return [];
     const evidence = `Operation ${id} ended before the root stack's resources were pointed at it.`;

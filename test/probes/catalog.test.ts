@@ -23,6 +23,7 @@ const WIDELY_KNOWN = [
   'AWS::KMS::Alias',
   'AWS::Lambda::Function',
   'AWS::S3::Bucket',
+  'AWS::ECR::Repository',
   'AWS::SSM::Parameter',
 ];
 

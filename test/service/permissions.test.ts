@@ -68,7 +68,8 @@ describe('with repair enabled', () => {
       actions.filter(
         (action) => !/:(Admin|Batch|Gateway)?(Describe|Get|List|Lookup|Query|Search|Validate)/i.test(action),
       ),
-    ).toEqual([]);
+      // CloudFormation's own read of one resource, which is the second witness of a deletion.
+    ).toEqual(['cloudformation:DetectStackResourceDrift']);
     expect([...DATA_READS, 's3:GetObject'].filter((action) => may(role, action))).toEqual([]);
   });
 

@@ -57,6 +57,7 @@ export function offerWhatCanRun(
     ...offered,
     planned: new Map(offered.plan.items.map((item) => [item.logicalId, item])),
   }));
+  const onTicket = new Set(idsOf(items));
   const recommended = recommendedVerbs(ticket, items);
   return items.map((item) => {
     const { logicalId } = item;
@@ -76,7 +77,7 @@ export function offerWhatCanRun(
         continue;
       }
       offer.verbs.push(verb);
-      offer.steps[verb] = stepsOf(verb, planned, { ticket, isLastResource: resourceCount === items.length });
+      offer.steps[verb] = stepsOf(verb, planned, { ticket, onTicket, isLastResource: resourceCount === items.length });
       if (verb === 'recreate' && notByName) offer.steps[verb].push(`It is rebuilt because ${notByName.explanation}`);
     }
     return { ...offer, recommended: recommended.get(item) ?? 'leave' };

@@ -7,6 +7,7 @@ import type { Blueprint } from '../../model/ports/remedies.ts';
 import type { Deferral } from '../../model/ticket.ts';
 import type { DeployedStack } from '../../stacks/deployed.ts';
 import { isDoomed } from '../../stacks/status.ts';
+import { isIntact } from '../../stacks/true-text.ts';
 import { hasDoubtfulText } from '../../template/lost-text.ts';
 import { isResolved } from '../../template/unresolved.ts';
 import { backupDeferral } from './backups.ts';
@@ -128,10 +129,10 @@ async function ownRecreationOf(finding: Finding, context: Context, cloud: Cloud)
 
   const unmakeable = whyNotByName(finding, context);
   if (unmakeable) return obstacle ? unmakeable : 'redeploy';
-  const doubtful = [logicalId, ...context.attachments].filter((id) => hasDoubtfulText(blueprints.get(id)));
-  return doubtful.length === 0 || situation.givenText !== undefined
-    ? 'by-name'
-    : nonAsciiHalt(subject, doubtful).deferral;
+  const doubtful = [logicalId, ...context.attachments].filter(
+    (id) => hasDoubtfulText(blueprints.get(id)) && !isIntact(id, situation.deployed, situation.texts.processed),
+  );
+  return doubtful.length === 0 ? 'by-name' : nonAsciiHalt(subject, doubtful).deferral;
 }
 
 /** What keeps a type that has a name from coming back under it, if a property of its own or of an attachment does. */
