@@ -1,6 +1,6 @@
 import { defer, repairCommand } from '../model/deferrals.ts';
 import { UnwedgeError } from '../model/errors.ts';
-import { GAP_CAUSES, type Gap } from '../model/gap.ts';
+import { type Gap, gapFields } from '../model/gap.ts';
 import type { Operation } from '../model/operation.ts';
 import { isClosed, isWorking } from '../model/phases.ts';
 import { stackIdPrefix } from '../model/place.ts';
@@ -71,7 +71,7 @@ function gapFor({ id, account, region, stackId, stackName, stackPath }: Operatio
   if (!(error instanceof UnwedgeError)) throw error;
   const stack = { account, region, stackId, stackName, stackPath, logicalId: stackName };
   const detail = `Operation ${id}: ${error.message}`;
-  return { ...stack, resourceType: NESTED_STACK_TYPE, cause: 'not-recorded', ...GAP_CAUSES['not-recorded'], detail };
+  return { ...stack, resourceType: NESTED_STACK_TYPE, ...gapFields('not-recorded'), detail };
 }
 
 /** A stack that cannot be read is reported by the scan itself, and must not stop it. */

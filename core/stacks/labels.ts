@@ -1,4 +1,4 @@
-import { GAP_CAUSES, type Gap, type GapCause } from '../model/gap.ts';
+import { type Gap, type GapCause, gapFields } from '../model/gap.ts';
 import { placeOfStack } from '../model/place.ts';
 import { NESTED_STACK_TYPE } from '../model/stack.ts';
 import type { StackNode } from '../stacks/tree.ts';
@@ -18,5 +18,5 @@ export function gapOf(
   detail?: string,
   { logicalId, resourceType }: { logicalId: string; resourceType: string } = wholeStack(node),
 ): Gap {
-  return { ...labelsOf(node), logicalId, resourceType, cause, ...GAP_CAUSES[cause], detail };
+  return { ...labelsOf(node), logicalId, resourceType, ...gapFields(cause), detail };
 }

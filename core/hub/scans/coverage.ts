@@ -5,24 +5,49 @@ import type { Store } from '../../model/ports/store.ts';
 import { collection, readWhole } from '../../records/collection.ts';
 import { type Tally, tallySchema } from './tally.ts';
 
-/** Why a whole place, or part of it, was not checked, and the cure. */
-const PLACE_GAP_CURES = {
-  'not-enrolled': 'Deploy the member template to this account and region.',
-  'account-suspended': 'Reopen the account, or add it to organization.exclude.',
-  'role-unavailable':
-    'Check that the account is open, the region is enabled and the member stack still has its scan role.',
-  'access-denied':
-    'Allow the scan role in this region (see the service control policies), or stop scanning the region.',
-  throttled: 'Wait for the next scan. If this lasts, lower quotaShare.',
-  unreachable: 'Wait for the next scan. If this lasts, check the health of the region.',
-  'unknown-stack': 'Check the name, the account and the region.',
-  'partly-checked': 'Scan the place with `unwedge detect`, which names each resource and its cure.',
-  'scan-failed': "Read the scan worker's log.",
+/** Why a whole place, or part of it, was not checked. */
+export const PLACE_GAP_CAUSES = {
+  'not-enrolled': {
+    meaning: 'The account has no member stack in this region.',
+    cure: 'Deploy the member template to this account and region.',
+  },
+  'account-suspended': {
+    meaning: 'The account is suspended or closed.',
+    cure: 'Reopen the account, or add it to organization.exclude.',
+  },
+  'role-unavailable': {
+    meaning: 'The hub could not assume the scan role.',
+    cure: 'Check that the account is open, the region is enabled and the member stack still has its scan role.',
+  },
+  'access-denied': {
+    meaning: 'The scan role was refused a call that every scan needs.',
+    cure: 'Allow the scan role in this region (see the service control policies), or stop scanning the region.',
+  },
+  throttled: {
+    meaning: 'AWS throttled the scan.',
+    cure: 'Wait for the next scan. If this lasts, lower quotaShare.',
+  },
+  unreachable: {
+    meaning: 'AWS did not answer in this region.',
+    cure: 'Wait for the next scan. If this lasts, check the health of the region.',
+  },
+  'unknown-stack': {
+    meaning: 'A stack that the scan was asked for does not exist there.',
+    cure: 'Check the name, the account and the region.',
+  },
+  'partly-checked': {
+    meaning: 'Every stack was reached, but some resources were not checked.',
+    cure: 'Scan the place with `unwedge detect`, which names each resource and its cure.',
+  },
+  'scan-failed': {
+    meaning: 'The scan ended with an unexpected error.',
+    cure: "Read the scan worker's log.",
+  },
 } as const;
-export type PlaceGapCause = keyof typeof PLACE_GAP_CURES;
+export type PlaceGapCause = keyof typeof PLACE_GAP_CAUSES;
 
 export const placeGapSchema = z.object({
-  cause: z.enum(Object.keys(PLACE_GAP_CURES) as [PlaceGapCause, ...PlaceGapCause[]]),
+  cause: z.enum(Object.keys(PLACE_GAP_CAUSES) as [PlaceGapCause, ...PlaceGapCause[]]),
   /** Written by Unwedge from call and error names, never from AWS's error text. */
   detail: z.string().optional(),
   cure: z.string(),
@@ -32,7 +57,7 @@ export type PlaceGap = z.infer<typeof placeGapSchema>;
 export const placeGap = (cause: PlaceGapCause, detail?: string): PlaceGap => ({
   cause,
   detail,
-  cure: PLACE_GAP_CURES[cause],
+  cure: PLACE_GAP_CAUSES[cause].cure,
 });
 
 const CAUSES: Partial<Record<ErrorCode, PlaceGapCause>> = {
