@@ -4,6 +4,7 @@ import type {
   FinalizeRequestMiddleware,
   MiddlewareStack,
 } from '@smithy/types';
+import { memoized } from '../../core/model/once.ts';
 import type { Place } from '../../core/model/place.ts';
 import type { Limiter } from './limiter.ts';
 import { WholeReplyHandler } from './whole-reply.ts';
@@ -39,30 +40,28 @@ export interface AwsSession {
 
 export const DEFAULT_REQUEST_TIMEOUT_MS = 15_000;
 export const DEFAULT_MAX_ATTEMPTS = 4;
-const handlersByTimeout = new Map<number, WholeReplyHandler>();
+
+// One handler for all clients, so that accounts and operations reuse each other's connections.
+const handlerFor = memoized((timeoutMs: number) => new WholeReplyHandler(timeoutMs));
 
 /** For clients that need no pacing: those of Unwedge's own table, bucket, queues and state machines. */
 export function clientConfig({ requestTimeoutMs = DEFAULT_REQUEST_TIMEOUT_MS, ...connection }: Connection = {}) {
-  // One handler for all clients, so that accounts and operations reuse each other's connections.
-  const requestHandler = handlersByTimeout.get(requestTimeoutMs) ?? new WholeReplyHandler(requestTimeoutMs);
-  handlersByTimeout.set(requestTimeoutMs, requestHandler);
   // SQS would otherwise send a signed request to whatever host a queue's URL names, past the configured endpoint.
   return {
     ...connection,
     maxAttempts: connection.maxAttempts ?? DEFAULT_MAX_ATTEMPTS,
-    requestHandler,
+    requestHandler: handlerFor(requestTimeoutMs),
     useQueueUrlAsEndpoint: false,
   };
 }
 
 export function createSession(place: Place, connection: Connection, limiter: Limiter): AwsSession {
-  const clientsByRegion = new Map<string, Map<unknown, unknown>>();
+  const clientsIn = memoized((_region: string) => new Map<unknown, unknown>());
   return {
     place,
     connection,
     client<Client extends SdkClient>(type: ClientClass<Client>, region = place.region) {
-      const clients = clientsByRegion.get(region) ?? new Map<unknown, unknown>();
-      clientsByRegion.set(region, clients);
+      const clients = clientsIn(region);
       if (!clients.has(type)) {
         const client = new type(clientConfig({ ...connection, region }));
         const pace: FinalizeRequestMiddleware<object, object> = (next, context) => async (request) => {

@@ -1,3 +1,4 @@
+import { memoized } from '../model/once.ts';
 import { REGISTRY_TYPES } from './registry-types.generated.ts';
 
 export interface IdentifierPart {
@@ -6,15 +7,12 @@ export interface IdentifierPart {
   isPhysicalId: boolean;
 }
 
-const partsByService = new Map<string, Map<string, IdentifierPart[]>>();
+const partsIn = memoized((service: string) => new Map(REGISTRY_TYPES.get(service)?.split(' ').map(decode)));
 
 /** The parts of a type's Cloud Control identifier, in schema order. Undefined for a type that AWS does not publish. */
 export function identifierPartsOf(type: string): IdentifierPart[] | undefined {
   const service = type.slice(0, type.lastIndexOf('::'));
-  const encoded = REGISTRY_TYPES.get(service);
-  if (encoded === undefined) return undefined;
-  if (!partsByService.has(service)) partsByService.set(service, new Map(encoded.split(' ').map(decode)));
-  return partsByService.get(service)?.get(type.slice(service.length + 2));
+  return partsIn(service).get(type.slice(service.length + 2));
 }
 
 /** `Stage=RestApiId,*StageName`, where the star marks the physical id. A bare name is identified by that alone. */

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import type { Grant } from '../model/grant.ts';
 import { groupBy } from '../model/group-by.ts';
+import { memoized } from '../model/once.ts';
 import type { Place } from '../model/place.ts';
 import type { Blueprint } from '../model/ports/remedies.ts';
 import type { Grants } from './description.ts';
@@ -46,14 +47,11 @@ export function hangsOn(attachment: Omit<Blueprint, 'physicalId'>, host: Omit<Bl
   return names.some((name) => name === host.physicalId || name.endsWith(`:function:${host.physicalId}`));
 }
 
-const schemas = new Map<string, z.ZodType | undefined>();
-
 /** The properties that Unwedge can set again. Undefined unless the type is recreatable or an attachment. */
-export function blueprintSchemaOf(type: string): z.ZodType | undefined {
+export const blueprintSchemaOf = memoized((type: string): z.ZodType | undefined => {
   const { recreate, hangsOn } = descriptionOf(type);
-  if (!schemas.has(type)) schemas.set(type, (recreate ?? hangsOn)?.schema());
-  return schemas.get(type);
-}
+  return (recreate ?? hangsOn)?.schema();
+});
 
 /** Paths of the resolved properties that Unwedge cannot set again, on a recreatable type or an attachment. */
 export function unsupportedProperties({ type, properties }: Omit<Blueprint, 'physicalId'>): string[] {

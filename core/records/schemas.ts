@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { summariseSchema, type TypeSchema, typeSchemaSchema } from '../catalog/schema.ts';
 import { DAY_MS } from '../model/durations.ts';
+import { memoized } from '../model/once.ts';
 import { isoNow } from '../model/ports/clock.ts';
 import { collection } from '../records/collection.ts';
 import type { ScanPorts } from '../stacks/scan-request.ts';
@@ -13,9 +14,8 @@ const cachedSchema = z.object({ schema: typeSchemaSchema, expiresAt: z.iso.datet
 /** Each type's schema, fetched once a day for a region. The cache is a convenience, so its faults fail nothing. */
 export function schemaCache({ cloud, store, clock }: ScanPorts): (type: string) => Promise<TypeSchema | undefined> {
   const records = collection(store, 'type-schemas', cachedSchema, ({ expiresAt }) => expiresAt);
-  const loading = new Map<string, Promise<TypeSchema | undefined>>();
 
-  async function load(type: string) {
+  return memoized(async (type: string) => {
     const { account, region } = cloud.place;
     const id = `${region} ${type.startsWith('AWS::') ? 'public' : account} ${type}`;
     const cached = await records.get(id).catch(() => undefined);
@@ -27,11 +27,5 @@ export function schemaCache({ cloud, store, clock }: ScanPorts): (type: string) 
       .put(id, { schema, expiresAt: new Date(clock.now() + LIFETIME_MS).toISOString() })
       .catch(() => undefined);
     return schema;
-  }
-
-  return (type) => {
-    const schema = loading.get(type) ?? load(type);
-    loading.set(type, schema);
-    return schema;
-  };
+  });
 }

@@ -1,3 +1,4 @@
+import { memoized } from '../model/once.ts';
 import type { ChangeDetail, ChangeRow, ChangeSet } from '../model/ports/stack-writer.ts';
 import type { Stack } from '../model/stack.ts';
 import { NESTED_STACK_TYPE } from '../model/stack.ts';
@@ -48,13 +49,7 @@ const trueRows = (judged: Judged[]): ChangeRow[] => judged.flatMap(({ row }) => 
 function judgeRows(level: Level, cloud: RepairCloud): Promise<Judged[]> {
   const { rows, kept, changing } = level;
   const listed = new Map(rows.map((row) => [row.logicalId, row]));
-  const answers = new Map<ChangeRow, Promise<Judged>>();
-
-  function judge(row: ChangeRow): Promise<Judged> {
-    const answer = answers.get(row) ?? judgeOnce(row);
-    answers.set(row, answer);
-    return answer;
-  }
+  const judge = memoized(judgeOnce);
 
   async function mayChange(name: string): Promise<boolean> {
     const row = listed.get(name);

@@ -1,3 +1,4 @@
+import { memoized } from '../model/once.ts';
 import type { StackReader } from '../model/ports/stack-reader.ts';
 import type { DeployedStack } from './deployed.ts';
 import { loadDeployed } from './deployed.ts';
@@ -18,13 +19,9 @@ export interface Family {
 }
 
 export function familyOf(known: DeployedStack, stacks: StackReader): Family {
-  const loading = new Map<string, Promise<DeployedStack | undefined>>([[known.stack.id, Promise.resolve(known)]]);
-  function load(stackId = ''): Promise<DeployedStack | undefined> {
-    const deployed =
-      loading.get(stackId) ?? liveStack(stackId, stacks).then((stack) => stack && loadDeployed(stack, { stacks }));
-    loading.set(stackId, deployed);
-    return deployed;
-  }
+  const load = memoized(async (stackId: string) =>
+    stackId === known.stack.id ? known : liveStack(stackId, stacks).then((one) => one && loadDeployed(one, { stacks })),
+  );
   return {
     async parentOf({ deployed: { stack }, path }) {
       const deployed = stack.parentId ? await load(stack.parentId) : undefined;

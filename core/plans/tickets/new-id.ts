@@ -2,6 +2,7 @@ import { factsOf } from '../../catalog/facts.ts';
 import { identifierPartsOf } from '../../catalog/identifier-parts.ts';
 import { UnwedgeError } from '../../model/errors.ts';
 import { groupBy } from '../../model/group-by.ts';
+import { memoized } from '../../model/once.ts';
 import type { StackReader } from '../../model/ports/stack-reader.ts';
 import { isCustomResource, NESTED_STACK_TYPE } from '../../model/stack.ts';
 import type { AffectedReader, Consequences, Effect } from '../../model/ticket.ts';
@@ -61,7 +62,7 @@ interface Ports {
 /** Gives all that would change, at any remove, if these values of a resource did. What cannot be read is `unknown`. */
 export function newIdTracer(start: Relative, { family, stacks, schemaOf }: Ports) {
   const indexes = new Map<string, Map<string, { reference: Reference; expression: Expression }[]>>();
-  const importers = new Map<string, Promise<string[]>>();
+  const importersOf = memoized((exportName: string) => stacks.listImporters(exportName));
   const readersOfParameter = searchParameterReaders(stacks);
 
   function readersIn({ deployed: { stack, template, resolver } }: Relative, logicalId: string) {
@@ -116,8 +117,7 @@ export function newIdTracer(start: Relative, { family, stacks, schemaOf }: Ports
     async function throughOutput(stack: Relative, { name }: Expression): Promise<void> {
       const exportName = stack.deployed.stack.outputs.find(({ key }) => key === name)?.exportName;
       if (exportName) {
-        importers.set(exportName, importers.get(exportName) ?? stacks.listImporters(exportName));
-        for (const one of (await importers.get(exportName)) ?? []) note(one, one, NESTED_STACK_TYPE, 'imports', name);
+        for (const one of await importersOf(exportName)) note(one, one, NESTED_STACK_TYPE, 'imports', name);
       }
       const parent = await family.parentOf(stack);
       const isThisOutput: Changed = ({ attribute = `Outputs.${name}` }) => attribute === `Outputs.${name}`;

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { hangsOn, isAttachment, unsupportedProperties } from '../../catalog/remedies.ts';
 import { descriptionOf, typesWith } from '../../catalog/types.ts';
 import { hasCode, UnwedgeError } from '../../model/errors.ts';
-import { once } from '../../model/once.ts';
+import { memoized, once } from '../../model/once.ts';
 import type { Attachment, Blueprint } from '../../model/ports/remedies.ts';
 import type { StackReader } from '../../model/ports/stack-reader.ts';
 import { isInProgress, lastChangedAt, type Stack } from '../../model/stack.ts';
@@ -109,11 +109,6 @@ function unreadable(what: string, error: unknown, isKnownToMatter: boolean): Par
   const isPassing = hasCode(error, 'Throttled') || hasCode(error, 'Unreachable') || hasCode(error, 'AwsFailure');
   if (!isPassing && !isKnownToMatter) return { unread: [what] };
   return { obstacles: [`Something may have hung on it from ${what}, which could not be read (${error.name}).`] };
-}
-
-function memoized<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
-  const made = new Map<Key, Value>();
-  return (key) => (made.has(key) ? made : made.set(key, make(key))).get(key) as Value;
 }
 
 /** Searches every other stack of the region, nested ones too. Its reads are shared by all the hosts it is asked about. */

@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { memoized } from '../../model/once.ts';
 import type { Clock } from '../../model/ports/clock.ts';
 import type { ProbeTarget } from '../../model/ports/prober.ts';
 import type { LiveRead } from '../../model/ports/property-reader.ts';
@@ -10,14 +11,7 @@ export type Read = (target: ProbeTarget) => Promise<LiveRead>;
 const READS_UNDER_WAY = 10;
 
 /** One read of a resource serves its attributes and both comparisons. */
-export function readingOnce(read: Read): Read {
-  const reads = new Map<string | undefined, Promise<LiveRead>>();
-  return (target) => {
-    const reading = reads.get(target.owner?.logicalId) ?? read(target);
-    reads.set(target.owner?.logicalId, reading);
-    return reading;
-  };
-}
+export const readingOnce = (read: Read): Read => memoized(read, (target) => target.owner?.logicalId);
 
 export function readingUntil(deadline: number, read: Read, clock: Clock, caveats: Caveat[]): Read {
   const inLine = pLimit(READS_UNDER_WAY);

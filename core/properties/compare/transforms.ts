@@ -1,13 +1,12 @@
 import type { Expression } from 'jsonata';
-import { once } from '../../model/once.ts';
+import { memoized, once } from '../../model/once.ts';
 import { type Fields, isFields, own } from '../../model/values.ts';
 import { valuesAt } from '../../template/paths.ts';
 import { isResolved } from '../../template/unresolved.ts';
 import type { ReadForms, Surroundings } from './comparison.ts';
 
 const loadTable = once(async () => (await import('./property-transforms.generated.ts')).PROPERTY_TRANSFORMS);
-const loadJsonata = once(async () => (await import('jsonata')).default);
-const compiled = new Map<string, Expression>();
+const loadCompiler = once(async () => memoized<string, Expression>((await import('jsonata')).default));
 
 // CloudFormation takes each result for a regular expression too. Only those that were written as one are taken so here.
 const WRITES_A_PATTERN = /"[^"]*(\[0-9|\[a-z|\.\*|\.\+)[^"]*"/i;
@@ -34,11 +33,9 @@ export async function readFormsOf(declared: Fields, { type, attached = {} }: Sur
 
 /** Undefined where the expression does not apply to the value, which JSONata mostly says by failing. */
 async function formOf(source: string, input: Fields, declared: unknown): Promise<unknown> {
-  const jsonata = await loadJsonata();
+  const compile = await loadCompiler();
   try {
-    const expression = compiled.get(source) ?? jsonata(source);
-    compiled.set(source, expression);
-    const result: unknown = await expression.evaluate(input);
+    const result: unknown = await compile(source).evaluate(input);
     return typeof result === 'string' && WRITES_A_PATTERN.test(source) ? patternOf(result, String(declared)) : result;
   } catch {
     return undefined;

@@ -1,19 +1,15 @@
 import type { Finding } from '../../model/finding.ts';
 import { globMatcher } from '../../model/glob.ts';
 import { asRuleGlob, type IgnoreRule } from '../../model/ignore-rules.ts';
+import { memoized } from '../../model/once.ts';
 
 /** A date alone lasts to the end of that day, in UTC. */
 export const endOf = ({ expires }: IgnoreRule): string =>
   new Date(expires.includes('T') ? expires : `${expires}T23:59:59.999Z`).toISOString();
 
-const matchers = new Map<string, (text: string) => boolean>();
+const matcherOf = memoized((glob: string) => globMatcher(asRuleGlob(glob)));
 
-function fits(glob: string | undefined, ...texts: string[]): boolean {
-  if (glob === undefined) return true;
-  const matches = matchers.get(glob) ?? globMatcher(asRuleGlob(glob));
-  matchers.set(glob, matches);
-  return texts.some(matches);
-}
+const fits = (glob: string | undefined, ...texts: string[]) => glob === undefined || texts.some(matcherOf(glob));
 
 /** The rules in force for a resource, the one that lasts longest first. */
 export function rulesFor(finding: Finding, rules: readonly IgnoreRule[], now: string): IgnoreRule[] {

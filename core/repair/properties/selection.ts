@@ -1,5 +1,6 @@
 import { defer, operationInFlight, repairCommand } from '../../model/deferrals.ts';
 import type { Finding } from '../../model/finding.ts';
+import { memoized } from '../../model/once.ts';
 import type { Operation } from '../../model/operation.ts';
 import { type Deferral, isPropertyTicket, type Ticket } from '../../model/ticket.ts';
 import type { NamedVerb } from '../../plans/consent/request.ts';
@@ -34,7 +35,7 @@ export function unticketedChanges(
   const withDeletions = new Set(
     findings.filter(({ verdict }) => verdict === 'confirmed').map(({ stackId }) => stackId),
   );
-  const holders = new Map<string, Promise<Operation | undefined>>();
+  const holderOf = memoized(openOperation);
 
   async function deferralOf(finding: Finding): Promise<Deferral> {
     const { logicalId, physicalId, rootStackId } = finding;
@@ -47,8 +48,7 @@ export function unticketedChanges(
       const explanation = `The stack has lost a resource, to which the changes to ${logicalId} may be an answer.`;
       return defer(finding, 'deletions-first', explanation, ['Repair that first:', repairCommand(finding), again]);
     }
-    holders.set(rootStackId, holders.get(rootStackId) ?? openOperation(rootStackId));
-    const holder = await holders.get(rootStackId);
+    const holder = await holderOf(rootStackId);
     if (holder) return operationInFlight(finding, holder);
     return defer(finding, 'stack-busy', 'The root stack is being updated.', ['When that has ended:', again]);
   }

@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import { UnwedgeError } from '../../model/errors.ts';
 import type { Finding } from '../../model/finding.ts';
+import { memoized } from '../../model/once.ts';
 import type { Cloud } from '../../model/ports/cloud.ts';
 import { isDrift } from '../../model/verdict.ts';
 import { type DeployedStack, loadDeployed } from '../../stacks/deployed.ts';
@@ -46,14 +47,10 @@ async function lackingAt({ event, history }: Setback, deployed: DeployedStack, c
 
 /** The cause of each setback. `detect`, `repair` and `explain` all have it from here. */
 export function diagnose(setbacks: Setback[], findingsIn: FindingsIn, cloud: Cloud): Promise<Diagnosis[]> {
-  const byStack = new Map<string, Promise<[DeployedStack | undefined, Finding[]]>>();
-  function read(node: StackNode) {
-    const reading =
-      byStack.get(node.stack.id) ??
-      Promise.all([loadDeployed(node.stack, cloud).catch(unlessUnreadable), findingsIn(node)]);
-    byStack.set(node.stack.id, reading);
-    return reading;
-  }
+  const read = memoized(
+    (node: StackNode) => Promise.all([loadDeployed(node.stack, cloud).catch(unlessUnreadable), findingsIn(node)]),
+    (node) => node.stack.id,
+  );
 
   /** Deleted resources whose values the nested stack is given as parameters. */
   async function passedDown({ top, via }: Setback): Promise<Finding[]> {
