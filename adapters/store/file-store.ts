@@ -5,7 +5,6 @@ import pMap, { pMapSkip } from 'p-map';
 import { lock } from 'proper-lockfile';
 import type { Store, StoredItem } from '../../core/model/ports/store.ts';
 import { makePrivateFolder, onDisk, readIfPresent, unlessMissing, writePrivateFile } from './disk.ts';
-import { fileNameOf, idOfFileName } from './file-names.ts';
 
 const LEAST_PAGE_SIZE = 1000;
 // Each page reads the whole folder's names, so pages grow with it.
@@ -89,4 +88,32 @@ export function fileStore(home: string): Store {
         return { items, next: ids.length > page.length ? page.at(-1) : undefined };
       }),
   };
+}
+
+// File systems allow 255 bytes for a name, and the lock and the temporary file add a suffix to it.
+const SEGMENT = /.{1,200}/g;
+const SUFFIX = '.json';
+
+/**
+ * A relative path that no other id has, even where the file system ignores letter case: a capital is written `^a`.
+ * A long one continues in sub-folders.
+ */
+function fileNameOf(id: string): string {
+  const escaped = encodeURIComponent(id).replace(/%[\dA-F]{2}|[A-Z*.]/g, (match) => {
+    if (match.length > 1) return match;
+    return /[A-Z]/.test(match) ? `^${match.toLowerCase()}` : `%${match.charCodeAt(0).toString(16).toUpperCase()}`;
+  });
+  return `${join(...(escaped.match(SEGMENT) ?? []))}${SUFFIX}`;
+}
+
+/** Undefined for anything else in the folder, such as a lock or a temporary file. */
+function idOfFileName(name: string): string | undefined {
+  if (!name.endsWith(SUFFIX)) return undefined;
+  const escaped = name.slice(0, -SUFFIX.length).replace(/[\\/]/g, '');
+  try {
+    const id = decodeURIComponent(escaped.replace(/\^(.)/g, (_, letter: string) => letter.toUpperCase()));
+    return fileNameOf(id) === name ? id : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -1,8 +1,9 @@
 import { digestOf } from '../model/digest.ts';
 import { safeTextOf } from '../model/errors.ts';
-import { type Finding, findingKey, identityOf } from '../model/finding.ts';
+import { type Dependant, type Finding, findingKey, identityOf } from '../model/finding.ts';
 import type { Gap } from '../model/gap.ts';
 import { once } from '../model/once.ts';
+import type { StackReader } from '../model/ports/stack-reader.ts';
 import type { Stack } from '../model/stack.ts';
 import { isDrift } from '../model/verdict.ts';
 import { isRepairable, ticketable } from '../plans/tickets/issue.ts';
@@ -13,7 +14,7 @@ import { type DeployedStack, loadDeployed } from '../stacks/deployed.ts';
 import { gapOf } from '../stacks/labels.ts';
 import { hasSecretId } from '../stacks/recorded.ts';
 import type { Assessment } from '../stacks/scan-step.ts';
-import { placeInTemplate, withImporters } from './dependants.ts';
+import { constructPathOf } from '../template/parse.ts';
 import { makeOffer, type Offer } from './offer.ts';
 import { type StackContents, versionOf } from './read-stack.ts';
 import type { ScanRun } from './run.ts';
@@ -127,4 +128,34 @@ async function keepOrWithdraw(
   if (areSame(ticketable([...findings, ...unasked]), ticketable(last.findings))) return last.offer;
   await withdrawCurrentTicket(run.store, stackId);
   return undefined;
+}
+
+/** The finding with its construct path and its dependants in the stack. */
+function placeInTemplate(finding: Finding, { stack, template, graph }: DeployedStack): Finding {
+  if (finding.verdict === 'stuck') return finding;
+  const uses = finding.missing ? [] : graph.dependantsOf(finding.logicalId);
+  const distinct = new Map(uses.map((use) => [`${use.section} ${use.logicalId}`, use]));
+  const dependants = [...distinct.values()].map(({ section, logicalId: name }): Dependant => {
+    if (section === 'Resources') return { kind: 'resource', name, resourceType: template.Resources[name]?.Type };
+    return { kind: 'output', name, exportName: stack.outputs.find(({ key }) => key === name)?.exportName };
+  });
+  return { ...finding, dependants, constructPath: constructPathOf(template.Resources[finding.logicalId]) };
+}
+
+/** Importers come and go with no change to this stack, so they are asked for on every scan. */
+async function withImporters(findings: Finding[], stacks: StackReader): Promise<Finding[]> {
+  const exportsOf = (finding: Finding) =>
+    finding.dependants.flatMap(({ kind, exportName }) => (kind === 'output' && exportName ? [exportName] : []));
+  const entries = [...new Set(findings.flatMap(exportsOf))].map(async (exportName) => {
+    const names = (await stacks.listImporters(exportName)).toSorted();
+    return [exportName, names.map((name): Dependant => ({ kind: 'importer', name, exportName }))] as const;
+  });
+  const importers = new Map(await Promise.all(entries));
+  return findings.map((finding) => ({
+    ...finding,
+    dependants: [
+      ...finding.dependants.filter(({ kind }) => kind !== 'importer'),
+      ...exportsOf(finding).flatMap((exportName) => importers.get(exportName) ?? []),
+    ],
+  }));
 }

@@ -1,15 +1,16 @@
 import pLimit, { type LimitFunction } from 'p-limit';
+import type { Finding } from '../model/finding.ts';
 import { groupBy } from '../model/group-by.ts';
 import { once } from '../model/once.ts';
 import type { Place } from '../model/place.ts';
 import type { Presence, Survey } from '../model/ports/prober.ts';
 import type { StackReader } from '../model/ports/stack-reader.ts';
+import type { Attribution } from '../model/ports/trail.ts';
 import type { Stack } from '../model/stack.ts';
 import { notingAttachments } from '../plans/tickets/other-stacks.ts';
 import { lockedRoots } from '../records/locks.ts';
 import type { ScanPorts, ScanRequest } from '../stacks/scan-request.ts';
 import { answeringFrom, type Selection } from '../stacks/select.ts';
-import { type Attributor, createAttributor } from './attribution.ts';
 import { type SpikeWatch, watchForSpikes } from './spike.ts';
 import type { StoredState } from './stored-state.ts';
 
@@ -80,4 +81,38 @@ export function startRun(request: ScanRequest, ports: ScanPorts, selection: Sele
 /** The same run with no memory of earlier answers, for a stack that must be looked at again. */
 export function afresh(run: ScanRun): ScanRun {
   return { ...run, survey: run.cloud.prober.survey(), sharedAnswers: new Map(), sharedReader: run.cloud.stacks };
+}
+
+/** `isFinal` says that CloudTrail was searched late enough to have had the event, so it is not worth asking again. */
+type Attributor = (
+  finding: Finding,
+  state: 'new' | 'known' | 'searched',
+) => Promise<Partial<Attribution> & { isFinal?: boolean }>;
+
+// Unwedge's share of LookupEvents is one call a second. What finds the queue full waits for a later scan.
+const MAX_WAITING = 3;
+const TRAIL_LAG_MS = 15 * 60_000;
+
+/** Names who deleted a resource, where that is cheap to learn. It never fails. */
+function createAttributor({ deletions = [], tickets = true }: ScanRequest, { cloud, clock }: ScanPorts): Attributor {
+  let waiting = 0;
+  let isAvailable = tickets;
+  return async ({ verdict, resourceType: type, physicalId, deletedBy, firstSeenAt }, state) => {
+    if (deletedBy !== undefined || (verdict !== 'confirmed' && verdict !== 'replaced')) return {};
+    const reported = deletions.find((deletion) => deletion.type === type && deletion.physicalId === physicalId);
+    if (reported) return { deletedBy: reported.deletedBy, deletedAt: reported.deletedAt };
+
+    const hasCaughtUp = clock.now() >= Date.parse(firstSeenAt) + TRAIL_LAG_MS;
+    const isDue = state === 'new' || (state === 'known' && hasCaughtUp);
+    if (!isDue || !isAvailable || waiting >= MAX_WAITING) return {};
+    waiting++;
+    try {
+      return { ...(await cloud.trail.findDeletion({ type, physicalId })), isFinal: hasCaughtUp };
+    } catch {
+      isAvailable = false;
+      return {};
+    } finally {
+      waiting--;
+    }
+  };
 }

@@ -1,18 +1,19 @@
+import { HOUR_MS } from '../../model/durations.ts';
 import { hasCode } from '../../model/errors.ts';
 import { type Place, placeKey, stackIdPrefix } from '../../model/place.ts';
+import { readWhole } from '../../records/collection.ts';
 import type { ScanReport } from '../../scan/report.ts';
 import { scan as scanStacks } from '../../scan/scan.ts';
 import type { ScanRequest } from '../../stacks/scan-request.ts';
 import { announcedRecords } from '../announce.ts';
 import { enrolmentOf } from '../enrolment/enrolments.ts';
-import type { ScannerPorts } from '../ports.ts';
-import { gapOfError, gapOfTally, type PlaceGap, placeGap } from './coverage.ts';
+import type { Hub, ScannerPorts } from '../ports.ts';
+import { coverageRecords, gapOfError, gapOfTally, type PlaceGap, placeGap } from './coverage.ts';
 import { followUp } from './follow-up.ts';
 import { withOpenFindings } from './open-findings.ts';
-import { comparesProperties } from './property-schedule.ts';
 import { isFirstScan, recordCoverage } from './record-coverage.ts';
 import { splitReport } from './report-parts.ts';
-import { type PlaceProgress, progressRecords, reportRecords, type ScanRecord, selectorOf } from './scans.ts';
+import { type PlaceProgress, progressRecords, reportRecords, type Scan, type ScanRecord, selectorOf } from './scans.ts';
 import { addToTally, EMPTY_TALLY } from './tally.ts';
 import { afterLoss, afterSuccess, limitsOf } from './worker-load.ts';
 
@@ -97,4 +98,21 @@ export async function scanPlace(scan: ScanRecord, place: Place, deadline: number
     // After an error too, which says nothing against the stacks of this slice.
     await records.put(key, progress);
   }
+}
+
+// A schedule fires a little early or late, which must not put the comparison off to the scan after.
+const SLACK_MS = 5 * 60_000;
+
+/**
+ * Whether this scan is to compare the place's properties too. On a schedule that rides on a scan of the fleet, since a
+ * second one that fired at the same time would be skipped, and stays due until one has got through the place.
+ */
+async function comparesProperties(scan: Scan, place: Place, { config, store }: Hub): Promise<boolean> {
+  if (scan.requestedBy !== undefined) return scan.scope.properties ?? false;
+  const { everyHours } = config.properties;
+  if (everyHours === undefined) return false;
+  const last = (await readWhole(coverageRecords(store), placeKey(place)))?.comparedAt;
+  // A worker that takes over from one that crashed at the very end must compare as that one did.
+  if (last === undefined || last === scan.createdAt) return true;
+  return Date.parse(scan.createdAt) >= Date.parse(last) + everyHours * HOUR_MS - SLACK_MS;
 }

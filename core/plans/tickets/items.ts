@@ -1,19 +1,22 @@
 import pMap from 'p-map';
 import { factsOf } from '../../catalog/facts.ts';
 import { isRestorable } from '../../catalog/remedies.ts';
-import { isNewAttribute } from '../../catalog/types.ts';
+import { descriptionOf, isNewAttribute } from '../../catalog/types.ts';
 import type { Finding } from '../../model/finding.ts';
 import { idsOf } from '../../model/operation.ts';
+import { isCustomResource } from '../../model/stack.ts';
 import type { Deferral, ItemFacts, TicketItem } from '../../model/ticket.ts';
 import { ticketItemSchema } from '../../model/ticket.ts';
+import { own } from '../../model/values.ts';
 import type { Verb } from '../../model/verbs.ts';
+import { type DeployedStack, isTracked } from '../../stacks/deployed.ts';
 import type { ScanPorts } from '../../stacks/scan-request.ts';
+import { referencesIn } from '../../template/references.ts';
 import { blueprintsOf, withRecordedValues } from './blueprints.ts';
 import { forgetObstacle } from './edit-obstacle.ts';
 import { examineNamesake } from './namesakes.ts';
 import type { newIdTracer } from './new-id.ts';
 import { EVERY_VALUE } from './new-id.ts';
-import { notPutBack } from './not-put-back.ts';
 import type { Pinning } from './pins.ts';
 import { usesIn } from './pins.ts';
 import { attachmentsOf, recreationOf, whyNotByName } from './recreation.ts';
@@ -144,4 +147,33 @@ export function removalRisks({ resourceType, reversal }: Finding): ItemFacts['re
   if (reversal) return resourceType === 'AWS::KMS::Key' ? 'what-comes-back' : 'what-is-recoverable';
   const { holdsData, idIsNeverReissued } = factsOf(resourceType);
   return !holdsData || idIsNeverReissued ? 'nothing' : 'what-comes-back';
+}
+
+/** What `recreate` leaves undone in the resource's own stack, each as a phrase. `putBack` are logical ids. */
+function notPutBack(
+  { logicalId, physicalId, resourceType }: Finding,
+  putBack: readonly string[],
+  { resources, template, resolver }: DeployedStack,
+): string[] {
+  return resources
+    .filter(isTracked)
+    .flatMap(({ logicalId: id, type }) => {
+      const written = template.Resources[id]?.Properties;
+      if (!written || putBack.includes(id)) return [];
+      if (isCustomResource(type)) {
+        const { ServiceToken: _provider, ...inputs } = written;
+        const reads = referencesIn(inputs, resolver.isTrue).some((reference) => reference.logicalId === logicalId);
+        const names = () => Object.values(inputs).some((input) => resolver.resolve(input) === physicalId);
+        // Log retention names a function only to find its log group, which outlives it.
+        const { actsOnlyOnDelete, hangsOn } = descriptionOf(type);
+        const mayHaveActed = !actsOnlyOnDelete && (hangsOn?.host ?? resourceType) === resourceType;
+        return mayHaveActed && (reads || names())
+          ? [`whatever ${id} (${type}) had done to it, unless a new id invokes that`]
+          : [];
+      }
+      const bucket = own(own(written, 'Code') ?? own(written, 'Content'), 'S3Bucket');
+      const heldArchive = resourceType === 'AWS::S3::Bucket' && resolver.resolve(bucket) === physicalId;
+      return heldArchive ? [`the code archive of ${id}`] : [];
+    })
+    .sort();
 }

@@ -1,4 +1,12 @@
-import { hangsOn, isAttachment, isRecreatableByName, unsupportedProperties } from '../../catalog/remedies.ts';
+import {
+  cloudControlIdentifier,
+  hangsOn,
+  isAttachment,
+  isMadeByCloudControl,
+  isRecreatableByName,
+  unsupportedProperties,
+} from '../../catalog/remedies.ts';
+import { descriptionOf } from '../../catalog/types.ts';
 import { defer, inTwoDeploys, repairCommand } from '../../model/deferrals.ts';
 import type { Finding } from '../../model/finding.ts';
 import { idsOf } from '../../model/operation.ts';
@@ -6,16 +14,17 @@ import type { Cloud } from '../../model/ports/cloud.ts';
 import type { Blueprint } from '../../model/ports/remedies.ts';
 import type { Deferral } from '../../model/ticket.ts';
 import type { DeployedStack } from '../../stacks/deployed.ts';
+import { handlerCalls, type OwnCall } from '../../stacks/own-calls.ts';
 import { isDoomed } from '../../stacks/status.ts';
 import { isIntact } from '../../stacks/true-text.ts';
 import { hasDoubtfulText } from '../../template/lost-text.ts';
 import { isResolved } from '../../template/unresolved.ts';
 import { backupDeferral } from './backups.ts';
 import type { Blueprints } from './blueprints.ts';
-import { suitsCloudControl } from './cloud-control.ts';
 import { dependencyDeferral, updateObstacle } from './edit-obstacle.ts';
 import { missingOutside } from './outside-needs.ts';
 import { attachedElsewhere, isProtection, namesOf, rivalPolicies } from './protections.ts';
+import { deniedToRepairer } from './rights.ts';
 import type { Situation } from './situation.ts';
 import { nonAsciiHalt } from './template-obstacles.ts';
 
@@ -162,3 +171,34 @@ export function whyNotByName(
   if (unsupported.length === 0) return undefined;
   return defer(subject, 'unsupported-property', `Unwedge cannot set ${unsupported.join(', ')}.`, byHand);
 }
+
+/** Whether Cloud Control can safely make this resource under its old name, with the rights of whoever repairs here. */
+async function suitsCloudControl(
+  logicalId: string,
+  { situation: { deployed }, blueprints }: { situation: Situation; blueprints: Blueprints },
+  cloud: Cloud,
+): Promise<boolean> {
+  const blueprint = blueprints.get(logicalId);
+  if (!blueprint || !isMadeByCloudControl(blueprint.type)) return false;
+  const isKnown = isResolved(blueprint.properties) && !hasDoubtfulText(blueprint);
+  if (!isKnown || unsupportedProperties(blueprint).length > 0 || !cloudControlIdentifier(blueprint, cloud.place))
+    return false;
+  // Its resource policy went with it, and would come back only in a later update.
+  const hadPolicy = deployed.graph.dependantsOf(logicalId).some((dependant) => {
+    const type = deployed.template.Resources[dependant.logicalId]?.Type ?? '';
+    return type.endsWith('Policy') && serviceOf(type) === serviceOf(blueprint.type);
+  });
+  if (hadPolicy) return false;
+
+  const { scopedRole, simulator } = (await cloud.repairRights?.()) ?? {};
+  if (scopedRole) return descriptionOf(blueprint.type).cloudControl?.grants !== undefined;
+  const calls: OwnCall[] = [
+    { logicalId, does: 'create', actions: ['cloudformation:CreateResource'], arn: '*' },
+    ...deployed.resources
+      .flatMap((one) => (one.logicalId === logicalId ? handlerCalls(deployed, one, 'create') : []))
+      .map((call) => ({ ...call, arn: call.arn ?? '*' })),
+  ];
+  return !simulator || (await deniedToRepairer(calls, deployed.stack.id, simulator)).length === 0;
+}
+
+const serviceOf = (type: string) => type.split('::')[1];
