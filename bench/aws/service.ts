@@ -4,11 +4,9 @@ import { dynamoStore } from '../../adapters/store/dynamo-store.ts';
 import { requireStack } from '../../sandbox/cloudformation/stacks.ts';
 import { memberAt } from '../../sandbox/cloudformation/template/values.ts';
 import { gatewayOf } from '../../sandbox/gateway.ts';
-import { adminOf } from '../../sandbox/iam/caller.ts';
-import { deployAssembly } from '../../sandbox/runtime/assembly.ts';
 import { deleteResource } from '../../sandbox/services/deletion.ts';
-import { DEFAULT_ACCOUNT } from '../../sandbox/world.ts';
 import { synthesizedService } from '../../scripts/demo/assembly.ts';
+import { APPROVER, deployHub } from '../../scripts/demo/hub.ts';
 import { FIRST_STACK, multiplyRecords } from '../fleets/copies.ts';
 import { timed } from '../model.ts';
 import { sandbox } from './sandbox.ts';
@@ -18,17 +16,16 @@ let tableName = '';
 /** Deploys the synthesized app. Gives its API's URL, and what its cost depends on. */
 export async function installService() {
   await sandbox.settle();
-  const assembly = await synthesizedService({ approvers: [adminOf(DEFAULT_ACCOUNT).arn], repair: { enabled: true } });
-  const { Unwedge } = await deployAssembly(sandbox, assembly, { stacks: ['Unwedge'] });
-  tableName = Unwedge?.outputs.TableName ?? '';
-  await sandbox.settle();
+  const assembly = await synthesizedService({ approvers: [APPROVER], repair: { enabled: true } });
+  const { outputs, url } = await deployHub(sandbox, assembly);
+  tableName = outputs.TableName ?? '';
   const stack = requireStack(sandbox.world.region(), 'Unwedge');
   const worker = sandbox.world
     .region()
     .resources.list('AWS::Lambda::Function')
     .find(({ stack }) => stack?.logicalId.includes('ScanWorker'));
   return {
-    url: sandbox.runtime.apiUrl(),
+    url,
     types: [...stack.resources.values()].map(({ type }) => type),
     workerMegabytes: Number(worker?.properties.MemorySize),
   };

@@ -3,12 +3,10 @@ import { type ApiClient, openApi } from '../../adapters/api/client.ts';
 import { ApiProblem } from '../../core/hub/api/problem.ts';
 import type { Phase } from '../../core/model/phases.ts';
 import type { Ticket } from '../../core/model/ticket.ts';
-import { adminOf } from '../../sandbox/iam/caller.ts';
-import { deployAssembly } from '../../sandbox/runtime/assembly.ts';
 import { deleteResource } from '../../sandbox/services/deletion.ts';
 import type { Sandbox } from '../../sandbox/start.ts';
-import { DEFAULT_ACCOUNT } from '../../sandbox/world.ts';
 import { synthesizedService } from './assembly.ts';
+import { APPROVER, deployHub, TRIAL_CONFIG } from './hub.ts';
 import { chapter, fact } from './narrator.ts';
 import { ORDERS, ordersTemplate } from './orders-app.ts';
 import { scanAndReport } from './report.ts';
@@ -26,18 +24,10 @@ const short = (digest: string) => `${digest.slice(0, 12)}…`;
 
 async function install(sandbox: Sandbox): Promise<Stage> {
   chapter('Install Unwedge');
-  const approver = adminOf(DEFAULT_ACCOUNT).arn;
-  const assembly = await synthesizedService({
-    approvers: [approver],
-    repair: { enabled: true },
-    stacks: { exclude: ['Unwedge'] },
-  });
-  const { Unwedge } = await deployAssembly(sandbox, assembly, { stacks: ['Unwedge'] });
-  assert(Unwedge);
-  await sandbox.settle();
-  fact('deployed', `the synthesized CDK app: ${Object.keys(Unwedge.physicalIds).length} resources`);
-  fact('approver', approver);
-  return { sandbox, api: await openApi(sandbox.runtime.apiUrl(), sandbox.connection()), team: ordersTeam(sandbox) };
+  const { physicalIds, url } = await deployHub(sandbox, await synthesizedService(TRIAL_CONFIG));
+  fact('deployed', `the synthesized CDK app: ${Object.keys(physicalIds).length} resources`);
+  fact('approver', APPROVER);
+  return { sandbox, api: await openApi(url, sandbox.connection()), team: ordersTeam(sandbox) };
 }
 
 async function deleteQueue(sandbox: Sandbox): Promise<void> {

@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { SQS } from '@aws-sdk/client-sqs';
 import { expect, it, onTestFinished } from 'vitest';
 
-const MAIN = ['--import', 'tsx', 'sandbox/main.ts'];
+const MAIN = ['--import', 'tsx', 'scripts/sandbox.ts'];
 const TEMPLATE = `
 Parameters:
   Name: { Type: String }

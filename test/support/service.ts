@@ -5,6 +5,7 @@ import { dynamoStore } from '../../adapters/store/dynamo-store.ts';
 import { deployAssembly } from '../../sandbox/runtime/assembly.ts';
 import { DEFAULT_ACCOUNT, DEFAULT_REGION, ORGANIZATION_ID } from '../../sandbox/world.ts';
 import { synthesizedService } from '../../scripts/demo/assembly.ts';
+import { deployHub } from '../../scripts/demo/hub.ts';
 
 export const MEMBER_ACCOUNT = '222222222222';
 export const OTHER_REGION = 'eu-west-1';
@@ -31,9 +32,7 @@ export const templateOf = async (stack, config?) => JSON.parse(readFileSync(awai
 /** Deploys the synthesized hub into the sandbox's default account and region, and gives the means to drive it. */
 export async function deployService(sandbox, config = USUAL_CONFIG, synthesize = synthesizedService) {
   const assembly = await synthesize(config);
-  const { Unwedge: hub } = await deployAssembly(sandbox, assembly, { stacks: ['Unwedge'] });
-  await sandbox.settle();
-  const url = sandbox.runtime.apiUrl(hub.outputs.ApiUrl);
+  const { url, ...hub } = await deployHub(sandbox, assembly);
 
   /** A signed request, by default as the admin. A string body is sent as it is. `credentials: null` sends it unsigned. */
   async function request(method, path, body?, { credentials = sandbox.connection().credentials } = {}) {

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
-import { stopRequest } from './commands/stop-request.ts';
-import { adminOf } from './iam/caller.ts';
-import { credentialsOf } from './iam/credentials.ts';
-import type { Connection } from './start.ts';
-import { DEFAULT_ACCOUNT, DEFAULT_REGION } from './world.ts';
+import { stopRequest } from '../sandbox/commands/stop-request.ts';
+import { adminOf } from '../sandbox/iam/caller.ts';
+import { credentialsOf } from '../sandbox/iam/credentials.ts';
+import type { Connection } from '../sandbox/start.ts';
+import { DEFAULT_ACCOUNT, DEFAULT_REGION } from '../sandbox/world.ts';
 
 const MAX_PORT = 65_535;
 
@@ -22,7 +22,8 @@ function addParameter(text: string, parameters: Record<string, string> = {}): Re
 
 const program = new Command('npm run sandbox --')
   .description('Runs a simulated AWS on loopback, or acts on one that is running.')
-  .option('--port <number>', "the sandbox's port (default: a free one, or that of AWS_ENDPOINT_URL)", parsePort);
+  .option('--port <number>', "the sandbox's port (default: a free one, or that of AWS_ENDPOINT_URL)", parsePort)
+  .option('--hub', "also run Unwedge's hub in it, to try the HTTP API and --api");
 
 /** These commands delete things, so they take neither another host nor the user's credentials. */
 function connect(): Connection {
@@ -35,10 +36,10 @@ function connect(): Connection {
   return { endpoint, region, credentials: credentialsOf(adminOf(DEFAULT_ACCOUNT)) };
 }
 
-program.action(async ({ port }) => {
+program.action(async ({ port, hub }) => {
   const stopped = stopRequest();
-  const { serveUntilStopped } = await import('./commands/serve.ts');
-  await serveUntilStopped(port, stopped);
+  const { serveUntilStopped } = await import('../sandbox/commands/serve.ts');
+  await serveUntilStopped(port, stopped, hub ? (await import('./sandbox-hub.ts')).addHub : undefined);
 });
 
 program
@@ -51,7 +52,7 @@ program
     const connection = connect();
     // npm runs scripts in the package's folder, and names the user's own in INIT_CWD.
     const template = readFileSync(resolve(process.env.INIT_CWD ?? '', file), 'utf8');
-    const { deployStack } = await import('./deploy.ts');
+    const { deployStack } = await import('../sandbox/deploy.ts');
     const { status, physicalIds } = await deployStack(connection, name, template, parameters);
     const rows = Object.entries(physicalIds).map(([logicalId, physicalId]) => `  ${logicalId}  ${physicalId}\n`);
     process.stdout.write(`${name}: ${status}\n${rows.join('')}`);
@@ -64,7 +65,7 @@ program
   .argument('<logical-id>')
   .action(async (stack: string, logicalId: string) => {
     const connection = connect();
-    const { deleteBehindBack } = await import('./commands/delete-resource.ts');
+    const { deleteBehindBack } = await import('../sandbox/commands/delete-resource.ts');
     process.stdout.write(`${await deleteBehindBack(connection, stack, logicalId)}\n`);
   });
 
