@@ -26,6 +26,21 @@ export function declaredIn(text: string, parameters: readonly StackParameter[]):
   return parameters.filter(({ key }) => key in Parameters);
 }
 
+/** A parameter that only the stacks of another region declare is no mistake, and of no use here. */
+export async function withoutThoseFor(
+  elsewhere: AssemblyStack[],
+  here: AssemblyStack[],
+  given: StackParameter[],
+): Promise<StackParameter[]> {
+  if (given.length === 0 || elsewhere.length === 0) return given;
+  async function declaredBy(stacks: AssemblyStack[]) {
+    const texts = await Promise.all(stacks.map(({ templatePath }) => readTemplateFile(templatePath)));
+    return new Set(texts.flatMap((text) => declaredIn(text, given)));
+  }
+  const [theirs, ours] = await Promise.all([declaredBy(elsewhere), declaredBy(here)]);
+  return given.filter((parameter) => ours.has(parameter) || !theirs.has(parameter));
+}
+
 export const nestedIn = (root: string, templates: ReadonlyMap<string, string>): Map<string, string> =>
   new Map([...templates].filter(([path]) => path.startsWith(root + PATH_SEPARATOR)));
 

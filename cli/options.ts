@@ -2,6 +2,11 @@ import type { Terminal } from './terminal.ts';
 
 export interface CommonOptions {
   region?: string;
+  /** Every region of the run, of which `region` is the one at hand. */
+  regions?: string[];
+  allRegions?: boolean;
+  /** Where a cloud assembly's stacks go that name no region, if not to the one at hand. */
+  defaultRegion?: string;
   profile?: string;
   api?: string;
   account?: string;

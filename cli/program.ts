@@ -16,6 +16,8 @@ const PARAMETER = ['--parameter <key=value>', 'a value that the deploy gives to 
 
 const markdown = () => new Option('--markdown', 'print Markdown, for a job summary');
 
+const allRegions = () => new Option('--all-regions', 'every region that is enabled for the account');
+
 const repeatable = (value: string, earlier: string[] = []) => [...earlier, value];
 
 function defineCommands(command: (name: string, summary: string, load: Load) => Command): void {
@@ -33,7 +35,9 @@ function defineCommands(command: (name: string, summary: string, load: Load) => 
     .option('--native', "also run CloudFormation's own drift detection")
     .option('--stack-set <name>', "also run CloudFormation's own drift detection on this StackSet", repeatable)
     .option('--config <file>', 'apply the ignore rules of this configuration file')
-    .option('--fail', 'exit 3 on drift, and 2 if the scan was incomplete');
+    .option('--fail', 'exit 3 on drift, and 2 if the scan was incomplete')
+    .addOption(allRegions())
+    .addOption(markdown());
 
   onStacks(
     'repair',
@@ -53,7 +57,8 @@ function defineCommands(command: (name: string, summary: string, load: Load) => 
     .option('--properties', 'also compare properties, and offer revert and accept')
     .option('--config <file>', 'apply the ignore rules of this configuration file')
     .option('--reason <text>', 'why the accepted changes may stay')
-    .option('--accept-days <days>', 'how long they may stay (default: 30)', Number);
+    .option('--accept-days <days>', 'how long they may stay (default: 30)', Number)
+    .addOption(allRegions());
 
   command(
     'explain',
@@ -82,6 +87,7 @@ function defineCommands(command: (name: string, summary: string, load: Load) => 
     .option(...PARAMETER, repeatable)
     .option('--import-existing-resources', 'the deploy imports resources whose names exist already')
     .option('--config <file>', 'apply the snoozes of this configuration file')
+    .addOption(allRegions())
     .addOption(markdown());
 
   command(
@@ -143,7 +149,7 @@ export async function runProgram(argv: string[]): Promise<number> {
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => {} })
     .exitOverride()
-    .option('-r, --region <region>', 'the AWS region')
+    .option('-r, --region <region>', 'the AWS region; detect, repair and preflight take several', repeatable)
     .option('--profile <name>', 'the AWS profile')
     .addOption(
       new Option('--api <url>', 'work through a deployed Unwedge, not with your own credentials').env('UNWEDGE_API'),
@@ -159,7 +165,9 @@ export async function runProgram(argv: string[]): Promise<number> {
       .command(name)
       .description(summary)
       .action(async function (this: Command) {
-        options = this.optsWithGlobals();
+        const { region: given, ...others } = this.optsWithGlobals();
+        const regions = [...new Set<string>(given)];
+        options = { ...others, region: regions[0], regions };
         terminal = openTerminal({
           plain: Boolean(options.nonInteractive || options.agent),
           verbose: Boolean(options.verbose),
@@ -167,6 +175,7 @@ export async function runProgram(argv: string[]): Promise<number> {
         if (options.markdown && (options.json || options.agent)) {
           throw new UnwedgeError('BadInput', '--markdown does not go with --json or --agent.');
         }
+        checkRegions(this, options);
         const run = await load();
         const outcome = await run({ args: this.args, options, terminal } as Invocation<never>);
         present(outcome, options, terminal);
@@ -182,6 +191,12 @@ export async function runProgram(argv: string[]): Promise<number> {
     presentError(error instanceof CommanderError ? usageError(error) : error, options, terminal);
     return EXIT.error;
   }
+}
+
+function checkRegions(command: Command, { regions = [], allRegions }: CommonOptions): void {
+  if (allRegions && regions.length > 0) throw new UnwedgeError('BadInput', '--all-regions does not go with --region.');
+  if (regions.length <= 1 || command.options.some(({ long }) => long === '--all-regions')) return;
+  throw new UnwedgeError('BadInput', `${command.name()} takes one region.`, { cure: 'Run it once for each.' });
 }
 
 function usageError({ message }: CommanderError): UnwedgeError {

@@ -17,26 +17,24 @@ export interface Selection {
   request: Pick<ScanRequest, 'targets' | 'stacks' | 'include' | 'onProgress'>;
   /** Empty unless the target is a cloud assembly. */
   assembly: AssemblyStack[];
+  /** The assembly's stacks in the run's other regions. */
+  elsewhere: AssemblyStack[];
 }
 
-/** Turns a command line's targets into one request for one account and region. */
-export async function select({
+/** The cloud assembly has nothing for the account and region at hand. */
+export class NoStackHere extends UnwedgeError {
+  constructor() {
+    super('UnknownStack', 'The cloud assembly has no stack for this account and region.');
+  }
+}
+
+/** The chosen stacks of every region, or undefined unless the target is a cloud assembly. */
+export async function assemblyStacksOf({
   args,
   options,
-  terminal,
-}: Invocation<BackendOptions & { stack?: string[] }>): Promise<Selection> {
-  const onProgress: ScanRequest['onProgress'] = ({ stacksDone, stacksTotal, stackPath }) => {
-    terminal.debug(`Checked ${stackPath}`);
-    terminal.progress(`Checking stacks: ${stacksDone} of ${stacksTotal}`);
-  };
-  if ([...args, ...(options.stack ?? [])].includes('')) throw new UnwedgeError('BadInput', 'A stack name is empty.');
-  terminal.progress('Checking stacks');
+}: Omit<Invocation<{ stack?: string[] }>, 'terminal'>): Promise<AssemblyStack[] | undefined> {
   const folders = args.filter(isCloudAssembly);
-  if (folders.length === 0) {
-    refusePaths(args);
-    const request = { targets: args.length > 0 ? args : undefined, stacks: options.stack, onProgress };
-    return { backend: await openBackend(options), request, assembly: [] };
-  }
+  if (folders.length === 0) return undefined;
   if (folders.length < args.length) {
     throw new UnwedgeError('BadInput', 'A cloud assembly cannot be mixed with other targets.', {
       cure: 'Use --stack.',
@@ -47,21 +45,48 @@ export async function select({
   const named = all.filter(({ name }) => options.stack?.includes(name) ?? true);
   const unknown = options.stack?.find((name) => !named.some((stack) => stack.name === name));
   if (unknown) throw new UnwedgeError('UnknownStack', `The cloud assembly has no stack named ${unknown}.`);
+  return named;
+}
+
+/** Turns a command line's targets into one request for one account and region. */
+export async function select({
+  args,
+  options,
+  terminal,
+}: Invocation<BackendOptions & { stack?: string[] }>): Promise<Selection> {
+  const onProgress: ScanRequest['onProgress'] = ({ stacksDone, stacksTotal, stackPath }) => {
+    terminal.debug(`Checked ${stackPath}`);
+    terminal.progress(
+      `Checking stacks${options.region ? ` in ${options.region}` : ''}: ${stacksDone} of ${stacksTotal}`,
+    );
+  };
+  if ([...args, ...(options.stack ?? [])].includes('')) throw new UnwedgeError('BadInput', 'A stack name is empty.');
+  terminal.progress('Checking stacks');
+  const named = await assemblyStacksOf({ args, options });
+  if (!named) {
+    refusePaths(args);
+    const request = { targets: args.length > 0 ? args : undefined, stacks: options.stack, onProgress };
+    return { backend: await openBackend(options), request, assembly: [], elsewhere: [] };
+  }
   const region = options.region ?? onlyRegionOf(named);
   const backend = await openBackend({ ...options, region });
   const account = await backend.account();
   if (account === undefined && named.some((stack) => stack.account)) {
     throw new UnwedgeError('BadInput', 'The cloud assembly names accounts.', { cure: 'Choose one with --account.' });
   }
-  const assembly = named.filter(
-    (stack) => (stack.region ?? region) === region && (stack.account ?? account) === account,
-  );
-  if (assembly.length === 0)
-    throw new UnwedgeError('UnknownStack', 'The cloud assembly has no stack for this account and region.');
-  const others = named.filter((stack) => !assembly.includes(stack)).map(({ name }) => name);
-  if (others.length > 0) terminal.note(`Left out, as they belong to another account or region: ${someOf(others)}`);
+  const isIn = (regions: (string | undefined)[], stack: AssemblyStack) =>
+    regions.includes(stack.region ?? options.defaultRegion ?? region) && (stack.account ?? account) === account;
+  const assembly = named.filter((stack) => isIn([region], stack));
+  const regions = [region, ...(options.regions ?? [])];
+  const elsewhere = named.filter((stack) => isIn(regions, stack) && !assembly.includes(stack));
+  const others = named.filter((stack) => !isIn(regions, stack)).map(({ name }) => name);
+  const isFirstRegion = (options.regions?.[0] ?? region) === region;
+  if (others.length > 0 && isFirstRegion) {
+    terminal.note(`Left out, as they belong to another account or region: ${someOf(others)}`);
+  }
+  if (assembly.length === 0) throw new NoStackHere();
   // A filter and not a list of names, because a stack that is not deployed yet is no error.
-  return { backend, request: { include: assembly.map(({ name }) => name), onProgress }, assembly };
+  return { backend, request: { include: assembly.map(({ name }) => name), onProgress }, assembly, elsewhere };
 }
 
 function refusePaths(targets: string[]): void {

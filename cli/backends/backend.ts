@@ -28,7 +28,12 @@ export interface Backend {
   abandon(operationId: string): Promise<Operation>;
   preflight(request: PreflightRequest): Promise<PreflightReport>;
   diff(request: Omit<DiffRequest, 'native'> & { native: boolean }): Promise<DiffReport>;
-  findings(filter: { stack?: string; verdict?: Verdict }): Promise<Listing<FindingView>>;
+  findings(filter: {
+    account?: string;
+    region?: string;
+    stack?: string;
+    verdict?: Verdict;
+  }): Promise<Listing<FindingView>>;
   coverage(): Promise<Listing<Coverage>>;
   operations(): Promise<Listing<Operation>>;
   operation(operationId: string): Promise<Operation>;

@@ -8,6 +8,7 @@ import { fileForensics } from '../../adapters/store/file-forensics.ts';
 import { fileStore } from '../../adapters/store/file-store.ts';
 import { systemClock } from '../../adapters/system-clock.ts';
 import { UnwedgeError } from '../../core/model/errors.ts';
+import { once } from '../../core/model/once.ts';
 import { DEFAULT_QUOTA_SHARE } from '../../core/model/quotas.ts';
 import type { BackendOptions } from './backend.ts';
 
@@ -21,9 +22,12 @@ function quotaShare(): number {
   throw new UnwedgeError('BadInput', 'UNWEDGE_QUOTA_SHARE must be a number above 0, such as 0.5.');
 }
 
+// One for all regions of a run, since they share the quotas of IAM and the other global services.
+const limiter = once(async () => createLimiter(systemClock, quotaShare()));
+
 /** Everything that a use case needs, under the user's own credentials. */
 export async function openLocalPorts({ region, profile, account, templateBucket }: BackendOptions) {
-  const { session, callerArn } = await signIn({ region, profile }, createLimiter(systemClock, quotaShare()));
+  const { session, callerArn } = await signIn({ region, profile }, await limiter());
   if (account !== undefined && account !== session.place.account) {
     throw new UnwedgeError('BadInput', `These credentials are for account ${session.place.account}, not ${account}.`);
   }

@@ -56,7 +56,7 @@ export function localBackend(options: BackendOptions): Backend {
       return abandon({ operationId, by: own.callerArn }, own);
     },
     async findings(filter) {
-      const inScope = { ...filter, account: options.account, region: options.region };
+      const inScope = { account: options.account, region: options.region, ...filter };
       const { findings, damagedRecords } = await allFindings(store, inScope, isoNow(systemClock));
       return {
         items: await markStale(findings, store),

@@ -1,16 +1,29 @@
 import { UnwedgeError } from '../../core/model/errors.ts';
 import type { ScanResult } from '../../core/scan/report.ts';
+import type { Results } from '../joined-regions.ts';
 import type { Invocation } from '../options.ts';
 import { EXIT, type Outcome } from '../outcome.ts';
+import { acrossRegions, hasTarget } from '../regions.ts';
 import { withCommands } from '../render/consent-commands.ts';
 import { scanLines } from '../render/scan.ts';
+import { scanMarkdown } from '../render/scan-markdown.ts';
 import { viewOf } from '../render/view.ts';
 import { readIgnoreRules, select } from '../selection.ts';
+import { withOpenChanges } from '../still-open.ts';
 
 const FAIL_CODES: Record<ScanResult, number> = {
   'no-drift-detected': EXIT.done,
   'scan-incomplete': EXIT.incomplete,
   'drift-findings': EXIT.driftOrBlocked,
+};
+
+const RESULTS: Results = {
+  headlines: {
+    'drift-findings': 'Drift found',
+    'scan-incomplete': 'The scan is incomplete',
+    'no-drift-detected': 'No drift found',
+  } satisfies Record<ScanResult, string>,
+  ofFailure: 'scan-incomplete',
 };
 
 interface DetectOptions {
@@ -22,26 +35,37 @@ interface DetectOptions {
   config?: string;
 }
 
+const exitCodeOf = (result: ScanResult, { fail }: DetectOptions) => (fail ? FAIL_CODES[result] : EXIT.done);
+
 export async function detect(invocation: Invocation<DetectOptions>): Promise<Outcome> {
-  const { api, config, properties, native, stackSet: stackSets } = invocation.options;
-  if (api && (native || stackSets || config)) {
+  const { api, config, native, stackSet, region } = invocation.options;
+  if (api && (native || stackSet || config)) {
     throw new UnwedgeError('BadInput', '--native, --stack-set and --config are for a scan from here.', {
       cure: 'Leave out --api.',
     });
   }
-  const exitCodeOf = (result: ScanResult) => (invocation.options.fail ? FAIL_CODES[result] : EXIT.done);
-  if (api && invocation.args.length === 0 && !invocation.options.stack) {
-    invocation.terminal.progress('Scanning the fleet');
-    const { result, ...outcome } = await (await import('./detect-fleet.ts')).detectFleet(api, invocation.options);
-    return { ...outcome, exitCode: exitCodeOf(result) };
-  }
+  if (!api || hasTarget(invocation)) return acrossRegions(invocation, detectInRegion, RESULTS);
+  const inFleet = (narrowed: typeof invocation) => detectInFleet(api, narrowed);
+  return region === undefined ? inFleet(invocation) : acrossRegions(invocation, inFleet, RESULTS);
+}
+
+async function detectInFleet(api: string, { options, terminal }: Invocation<DetectOptions>): Promise<Outcome> {
+  terminal.progress('Scanning the fleet');
+  const { result, json, lines } = await (await import('./detect-fleet.ts')).detectFleet(api, options);
+  return { json, lines, markdown: () => scanMarkdown(lines(), json.findings), exitCode: exitCodeOf(result, options) };
+}
+
+async function detectInRegion(invocation: Invocation<DetectOptions>): Promise<Outcome> {
+  const { config, properties, native, stackSet: stackSets } = invocation.options;
   const ignore = config === undefined ? undefined : await readIgnoreRules(config);
   const { backend, request } = await select(invocation);
-  const report = await backend.detect({ ...request, properties, native, stackSets, ignore });
+  const scanned = await backend.detect({ ...request, properties, native, stackSets, ignore });
+  const report = properties || native ? scanned : await withOpenChanges(scanned, backend);
   const view = viewOf(invocation.options);
   return {
     json: withCommands(report, view),
     lines: () => scanLines(report, view),
-    exitCode: exitCodeOf(report.result),
+    markdown: () => scanMarkdown(scanLines(report, view), report.findings),
+    exitCode: exitCodeOf(report.result, invocation.options),
   };
 }

@@ -1,7 +1,9 @@
 import { UnwedgeError } from '../../core/model/errors.ts';
-import { parametersOf, refuseTemplateBesideAssembly, templatesOf } from '../deploy-inputs.ts';
+import { parametersOf, refuseTemplateBesideAssembly, templatesOf, withoutThoseFor } from '../deploy-inputs.ts';
+import type { Results } from '../joined-regions.ts';
 import type { Invocation } from '../options.ts';
 import { EXIT, type Outcome } from '../outcome.ts';
+import { acrossRegions, sayIfPartOfFleet } from '../regions.ts';
 import { preflightLines, preflightMarkdown } from '../render/preflight.ts';
 import { viewOf } from '../render/view.ts';
 import { readIgnoreRules, readTemplateFile, select } from '../selection.ts';
@@ -10,6 +12,15 @@ const EXIT_CODES = {
   'deploy-allowed': EXIT.done,
   'deploy-unchecked': EXIT.incomplete,
   'deploy-blocked': EXIT.driftOrBlocked,
+};
+
+const RESULTS: Results = {
+  headlines: {
+    'deploy-blocked': 'Deploy blocked',
+    'deploy-unchecked': 'Deploy not checked',
+    'deploy-allowed': 'Deploy allowed',
+  } satisfies Record<keyof typeof EXIT_CODES, string>,
+  ofFailure: 'deploy-unchecked',
 };
 
 interface PreflightOptions {
@@ -21,15 +32,21 @@ interface PreflightOptions {
 }
 
 export async function preflight(invocation: Invocation<PreflightOptions>): Promise<Outcome> {
+  sayIfPartOfFleet(invocation);
+  return acrossRegions(invocation, preflightInRegion, RESULTS);
+}
+
+async function preflightInRegion(invocation: Invocation<PreflightOptions>): Promise<Outcome> {
   const { template, config, api, importExistingResources: importsExisting } = invocation.options;
   if (api && config) {
     throw new UnwedgeError('BadInput', 'The service applies its own configuration.', { cure: 'Leave out --config.' });
   }
   const ignore = config === undefined ? undefined : await readIgnoreRules(config);
-  const parameters = parametersOf(invocation.options.parameter);
+  const given = parametersOf(invocation.options.parameter);
   const templateText = template === undefined ? undefined : await readTemplateFile(template);
-  const { backend, request, assembly } = await select(invocation);
+  const { backend, request, assembly, elsewhere } = await select(invocation);
   if (assembly.length > 0) refuseTemplateBesideAssembly(template);
+  const parameters = await withoutThoseFor(elsewhere, assembly, given);
   const told = { onProgress: request.onProgress, parameters, importsExisting, ignore };
   const report = await backend.preflight(
     assembly.length > 0 ? { ...told, templates: await templatesOf(assembly) } : { ...request, ...told, templateText },

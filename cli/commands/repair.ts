@@ -3,9 +3,11 @@ import { UnwedgeError } from '../../core/model/errors.ts';
 import type { Converge } from '../../core/model/operation.ts';
 import { parseNamedVerb } from '../../core/plans/consent/request.ts';
 import { templatesOf } from '../deploy-inputs.ts';
+import type { Results } from '../joined-regions.ts';
 import type { Invocation } from '../options.ts';
 import { EXIT, type Outcome } from '../outcome.ts';
 import { phaseReporter } from '../phase-reporter.ts';
+import { acrossRegions, sayIfPartOfFleet } from '../regions.ts';
 import { withCommands } from '../render/consent-commands.ts';
 import { repairLines } from '../render/repair.ts';
 import { viewOf } from '../render/view.ts';
@@ -31,7 +33,29 @@ async function readDeployed(path: string) {
     : { templateText: await readTemplateFile(path) };
 }
 
+const RESULTS: Results = {
+  headlines: {
+    'destruction-consent-required': 'Consent is needed',
+    'drift-repair-deferred': 'A repair has to wait',
+    'scan-incomplete': 'The scan is incomplete',
+    'no-confirmed-deletions': 'No repair is offered',
+  },
+  ofFailure: 'scan-incomplete',
+};
+
 export async function repair(invocation: Invocation<RepairOptions>): Promise<Outcome> {
+  const { approve, remediate, destructionConsentDigest, allRegions, regions = [] } = invocation.options;
+  const isConsent = Boolean(approve || remediate || destructionConsentDigest);
+  if (isConsent && (allRegions || regions.length > 1)) {
+    throw new UnwedgeError('BadInput', 'A consent is for one region.', {
+      cure: 'Run the command that ends its ticket.',
+    });
+  }
+  sayIfPartOfFleet(invocation);
+  return isConsent ? repairInRegion(invocation) : acrossRegions(invocation, repairInRegion, RESULTS);
+}
+
+async function repairInRegion(invocation: Invocation<RepairOptions>): Promise<Outcome> {
   const { options, terminal } = invocation;
   const remediate = (options.remediate ?? []).map(parseNamedVerb);
   const given = options.template === undefined ? {} : await readDeployed(options.template);
@@ -57,7 +81,7 @@ export async function repair(invocation: Invocation<RepairOptions>): Promise<Out
   const exitCode = report.failed ? EXIT.error : EXIT.done;
   return {
     json: withCommands(report, view),
-    lines: () => repairLines(report, view),
+    lines: () => repairLines(report, view, (options.regions ?? []).length > 1 ? options.region : undefined),
     exitCode: report.result === 'destruction-consent-required' ? EXIT.consentNeeded : exitCode,
   };
 }

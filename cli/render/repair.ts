@@ -16,12 +16,15 @@ import { offTickets, ticketLines } from './ticket.ts';
 import type { View } from './view.ts';
 import { placeWords } from './view.ts';
 
-export function repairLines(report: RepairReport, view: View): Line[] {
+/** `region` is given where the run covers several. */
+export function repairLines(report: RepairReport, view: View, region?: string): Line[] {
+  const where = region ? ` in ${region}` : '';
   const needsConsent = report.result === 'destruction-consent-required';
   const isEmpty = report.result === 'no-confirmed-deletions';
   return paragraphs(
-    needsConsent ? [toned('yellow', 'Consent is needed. Nothing was changed.')] : [],
-    isEmpty ? [nothingLine(report)] : [],
+    needsConsent ? [toned('yellow', `Consent is needed${where}. Nothing was changed.`)] : [],
+    region && report.result === 'drift-repair-deferred' ? [toned('yellow', `A repair has to wait${where}.`)] : [],
+    isEmpty ? [nothingLine(report, where)] : [],
     // A stuck stack that has no way out by consent is told by its deferral.
     findingLines(
       offTickets(report.findings, report.tickets).filter(({ verdict, wayOut }) => verdict !== 'stuck' || wayOut),
@@ -46,12 +49,12 @@ export function repairLines(report: RepairReport, view: View): Line[] {
   );
 }
 
-function nothingLine({ findings, notChecked }: RepairReport): Line {
+function nothingLine({ findings, notChecked }: RepairReport, where: string): Line {
   const isClean =
     findings.every(({ verdict }) => verdict === 'recovered') && notChecked.every(({ permanent }) => permanent);
   return isClean
-    ? toned('green', 'Nothing to repair: no deletion is confirmed.')
-    : toned('yellow', 'No repair is offered: no deletion is confirmed. That does not mean that all is well:');
+    ? toned('green', `Nothing to repair${where}: no deletion is confirmed.`)
+    : toned('yellow', `No repair is offered${where}: no deletion is confirmed. That does not mean that all is well:`);
 }
 
 export function resumeLines({ operation, deferrals }: ResumeReport, view: View): Line[] {

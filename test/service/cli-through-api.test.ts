@@ -69,6 +69,17 @@ it('detects, gates, repairs, lists and reports on a member through the API alone
   expect((await cli('operations', id)).stdout).toMatch(/capturing, by arn.*[\s\S]*completed/);
 });
 
+it('says when it covers only part of the fleet, and takes several regions of it', async () => {
+  const throughHub = (...args) => runCli(sandbox, [...args, '--api', service.url]);
+  for (const command of ['repair', 'preflight']) {
+    expect((await throughHub(command)).stderr).toContain("This covers only the hub's own account");
+    expect((await cli(command)).stderr).toBe('');
+  }
+  const { code, json } = await cli('detect', '--region', 'us-east-1', '--fail', '--json');
+  expect(code).toBe(2);
+  expect(json().regions).toMatchObject([{ result: 'scan-incomplete' }, { result: 'no-drift-detected' }]);
+});
+
 it('gives the pre-flight its parameters, and exits 2 where the hub could not read the stack', async () => {
   const Data = { Type: 'AWS::SQS::Queue', Properties: { QueueName: { Ref: 'Name' } } };
   const template = { Parameters: { Name: { Type: 'String', Default: 'mail' } }, Resources: { Data } };

@@ -70,10 +70,16 @@ function routeView(region: Region, { properties }: Resource) {
   return { ...pick(properties, ...kinds.DESTINATIONS, 'GatewayId', 'NatGatewayId', 'TransitGatewayId'), State };
 }
 
+/** The regions that need no opt-in. */
+const ENABLED_REGIONS =
+  `ap-northeast-1 ap-northeast-2 ap-northeast-3 ap-south-1 ap-southeast-1 ap-southeast-2 ca-central-1
+  eu-central-1 eu-north-1 eu-west-1 eu-west-2 eu-west-3 sa-east-1 us-east-1 us-east-2 us-west-1 us-west-2`.split(/\s+/);
+
 export const ec2 = defineApi({
   name: 'ec2',
   sdk: () => import('@aws-sdk/client-ec2'),
 })({
+  DescribeRegions: () => ({ Regions: ENABLED_REGIONS.map((RegionName) => ({ RegionName })) }),
   DescribeVpcs: describe('Vpcs', query(vpcs, 'vpc', 'VpcIds', 'vpc-id'), ({ physicalId, properties }, region) => ({
     VpcId: physicalId,
     State: 'available' as const,

@@ -1,0 +1,41 @@
+import { expect, it } from 'vitest';
+import { runCli, scratchFolder } from '../support/product.ts';
+import { useRepairBench } from '../support/repair/bench.ts';
+import { arrange, modifyOutOfBand, scenarioNamed } from '../support/repair/scenarios.ts';
+import { deleteOutOfBand, deploy } from '../support/stacks.ts';
+
+const bench = useRepairBench();
+
+it('gives no all-clear while a change that an earlier scan found is open', async () => {
+  const { sandbox } = bench;
+  const home = scratchFolder();
+  const detect = (...args) => runCli(sandbox, ['detect', '--fail', ...args], { home });
+  await arrange(sandbox, scenarioNamed('revert a changed queue'));
+  await deploy(sandbox, 'Other', { Resources: { Alerts: { Type: 'AWS::SNS::Topic' } } });
+  expect((await detect()).code).toBe(0);
+  expect((await detect('--properties')).code).toBe(3);
+
+  const { code, stdout } = await detect('App');
+  expect(code).toBe(3);
+  expect(stdout).toMatch(/App > Queue .*\n.*may no longer hold\. Add --properties/);
+  expect((await detect('--json')).json().findings).toMatchObject([{ verdict: 'modified', stale: {} }]);
+  expect((await detect('Other')).code).toBe(0);
+
+  modifyOutOfBand(sandbox, 'Queue', { VisibilityTimeout: 30 });
+  expect([(await detect('--properties')).code, (await detect()).code]).toEqual([0, 0]);
+});
+
+it("keeps a user's text as text in Markdown", async () => {
+  const { sandbox } = bench;
+  const AlarmName = '``` <img src=x> @team [a](b) |';
+  const Alarm = { Type: 'AWS::CloudWatch::Alarm', Properties: { AlarmName } };
+  await deploy(sandbox, 'App', { Resources: { Alarm } });
+  await deleteOutOfBand(sandbox, 'App', 'Alarm');
+  const { code, stdout } = await runCli(sandbox, ['detect', '--markdown', '--fail']);
+  const [outside, fenced, after] = stdout.split(/^````(?:text)?$/m);
+  expect(code).toBe(3);
+  expect(outside).toMatch(/^## Drift found/);
+  expect(outside).toContain('| deleted | `App > Alarm` | `AWS::CloudWatch::Alarm` |');
+  expect(fenced).toContain(AlarmName);
+  expect(outside + after).not.toMatch(/<img|@team/);
+});
