@@ -3,6 +3,7 @@ import { failureEventSchema } from '../model/failure.ts';
 import { missingSchema } from '../model/finding.ts';
 import type { Place } from '../model/place.ts';
 import type { Store } from '../model/ports/store.ts';
+import { reachSchema } from '../stacks/reach.ts';
 import { type Collection, collection } from './collection.ts';
 
 const identifiers = z.record(z.string(), z.unknown());
@@ -60,6 +61,7 @@ const inventorySchema = z.object({
   listedSince: z.number().optional(),
   /** What the template's marker says that a repair has yet to put right: the type, by logical id. */
   marker: z.object({ Id: z.string(), Rebuilding: z.record(z.string(), z.string()) }).optional(),
+  reach: reachSchema.optional(),
   resources: z.array(resourceSchema),
   dependencies: z.array(dependencySchema),
   failures: z.array(journalledFailureSchema),

@@ -10,7 +10,7 @@ import { isRepairable, ticketable } from '../plans/tickets/issue.ts';
 import type { FindingsRecord } from '../records/findings.ts';
 import { endIncident } from '../records/incidents.ts';
 import { withdrawCurrentTicket } from '../records/tickets.ts';
-import { type DeployedStack, loadDeployed } from '../stacks/deployed.ts';
+import type { DeployedStack } from '../stacks/deployed.ts';
 import { gapOf } from '../stacks/labels.ts';
 import { hasSecretId } from '../stacks/recorded.ts';
 import type { Assessment } from '../stacks/scan-step.ts';
@@ -104,10 +104,10 @@ function trailState(finding: Finding, known: Set<string>, last: FindingsRecord |
   return last?.trailSearched?.includes(identityOf(finding)) ? 'searched' : 'known';
 }
 
-function reload({ node, inventory, templateText }: StackContents, run: ScanRun): Promise<DeployedStack> {
+function reload({ node, inventory }: StackContents, run: ScanRun): Promise<DeployedStack> {
   const listed = inventory.resources.map(({ properties: _, seen: __, ...resource }) => resource);
   const resources = listed.some(hasSecretId) ? undefined : listed;
-  return loadDeployed(node.stack, { stacks: run.sharedReader }, { resources, templateText });
+  return run.known.load(node.stack, resources);
 }
 
 async function describe(drift: Finding[], isPlaced: boolean, load: () => Promise<DeployedStack>, run: ScanRun) {

@@ -15,8 +15,6 @@ export interface Inspection {
   children: StackNode[];
   /** Nested stacks that could not be described. */
   gaps: Gap[];
-  /** Characters of template text that it keeps until it is concluded. */
-  textHeld: number;
 }
 
 export interface TreeListener {
@@ -29,22 +27,15 @@ export async function probeTree(node: StackNode, run: ScanRun, listener: TreeLis
   const opened = await openStack(node, run);
   const { children, gaps } = await childrenOf(opened, run);
   listener.onChildren(children.length);
-  const { contents } = opened;
-  if (contents && (contents.templateText?.length ?? 0) > run.textBudget.left) contents.templateText = undefined;
-  const textHeld = contents?.templateText?.length ?? 0;
-  run.textBudget.left -= textHeld;
   await Promise.all([
-    probeStack(opened, children, run).then((probed) => listener.onProbed({ probed, children, gaps, textHeld })),
+    probeStack(opened, children, run).then((probed) => listener.onProbed({ probed, children, gaps })),
     ...children.map((child) => probeTree(child, run, listener)),
   ]);
 }
 
-export async function finishInspection(
-  { probed, children, gaps, textHeld }: Inspection,
-  run: ScanRun,
-): Promise<StackResult> {
+export async function finishInspection({ probed, children, gaps }: Inspection, run: ScanRun): Promise<StackResult> {
   const result = await concludeStack(probed, children, run);
-  run.textBudget.left += textHeld;
+  run.known.release(probed.node.stack);
   return { ...result, gaps: [...result.gaps, ...gaps] };
 }
 

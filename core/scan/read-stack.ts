@@ -8,9 +8,10 @@ import type { Operation } from '../model/operation.ts';
 import { isStable, lastChangedAt, type Stack, type StackResource } from '../model/stack.ts';
 import type { Inventory, InventoryResource } from '../records/inventory.ts';
 import { recreationsIn } from '../records/recreations.ts';
-import { type DeployedStack, identifiersOf, isTracked, loadDeployed } from '../stacks/deployed.ts';
+import { type DeployedStack, identifiersOf, isTracked } from '../stacks/deployed.ts';
 import { type History, historyOf, lastOperation } from '../stacks/history.ts';
 import { gapOf } from '../stacks/labels.ts';
+import { reachOf } from '../stacks/reach.ts';
 import { hasSecretId } from '../stacks/recorded.ts';
 import type { StackNode } from '../stacks/tree.ts';
 import { markerOf } from '../template/marker.ts';
@@ -30,8 +31,6 @@ export interface StackContents {
   checksOwners: boolean;
   /** The stack's operations that recreate by name, read when first wanted. */
   operations(): Promise<Operation[]>;
-  /** Kept only while the scan's budget lasts. */
-  templateText?: string;
 }
 
 /** Changes with every operation on the stack. */
@@ -42,6 +41,9 @@ function inventoryVersion(stack: Stack, resources: StackResource[]): string {
   const needs = [...new Set(resources.map(({ type }) => type))].map((type) => factsOf(type).needs);
   return digestOf([versionOf(stack), needs]).slice(0, 16);
 }
+
+export const isCurrent = (inventory: Inventory, stack: Stack): boolean =>
+  inventory.version === inventoryVersion(stack, inventory.resources);
 
 /** A failed rollback or delete can be tried again and fail again, with no change of status or time to show for it. */
 const isSettled = (status: string): boolean => isStable(status) || status === 'ROLLBACK_COMPLETE';
@@ -67,18 +69,18 @@ async function readInventory(
   const { stack } = node;
   const history = historyOf(stack.id, run.cloud.stacks);
   const operations = once(() => recreationsIn(stack.id, run.store));
-  if (cached?.version !== undefined && cached.version === inventoryVersion(stack, cached.resources)) {
+  if (cached && isCurrent(cached, stack)) {
     return { node, inventory: cached, gaps: [], history, operations };
   }
 
   const gaps: Gap[] = [];
   const orGap = (cause: Gap['cause']) => (error: unknown) => void gaps.push(gapOf(node, cause, safeTextOf(error)));
   const [resources, deployed, failed] = await run.inTurn(() => {
-    const listed = run.cloud.stacks.listResources(stack.id);
+    const listed = run.known.resourcesOf(stack);
     // Every template is read once, since nothing else shows a dynamic reference. It has a quota of its own.
     return Promise.all([
       listed,
-      loadDeployed(stack, { stacks: run.sharedReader }, { resources: listed }).catch(orGap('template-unreadable')),
+      run.known.load(stack, listed).catch(orGap('template-unreadable')),
       hasFailed(stack) ? readFailure(history, run).catch(orGap('events-unreadable')) : undefined,
     ]);
   });
@@ -93,13 +95,14 @@ async function readInventory(
   const inventory: Inventory = {
     version: isSettled(stack.status) && gaps.length === 0 ? inventoryVersion(stack, resources) : undefined,
     marker: marker && { Id: marker.Id, Rebuilding: marker.Rebuilding },
+    reach: deployed && reachOf(deployed.template, deployed.templateText),
     resources: resources.map((resource) => entryOf(resource, deployed, earlier.get(resource.logicalId))),
     dependencies: [...needed, ...externals.filter(({ missing }) => !needed.some((one) => names(one, missing.id)))],
     failures: origins
       .map((origin) => journal(origin, resources, deployed))
       .map((failure) => (explained.has(failure.event.id) ? { ...failure, explained: true } : failure)),
   };
-  return { node, inventory, gaps, history, operations, templateText: deployed?.templateText };
+  return { node, inventory, gaps, history, operations };
 }
 
 async function readFailure(history: History, run: ScanRun) {

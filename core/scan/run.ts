@@ -7,10 +7,12 @@ import type { Presence, Survey } from '../model/ports/prober.ts';
 import type { StackReader } from '../model/ports/stack-reader.ts';
 import type { Attribution } from '../model/ports/trail.ts';
 import type { Stack } from '../model/stack.ts';
-import { notingAttachments } from '../plans/tickets/other-stacks.ts';
 import { lockedRoots } from '../records/locks.ts';
+import { type KnowingReader, type KnownStacks, knowStacks } from '../stacks/known-stacks.ts';
 import type { ScanPorts, ScanRequest } from '../stacks/scan-request.ts';
 import { answeringFrom, type Selection } from '../stacks/select.ts';
+import { orderOf, type ScanOrder } from './order.ts';
+import { isCurrent } from './read-stack.ts';
 import { type SpikeWatch, watchForSpikes } from './spike.ts';
 import type { StoredState } from './stored-state.ts';
 
@@ -34,15 +36,14 @@ export interface ScanRun extends ScanPorts {
   sharedReader: StackReader;
   /** Many stacks share one role, secret or provider, and it is asked about once. */
   sharedAnswers: Map<string, Promise<Presence | undefined>>;
-  /** Characters of template text that stacks under way may still keep, to save reading it again for a ticket. */
-  textBudget: { left: number };
+  known: KnownStacks;
+  order: ScanOrder;
   /** The root stacks that an operation held when the scan first asked. */
   lockedRoots(): Promise<Set<string>>;
   /** For the reads of a stack that is not cached. */
   inTurn: LimitFunction;
 }
 
-const TEXT_BUDGET = 32_000_000;
 // Enough to fill CloudFormation's quotas. A longer queue would hold up a ticket's reads until its probes were stale.
 const STACKS_READ_AT_ONCE = 16;
 
@@ -53,9 +54,20 @@ export function startRun(request: ScanRequest, ports: ScanPorts, selection: Sele
   const nestedCount = selection.listing?.filter(({ id, rootId = id }) => !topIds.has(id) && topIds.has(rootId)).length;
   const stackCount = topIds.size + (nestedCount ?? 0);
   const isWholePlace = stackCount === listing?.size;
+  const order = orderOf(selection.tops, request, ports.clock.now());
+  const sharedReader = answeringFrom(selection.listing, cloud.stacks);
+  const known = knowStacks(sharedReader, {
+    // A search in the scan's own order waits for reads that are under way, and takes no quota from them.
+    listing: selection.listing && [...new Set([...order.tops.map(({ stack }) => stack), ...selection.listing])],
+    async storedReach(stack) {
+      const inventory = await stored.inventory.peek(stack.id).catch(() => undefined);
+      return inventory && isCurrent(inventory, stack) ? inventory.reach : undefined;
+    },
+  });
+  const stacks: KnowingReader = { ...cloud.stacks, known };
   return {
     ...ports,
-    cloud: { ...cloud, stacks: notingAttachments(cloud.stacks, listing) },
+    cloud: { ...cloud, stacks },
     request,
     place: cloud.place,
     stored,
@@ -68,19 +80,18 @@ export function startRun(request: ScanRequest, ports: ScanPorts, selection: Sele
     covers: selection.covers,
     spikes: watchForSpikes(topIds.size),
     attribute: createAttributor(request, ports),
-    textBudget: { left: TEXT_BUDGET },
+    known,
+    order,
     lockedRoots: once(() => lockedRoots(ports.store, cloud.place)),
     inTurn: pLimit(STACKS_READ_AT_ONCE),
-    sharedReader: {
-      ...answeringFrom(selection.listing, cloud.stacks),
-      listExports: once(() => cloud.stacks.listExports()),
-    },
+    sharedReader,
   };
 }
 
 /** The same run with no memory of earlier answers, for a stack that must be looked at again. */
 export function afresh(run: ScanRun): ScanRun {
-  return { ...run, survey: run.cloud.prober.survey(), sharedAnswers: new Map(), sharedReader: run.cloud.stacks };
+  const { prober, stacks } = run.cloud;
+  return { ...run, survey: prober.survey(), sharedAnswers: new Map(), sharedReader: stacks, known: knowStacks(stacks) };
 }
 
 /** `isFinal` says that CloudTrail was searched late enough to have had the event, so it is not worth asking again. */

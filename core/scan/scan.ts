@@ -46,8 +46,7 @@ export async function scan(asked: ScanRequest, given: ScanPorts): Promise<ScanRe
   const settled = isFirstPart
     ? await settleOperations(ports, run.isWholePlace ? undefined : new Set(roots))
     : undefined;
-  const tops = selection.tops.filter(({ stack }) => stack.id > (request.cursor ?? ''));
-  const { results, cursor } = await inspectTrees(tops, run);
+  const { results, cursor } = await inspectTrees(run);
 
   const ordered = [...results, ...missing].sort(byPath);
   const further = await additions();
@@ -86,8 +85,9 @@ async function reportAbsences({ absent, unmatched, listing }: Selection, run: Sc
   return [...results, ...others.flatMap((result) => result ?? [])];
 }
 
-async function inspectTrees(tops: StackNode[], run: ScanRun): Promise<{ results: StackResult[]; cursor?: string }> {
+async function inspectTrees(run: ScanRun): Promise<{ results: StackResult[]; cursor?: string }> {
   const { deadline, mostStacks, onProgress } = run.request;
+  const { tops, cursorAfter } = run.order;
   const results: StackResult[] = [];
   const awaitingTally: Inspection[] = [];
   let stacksTotal = tops.length;
@@ -124,7 +124,7 @@ async function inspectTrees(tops: StackNode[], run: ScanRun): Promise<{ results:
   const concurrency = deadline === undefined ? TREES_AT_ONCE : TREES_AT_ONCE_BY_DEADLINE;
   await pMap(whileThereIsTime(), inspectTimed, { concurrency });
   await pMap(awaitingTally, finish, { concurrency });
-  return { results, cursor: begun < tops.length ? tops[begun - 1]?.stack.id : undefined };
+  return { results, cursor: cursorAfter(begun) };
 }
 
 function byPath(a: StackResult, b: StackResult): number {

@@ -18,6 +18,8 @@ export interface Slot<T> {
 export interface Shelf<T> {
   /** The first call for a stack answers from the pages read at the start, if any were. Later calls read afresh. */
   open(stackId: string): Promise<Slot<T>>;
+  /** For a look at another stack's record. A damaged one is left for that stack's own scan to report. */
+  peek(stackId: string): Promise<T | undefined>;
   /** Ids of the records in those pages. */
   ids: readonly string[];
 }
@@ -38,6 +40,10 @@ export async function openStoredState(store: Store, place: Place, inPages: boole
     if (inPages) for await (const { id, open } of records.unopened(stackIdPrefix(place))) paged.set(id, open);
     return {
       ids: [...paged.keys()],
+      async peek(id) {
+        const entry = inPages && !opened.has(id) ? paged.get(id)?.() : await records.read(id);
+        return entry?.kind === 'whole' ? entry.value : undefined;
+      },
       async open(id) {
         const entry = inPages && !opened.has(id) ? paged.get(id)?.() : await records.read(id);
         opened.add(id);

@@ -56,7 +56,7 @@ describe('selecting stacks', () => {
     const parts = [];
     do parts.push(await aws.scan({ deadline: 0, cursor: parts.at(-1)?.cursor }));
     while (parts.at(-1).cursor);
-    expect(parts.map(namesOf)).toEqual(names.map((name) => [name]));
+    expect(parts.map(namesOf).sort()).toEqual(names.map((name) => [name]));
     expect(parts[0].result).toBe('scan-incomplete');
   });
 

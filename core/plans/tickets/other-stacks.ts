@@ -1,15 +1,14 @@
 import pLimit from 'p-limit';
-import { hangsOn, isAttachment, unsupportedProperties } from '../../catalog/remedies.ts';
+import { hangsOn, unsupportedProperties } from '../../catalog/remedies.ts';
 import { descriptionOf, typesWith } from '../../catalog/types.ts';
 import { hasCode, UnwedgeError } from '../../model/errors.ts';
-import { memoized, once } from '../../model/once.ts';
+import { memoized } from '../../model/once.ts';
 import type { Attachment, Blueprint } from '../../model/ports/remedies.ts';
 import type { StackReader } from '../../model/ports/stack-reader.ts';
-import { isInProgress, lastChangedAt, type Stack } from '../../model/stack.ts';
-import { own } from '../../model/values.ts';
-import { type DeployedStack, isTracked, loadDeployed } from '../../stacks/deployed.ts';
+import type { Stack } from '../../model/stack.ts';
+import { type DeployedStack, isTracked } from '../../stacks/deployed.ts';
+import { knownTo } from '../../stacks/known-stacks.ts';
 import { hasDoubtfulText } from '../../template/lost-text.ts';
-import { parseTemplate } from '../../template/parse.ts';
 import { isResolved } from '../../template/unresolved.ts';
 
 /** What the region's other stacks had attached to one resource. */
@@ -32,51 +31,6 @@ export const takesAttachments = (hostType: string): boolean =>
 const ATTACHED_BY_ID = ['AWS::IAM::InstanceProfile', 'AWS::IAM::ManagedPolicy'];
 
 const STACKS_AT_ONCE = 8;
-
-/** By stack id, so that the tickets of one scan read each template once. Nothing of the template is kept but types. */
-const typesSeen = new WeakMap<StackReader, Map<string, { version: string; types: Promise<string[]> }>>();
-
-const versionOf = (stack: Stack): string => `${stack.status} ${lastChangedAt(stack)}`;
-
-/** By stack id and version, the types of attachment that a scan found among a stack's resources. */
-const typesHeld = new WeakMap<StackReader, Map<string, string[]>>();
-
-/** A reader for a scan. A search through it passes over each stack that the scan has shown to hold nothing relevant. */
-export function notingAttachments(stacks: StackReader, listing: ReadonlyMap<string, Stack> | undefined): StackReader {
-  const held = new Map<string, string[]>();
-  const reader: StackReader = {
-    ...stacks,
-    async listResources(stackId) {
-      const resources = await stacks.listResources(stackId);
-      const stack = listing?.get(stackId);
-      const types = [...new Set(resources.map(({ type }) => type).filter(isAttachment))];
-      if (stack && !isInProgress(stack.status)) held.set(`${stackId} ${versionOf(stack)}`, types);
-      return resources;
-    },
-  };
-  typesHeld.set(reader, held);
-  return reader;
-}
-
-/** The types of a stack's attachments that name something outside it. Most stacks have none. */
-function outwardTypes(stack: Stack, stacks: StackReader): Promise<string[]> {
-  const seen = typesSeen.get(stacks) ?? new Map();
-  typesSeen.set(stacks, seen);
-  const version = versionOf(stack);
-  if (seen.get(stack.id)?.version === version) return seen.get(stack.id).types;
-  const types = stacks.getTemplate(stack.id, 'Processed').then((text) => {
-    const { Resources } = parseTemplate(text);
-    return Object.values(Resources).flatMap(({ Type, Properties }) => {
-      const { via, host } = descriptionOf(Type).hangsOn ?? {};
-      if (!via) return [];
-      const isOwn = (name: unknown) => own(own(Resources, String(own(name, 'Ref'))), 'Type') === host;
-      return [own(Properties, via)].flat().every(isOwn) ? [] : [Type];
-    });
-  });
-  seen.set(stack.id, { version, types });
-  types.catch(() => seen.delete(stack.id));
-  return types;
-}
 
 function findIn({ stack, resources, resolver, template }: DeployedStack, host: Blueprint): Elsewhere {
   const found: Elsewhere = { attachments: [], obstacles: [], unread: [] };
@@ -114,21 +68,18 @@ function unreadable(what: string, error: unknown, isKnownToMatter: boolean): Par
 /** Searches every other stack of the region, nested ones too. Its reads are shared by all the hosts it is asked about. */
 export function searchOtherStacks(stackId: string, stacks: StackReader): (host: Blueprint) => Promise<Elsewhere> {
   const limit = pLimit(STACKS_AT_ONCE);
-  const list = once(() => stacks.listStacks());
-  const listExports = once(() => stacks.listExports());
-  const typesOf = memoized((stack: Stack) => limit(() => outwardTypes(stack, stacks)));
-  const resourcesOf = memoized((stack: Stack) => limit(() => stacks.listResources(stack.id)));
+  const known = knownTo(stacks);
+  const reachOf = memoized((stack: Stack) => limit(() => known.reachOf(stack)));
+  const resourcesOf = memoized((stack: Stack) => limit(() => known.resourcesOf(stack)));
   const load = memoized(async (stack: Stack) => {
     const resources = await resourcesOf(stack);
-    return limit(() => loadDeployed(stack, { stacks: { ...stacks, listExports } }, { resources }));
+    return limit(() => known.load(stack, resources));
   });
 
   async function search(stack: Stack, host: Blueprint): Promise<Partial<Elsewhere>> {
     const isRelevant = (type: string) => hangsOnType(type, host.type);
-    const held = typesHeld.get(stacks)?.get(`${stack.id} ${versionOf(stack)}`);
-    if (held && !held.some(isRelevant)) return {};
     try {
-      return (await typesOf(stack)).some(isRelevant) ? findIn(await load(stack), host) : {};
+      return (await reachOf(stack)).attaches.some(isRelevant) ? findIn(await load(stack), host) : {};
     } catch (error) {
       const resources = await resourcesOf(stack).catch(() => undefined);
       if (resources?.every(({ type }) => !isRelevant(type))) return {};
@@ -139,7 +90,7 @@ export function searchOtherStacks(stackId: string, stacks: StackReader): (host: 
   return async (host) => {
     const isOther = ({ id, status }: Stack) => id !== stackId && status !== 'REVIEW_IN_PROGRESS';
     const parts = takesAttachments(host.type)
-      ? await list().then(
+      ? await known.list().then(
           (all) => Promise.all(all.filter(isOther).map((stack) => search(stack, host))),
           (error) => [unreadable("the region's other stacks", error, false)],
         )

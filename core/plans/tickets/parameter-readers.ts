@@ -1,9 +1,11 @@
 import pMap from 'p-map';
 import { hasCode } from '../../model/errors.ts';
-import { once } from '../../model/once.ts';
+import { memoized } from '../../model/once.ts';
 import type { StackReader } from '../../model/ports/stack-reader.ts';
 import type { Stack } from '../../model/stack.ts';
-import { type DeployedStack, loadDeployed } from '../../stacks/deployed.ts';
+import type { DeployedStack } from '../../stacks/deployed.ts';
+import { knownTo } from '../../stacks/known-stacks.ts';
+import { SSM_REFERENCE } from '../../stacks/reach.ts';
 import { dynamicReferencesIn } from '../../template/dynamic-references.ts';
 import type { Expression } from '../../template/expressions.ts';
 
@@ -17,7 +19,6 @@ export interface ParameterReader {
 }
 
 const STACKS_AT_ONCE = 8;
-const DYNAMIC = 'resolve:ssm:';
 
 /** A parameter can be named by its ARN, which does not show whether the name starts with a slash. */
 const bareName = (nameOrArn: string): string => nameOrArn.replace(/^(arn:.*?:parameter)?\/?/, '');
@@ -34,7 +35,7 @@ function propertiesFor({ template, resolver }: DeployedStack, name: string): Exp
     const others = references.map((one) => one.name).filter((one) => bareName(one) !== name);
     // A reference that is put together by functions may be any of the resource's.
     const mayRead = (text: string) =>
-      text.split(DYNAMIC).length - 1 >
+      text.split(SSM_REFERENCE).length - 1 >
       dynamicReferencesIn(text).filter((one) => one.service === 'ssm' && others.includes(one.name)).length;
     return Object.entries(Properties ?? {})
       .filter(([, value]) => mayRead(JSON.stringify(value)))
@@ -44,26 +45,25 @@ function propertiesFor({ template, resolver }: DeployedStack, name: string): Exp
 
 /** Searches every stack of the region. One whose template is denied is passed over, unless its parameters give it away. */
 export function searchParameterReaders(stacks: StackReader): (name: string) => Promise<ParameterReader[]> {
-  const list = once(async () =>
-    (await stacks.listStacks())
-      .filter(({ status }) => status !== 'REVIEW_IN_PROGRESS')
-      .map((stack) => {
-        const text = once(() => stacks.getTemplate(stack.id, 'Processed'));
-        return { stack, text, load: once(async () => loadDeployed(stack, { stacks }, { templateText: await text() })) };
-      }),
+  const known = knownTo(stacks);
+  const load = memoized((stack: Stack) => known.load(stack));
+  const readsParameters = memoized((stack: Stack) =>
+    known.reachOf(stack).then(
+      (reach) => reach.readsParameters,
+      (error: unknown) => {
+        if (hasCode(error, 'AccessDenied')) return false;
+        throw error;
+      },
+    ),
   );
-  const unlessDenied = (error: unknown): string => {
-    if (hasCode(error, 'AccessDenied')) return '';
-    throw error;
-  };
   return async (parameterName) => {
     const name = bareName(parameterName);
     const found = await pMap(
-      await list(),
-      async ({ stack, text, load }) => {
+      (await known.list()).filter(({ status }) => status !== 'REVIEW_IN_PROGRESS'),
+      async (stack) => {
         const keys = keysFor(stack, name);
-        if (keys.length === 0 && !(await text().catch(unlessDenied)).includes(DYNAMIC)) return [];
-        const deployed = await load();
+        if (keys.length === 0 && !(await readsParameters(stack))) return [];
+        const deployed = await load(stack);
         return [{ deployed, keys, properties: propertiesFor(deployed, name) }];
       },
       { concurrency: STACKS_AT_ONCE },

@@ -1,0 +1,114 @@
+import type { StackReader } from '../model/ports/stack-reader.ts';
+import { isStable, lastChangedAt, type Stack, type StackResource } from '../model/stack.ts';
+import { parseTemplate } from '../template/parse.ts';
+import { type DeployedStack, loadDeployed } from './deployed.ts';
+import { isOfThisCatalog, type Reach, reachOf } from './reach.ts';
+
+/** The stacks of one place, each read once for as long as it does not change, by a scan or by a ticket's search. */
+export interface KnownStacks {
+  list(): Promise<Stack[]>;
+  resourcesOf(stack: Stack): Promise<StackResource[]>;
+  /** `resources` is the stack's list, where the caller has it or has asked for it. */
+  load(stack: Stack, resources?: StackResource[] | Promise<StackResource[]>): Promise<DeployedStack>;
+  reachOf(stack: Stack): Promise<Reach>;
+  /** Frees what was read of a stack, unless a search would read it again. */
+  release(stack: Stack): void;
+}
+
+/** What is known without a read. */
+export interface Foreknowledge {
+  listing?: Stack[];
+  storedReach?(stack: Stack): Promise<Reach | undefined>;
+  /** By version of a stack. It is filled in as templates are read. */
+  reaches?: Map<string, Promise<Reach>>;
+}
+
+const TEXT_BUDGET = 32_000_000;
+const EVERY_EXPORT = 'exports';
+const EVERY_STACK = 'stacks';
+
+const versionOf = (stack: Stack): string => `${stack.id} ${stack.status} ${lastChangedAt(stack)}`;
+
+/** A failure is not kept, so whoever asks next tries again. */
+function kept<T>(replies: Map<string, Promise<T>>, key: string, read: () => Promise<T>): Promise<T> {
+  const earlier = replies.get(key);
+  if (earlier) return earlier;
+  const reply = read();
+  replies.set(key, reply);
+  reply.catch(() => replies.delete(key));
+  return reply;
+}
+
+export function knowStacks(stacks: StackReader, foreknown: Foreknowledge = {}): KnownStacks {
+  const { listing, storedReach, reaches = new Map<string, Promise<Reach>>() } = foreknown;
+  const listings = new Map<string, Promise<Stack[]>>();
+  const exports = new Map<string, ReturnType<StackReader['listExports']>>();
+  const resourceLists = new Map<string, Promise<StackResource[]>>();
+  const texts = new Map<string, Promise<string>>();
+  const lengths = new Map<string, number>();
+  const searched = new Set<string>();
+  let budget = TEXT_BUDGET;
+
+  function textOf(stack: Stack): Promise<string> {
+    const version = versionOf(stack);
+    return kept(texts, version, async () => {
+      const text = await stacks.getTemplate(stack.id, 'Processed');
+      if (text.length > budget) texts.delete(version);
+      else {
+        lengths.set(version, text.length);
+        budget -= text.length;
+      }
+      return text;
+    });
+  }
+
+  function resourcesOf(stack: Stack): Promise<StackResource[]> {
+    const read = () => stacks.listResources(stack.id);
+    // In any other status the list can change, with no change of status or time to show for it.
+    return isStable(stack.status) ? kept(resourceLists, versionOf(stack), read) : read();
+  }
+
+  function noted(stack: Stack, reach: Reach): Reach {
+    if (reach.attaches.length > 0 || reach.readsParameters) searched.add(versionOf(stack));
+    return reach;
+  }
+
+  const reader = { ...stacks, listExports: () => kept(exports, EVERY_EXPORT, () => stacks.listExports()) };
+
+  return {
+    list: async () => listing ?? kept(listings, EVERY_STACK, () => stacks.listStacks()),
+    resourcesOf,
+    async load(stack, listed = resourcesOf(stack)) {
+      const [resources, templateText] = await Promise.all([listed, textOf(stack)]);
+      const deployed = await loadDeployed(stack, { stacks: reader }, { resources, templateText });
+      reaches.set(versionOf(stack), Promise.resolve(noted(stack, reachOf(deployed.template, templateText))));
+      return deployed;
+    },
+    reachOf: (stack) =>
+      kept(reaches, versionOf(stack), async () => {
+        const stored = await storedReach?.(stack);
+        if (stored && isOfThisCatalog(stored)) return noted(stack, stored);
+        const text = await textOf(stack);
+        return noted(stack, reachOf(parseTemplate(text), text));
+      }),
+    release(stack) {
+      const version = versionOf(stack);
+      if (searched.has(version)) return;
+      budget += lengths.get(version) ?? 0;
+      for (const byVersion of [lengths, texts, resourceLists]) byVersion.delete(version);
+    },
+  };
+}
+
+/** A scan's reader brings what the scan knows. */
+export type KnowingReader = StackReader & { known?: KnownStacks };
+
+/** The steps of a repair each search afresh, but need not read a template again to learn that it bears on nothing. */
+const reachesSeen = new WeakMap<StackReader, Map<string, Promise<Reach>>>();
+
+export function knownTo(stacks: KnowingReader): KnownStacks {
+  if (stacks.known) return stacks.known;
+  const reaches = reachesSeen.get(stacks) ?? new Map();
+  reachesSeen.set(stacks, reaches);
+  return knowStacks(stacks, { reaches });
+}

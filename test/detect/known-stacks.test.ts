@@ -1,0 +1,72 @@
+import { describe, expect, it } from 'vitest';
+import { inventoryRecords } from '../../core/records/inventory.ts';
+import { useAccount } from './account.ts';
+import * as r from './resources.ts';
+
+const aws = useAccount();
+const guard = (name) => r.policy({ Roles: [name], PolicyDocument: r.allowing('s3:GetObject', '*') });
+const putBackBy = ({ tickets }) =>
+  tickets
+    .filter(({ stackName }) => stackName !== 'Guarding')
+    .map(({ items }) => items[0].steps.recreate.join(' ').match(/\w+\/Guard/)?.[0]);
+
+async function scanCounting(request) {
+  let report;
+  const calls = await aws.callsOf(async () => {
+    report = await aws.scan(request);
+  });
+  const stacksOf = (name) =>
+    calls
+      .filter(({ operation, input }) => operation === name && input.TemplateStage !== 'Original')
+      .map(({ input }) => input.StackName?.split('/')[1] ?? '*')
+      .sort();
+  return { report, stacksOf };
+}
+
+describe("a ticket's search of the other stacks", () => {
+  async function estate() {
+    for (const name of ['one', 'two']) await aws.deploy(name, { Role: r.role({ RoleName: name }) });
+    await aws.deploy('Guarding', { Guard: guard('one') });
+    return ['Guarding', 'one', 'two', ...(await aws.seed(20, { Jobs: r.queue() }))].sort();
+  }
+
+  it('reads nothing that a first scan reads anyway', async () => {
+    const names = await estate();
+    for (const name of ['one', 'two']) await aws.remove(name, 'Role');
+    const { report, stacksOf } = await scanCounting();
+    expect(putBackBy(report)).toEqual(['Guarding/Guard', undefined]);
+    expect([stacksOf('GetTemplate'), stacksOf('ListStackResources')]).toEqual([names, names]);
+    expect(stacksOf('DescribeStacks').filter((name) => name === '*')).toHaveLength(1);
+  });
+
+  it.each([{}, { stacks: ['one'] }])('later reads only the stacks that attach something: %j', async (request) => {
+    await estate();
+    await aws.scan();
+    await aws.remove('one', 'Role');
+    const { report, stacksOf } = await scanCounting(request);
+    expect(putBackBy(report)).toEqual(['Guarding/Guard']);
+    expect(stacksOf('GetTemplate')).toEqual(['Guarding', 'one']);
+  });
+
+  it('sees what a stack has attached since it was last scanned', async () => {
+    await aws.deploy('one', { Role: r.role({ RoleName: 'one' }) });
+    await aws.deploy('Late', { Jobs: r.queue() });
+    await aws.scan();
+    await aws.deploy('Late', { Jobs: r.queue(), Guard: guard('one') });
+    await aws.remove('one', 'Role');
+    expect(putBackBy(await aws.scan({ stacks: ['one'] }))).toEqual(['Late/Guard']);
+  });
+
+  it.each([undefined, { catalog: 'older', attaches: [], readsParameters: false }])(
+    'reads a stack that another version of Unwedge recorded: %j',
+    async (reach) => {
+      await estate();
+      await aws.scan();
+      const records = inventoryRecords(aws.ports.store, aws.ports.cloud.place);
+      const { id } = await aws.ports.cloud.stacks.describeStack('Guarding');
+      await records.put(id, { ...(await records.get(id)).value, reach });
+      await aws.remove('one', 'Role');
+      expect(putBackBy(await aws.scan({ stacks: ['one'] }))).toEqual(['Guarding/Guard']);
+    },
+  );
+});
