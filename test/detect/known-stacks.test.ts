@@ -17,7 +17,7 @@ async function scanCounting(request) {
   });
   const stacksOf = (name) =>
     calls
-      .filter(({ operation, input }) => operation === name && input.TemplateStage !== 'Original')
+      .filter(({ operation, input }) => operation === name && input.TemplateStage !== 'Original' && !input.NextToken)
       .map(({ input }) => input.StackName?.split('/')[1] ?? '*')
       .sort();
   return { report, stacksOf };
