@@ -17,6 +17,8 @@ export function openCloud(session: AwsSession): Cloud {
     drift: awsNativeDrift(session),
     trail: awsTrail(session),
     backups: awsBackups(session),
+    settingsLacking: async (blueprint) =>
+      (await import('../remedies/remedies.ts')).awsRemedies(session).unfinished(blueprint),
     clues: awsClues(session),
   };
 }

@@ -4,6 +4,7 @@ import { rootIdOf, type Stack } from '../model/stack.ts';
 import { isDrift } from '../model/verdict.ts';
 import { type Check, standingFinding } from './checks.ts';
 import { judge, type Outcome, unconfirmed } from './judge.ts';
+import { faultOfRepairElsewhere } from './made-elsewhere.ts';
 import { type StackContents, versionOf } from './read-stack.ts';
 import type { ScanRun } from './run.ts';
 import { SPIKE_HOLD_MINUTES } from './spike.ts';
@@ -59,7 +60,9 @@ async function answer(
   run: ScanRun,
 ): Promise<Answer> {
   if (typeof check.target === 'string') return { check, outcome: { kind: 'gap', cause: check.target } };
-  return { check, outcome: await judge(check, presence ?? NO_ANSWER, contents, run.clock) };
+  const outcome = await judge(check, presence ?? NO_ANSWER, contents, run.clock);
+  if (outcome.kind !== 'sound' || !check.resource || !presence) return { check, outcome };
+  return { check, outcome: (await faultOfRepairElsewhere(check.resource, presence, contents, run.cloud)) ?? outcome };
 }
 
 function isNewDrift({ check, outcome }: Answer): boolean {

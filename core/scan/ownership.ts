@@ -16,7 +16,7 @@ type Present = Extract<Presence, { state: 'present' }>;
 const shifted = (time: string, milliseconds: number): string => new Date(Date.parse(time) + milliseconds).toISOString();
 
 /** Undefined where the two reads have nothing to compare. */
-function isSameResource(seen: SeenIdentity | undefined, { uniqueId, createdAt }: Present): boolean | undefined {
+export function isSameResource(seen: SeenIdentity | undefined, { uniqueId, createdAt }: Present): boolean | undefined {
   if (seen?.uniqueId !== undefined && uniqueId !== undefined) return seen.uniqueId === uniqueId;
   if (seen?.createdAt === undefined || createdAt === undefined) return undefined;
   // A list and a single read can round one time differently.

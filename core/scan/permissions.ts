@@ -13,4 +13,16 @@ export const SCAN_ACTIONS = [
   'cloudformation:ListStacks',
   'cloudtrail:LookupEvents',
   'ecr:DescribeImages',
+  // These show whether a repair that is recorded elsewhere gave a resource its settings.
+  'dynamodb:DescribeContinuousBackups',
+  'dynamodb:DescribeTimeToLive',
+  'dynamodb:GetResourcePolicy',
+  'ecr:GetLifecyclePolicy',
+  'ecr:GetRepositoryPolicy',
+  'iam:ListAttachedRolePolicies',
+  'iam:ListInstanceProfilesForRole',
+  'iam:ListRolePolicies',
+  's3:Get*Configuration',
+  's3:GetBucket*',
+  'sns:ListTagsForResource',
 ] as const;

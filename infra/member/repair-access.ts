@@ -3,13 +3,24 @@ import { type IManagedPolicy, Policy, PolicyStatement } from 'aws-cdk-lib/aws-ia
 import { Construct } from 'constructs';
 import { denialsBeside } from '../../core/catalog/policies.ts';
 import { grantsAddedBy } from '../../core/doctor/policies.ts';
+import type { Grant } from '../../core/model/grant.ts';
 import { repairRoleStatements } from '../../core/repair/session-policy.ts';
 import { acknowledge } from '../acknowledge.ts';
 import { privateBucket } from '../private-bucket.ts';
-import { managedPolicy, memberRole } from './member-role.ts';
+import { managedPolicy, memberRole, readPolicies } from './member-role.ts';
 import { onlyWhen, type Switch } from './when.ts';
 
 const NARROWED_LATER = 'Which stack or name will need repair is not known here. Each step is narrowed to its own.';
+
+/** A managed policy has room for 6,144 characters, so this one leaves out what the role's others allow everywhere. */
+function beyondReads(grants: Grant[]): Grant[] {
+  const everywhere = readPolicies()
+    .flat()
+    .flatMap((one) => (one.Effect === 'Allow' && one.Resource === '*' ? one.Action : []));
+  return grants
+    .map((grant) => ({ ...grant, Action: grant.Action.filter((action) => !everywhere.includes(action)) }))
+    .filter(({ Action }) => Action.length > 0);
+}
 
 interface RepairAccessProps {
   hubAccount: string;
@@ -33,7 +44,7 @@ export class RepairAccess extends Construct {
 
     const role = memberRole(this, 'repair', hubAccount);
     const denials = managedPolicy(this, 'Denials', denialsBeside(grants), 'These statements only deny.');
-    for (const policy of [denials, ...reads, managedPolicy(this, 'Writes', grants, NARROWED_LATER)]) {
+    for (const policy of [denials, ...reads, managedPolicy(this, 'Writes', beyondReads(grants), NARROWED_LATER)]) {
       role.addManagedPolicy(policy);
     }
     if (recreateIam) {

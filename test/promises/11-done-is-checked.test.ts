@@ -76,6 +76,24 @@ it('keeps a bucket that was cut off half way as a finding, until a resume has fi
   expect([await stored(ports), await openFindings(driver)]).toEqual([[], []]);
 });
 
+it('shows the half-made bucket on a machine that has no journal of it, until it is whole', async () => {
+  const { sandbox, driver, repair } = await bench.wedge(goneBucket);
+  const [watching, fresh] = [await inProcessDriver(sandbox), () => inProcessDriver(sandbox)];
+  expect(await openFindings(watching)).toEqual(['Bucket confirmed']);
+  const allow = sandbox.faults.deny({ operation: 'PutBucketEncryption' });
+  const [{ id }] = (await repair()).operations;
+  for (const other of [watching, watching, await fresh()]) {
+    expect(await openFindings(other)).toEqual(['Bucket unfinished']);
+  }
+
+  allow();
+  await driver.resume(id);
+  const allowReads = sandbox.faults.deny({ operation: 'GetBucketEncryption' });
+  expect(await openFindings(await fresh())).toEqual(['Bucket unconfirmed']);
+  allowReads();
+  expect([await openFindings(watching), await openFindings(await fresh())]).toEqual([[], []]);
+});
+
 it('keeps that finding when the operation is abandoned, and recommends nothing that would hide it', async () => {
   const { sandbox, driver, repair } = await bench.wedge(goneBucket);
   sandbox.faults.deny({ operation: 'PutBucketEncryption' });

@@ -21,12 +21,17 @@ beforeAll(async () => {
 });
 afterAll(() => sandbox.close());
 
+/** Trials run side by side, and one's sleep must not fall between another's deletion and its look just after. */
+const isAboutToLook = () =>
+  sandbox.calls.findLast(({ input }) => input?.QueueUrl?.includes('-forget-'))?.operation === 'DeleteQueue';
+
 /** The rehearsal shares the sandbox's clock and moves it by sleeping, so the two-minute rule holds in full. */
 function setting(more = {}) {
   const now = () => sandbox.world.clock.now().getTime();
   async function sleep(milliseconds) {
     const until = now() + milliseconds;
-    await setTimeout(5);
+    do await setTimeout(5);
+    while (isAboutToLook());
     sandbox.world.clock.advance(Math.max(0, until - now()));
   }
   return {

@@ -4,7 +4,7 @@ import type { Clues } from './clues.ts';
 import type { NativeDrift } from './native-drift.ts';
 import type { Prober } from './prober.ts';
 import type { PropertyReader } from './property-reader.ts';
-import type { Backups } from './remedies.ts';
+import type { Backups, Remedies } from './remedies.ts';
 import type { StackReader } from './stack-reader.ts';
 import type { Trail } from './trail.ts';
 
@@ -17,6 +17,7 @@ export interface Cloud {
   drift: NativeDrift;
   trail: Trail;
   backups: Backups;
+  settingsLacking: Remedies['unfinished'];
   clues: Clues;
   /** Undefined where nobody in particular is to repair what a scan finds. */
   repairRights?(): Promise<RepairRights | undefined>;
