@@ -6,7 +6,7 @@ import type { Check } from './checks.ts';
 import { cureForMissing } from './dependency-cures.ts';
 import { SPIKE_HOLD_MINUTES } from './spike.ts';
 
-const FOR_DOUBT: Record<Doubt, string> = {
+export const FOR_DOUBT: Record<Doubt, string> = {
   denied: 'Grant the action named in the evidence, then scan again.',
   throttled: 'Scan again when the service is less busy.',
   'timed-out': 'Check the network, then scan again.',

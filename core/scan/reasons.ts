@@ -9,7 +9,7 @@ const DENIED_ACTION =
 const DENIED_ROLE = /User: (arn:[a-z-]+:(?:iam|sts)::\d{12}:(?:assumed-role\/[\w+=,.@-]+|(?:role|user)\/[\w+=,.@/-]+))/;
 
 /** Failures that read like a deletion and are something else, each with what to do. The first match gives the cure. */
-const KINDS = [
+export const FAILURE_KINDS = [
   {
     code: 'AccessDenied',
     pattern: /not authorized to perform|Access ?denied/i,
@@ -50,7 +50,7 @@ const KINDS = [
 export function describeEvent(event: StackEvent): FailureEvent {
   const { id, stackId, logicalId, type, status, at, reason = '' } = event;
   const handlerCode = HANDLER_CODE.exec(reason)?.[1];
-  const kinds = KINDS.filter(({ pattern }) => pattern.test(reason)).map(({ code }) => code);
+  const kinds = FAILURE_KINDS.filter(({ pattern }) => pattern.test(reason)).map(({ code }) => code);
   return {
     id,
     stackId,
@@ -66,7 +66,7 @@ export function describeEvent(event: StackEvent): FailureEvent {
 
 export function cureForEvent({ codes, deniedAction, deniedRole, secretKeys = [] }: FailureEvent): string | undefined {
   if (deniedAction) return `Grant ${deniedAction} to ${deniedRole ?? 'the role that deploys'}, then deploy again.`;
-  const cure = KINDS.find(({ code }) => codes.includes(code))?.cure;
+  const cure = FAILURE_KINDS.find(({ code }) => codes.includes(code))?.cure;
   const keys = secretKeys.map(({ secret, key }) => `${key} of ${secret}`);
   return keys.length > 0 ? `${cure} It reads: ${keys.join(', ')}.` : cure;
 }

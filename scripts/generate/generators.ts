@@ -11,6 +11,7 @@ const GENERATORS: Generator[] = [
   async () => (await import('./catalog.ts')).generateCatalog(),
   async () => (await import('./own-types.ts')).generateOwnTypes(),
   async () => (await import('./resource-types-page.ts')).generateResourceTypesPage(),
+  async () => (await import('./reference-page.ts')).generateReferencePage(),
   async () => (await import('./openapi.ts')).generateOpenApi(),
   async () => (await import('./policies.ts')).generatePolicies(),
 ];

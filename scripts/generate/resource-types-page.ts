@@ -2,27 +2,25 @@ import { factsOf, S3_OBJECT_TYPE, topLevelNeeds } from '../../core/catalog/facts
 import { cloudControlPolicies } from '../../core/catalog/policies.ts';
 import { isAttachment, isMadeByCloudControl, isRecreatableByName, isRestorable } from '../../core/catalog/remedies.ts';
 import { UNPROBEABLE_REASONS } from '../../core/catalog/unprobeable.ts';
+import { code, table } from './markdown.ts';
 import { type Declaration, readDeclarations } from './own-types.ts';
-
-const code = (words: (string | undefined)[]) => [...new Set(words)].flatMap((it) => (it ? `\`${it}\`` : [])).join(', ');
-const row = (cells: string[]) => `| ${cells.join(' | ')} |`;
 
 function recreation(type: string): string {
   if (isRecreatableByName(type) || isMadeByCloudControl(type)) return 'by name';
   return isAttachment(type) ? 'with its host' : '';
 }
 
-function rowOf({ type, probe }: Declaration): string {
-  return row([
-    code([type]),
-    code([probe.call]),
-    code([probe.list?.call, probe.batch?.call]),
-    code(topLevelNeeds(probe)),
+function rowOf({ type, probe }: Declaration): string[] {
+  return [
+    code(type),
+    code(probe.call),
+    code(probe.list?.call, probe.batch?.call),
+    code(...topLevelNeeds(probe)),
     factsOf(type).holdsData ? 'yes' : '',
-    isRestorable(type) ? code([probe.reversal]) : '',
+    isRestorable(type) ? code(probe.reversal) : '',
     recreation(type),
-    code(probe.actions),
-  ]);
+    code(...probe.actions),
+  ];
 }
 
 export async function generateResourceTypesPage(): Promise<Record<string, string>> {
@@ -32,7 +30,7 @@ export async function generateResourceTypesPage(): Promise<Record<string, string
 # Resource types
 
 Unwedge has a probe of its own for ${declarations.length} types, and reads the others through Cloud Control. The probes have run
-against a simulated AWS, and most against moto; none has run on AWS. See also [adding a type](architecture.md#the-catalog).
+against a simulated AWS, and most against moto; none has run on AWS. See also [adding a type](architecture.md#adding-a-probed-type).
 
 To see how the types in a folder of templates are probed:
 
@@ -63,9 +61,7 @@ unexpected shape, or when its ARN is of another account or region.
 - Lists show a table, function or state machine until its deletion finishes, so a scan can find it one run later.
 - A type with nothing under "Recreate" comes back by a [rebuild](repair.md#recreate).
 
-${row(['Type', 'Single read', 'Bulk read', 'Needs', 'Holds data', 'Restore', 'Recreate', 'IAM actions'])}
-${row(Array(8).fill('---'))}
-${declarations.map(rowOf).join('\n')}
+${table(['Type', 'Single read', 'Bulk read', 'Needs', 'Holds data', 'Restore', 'Recreate', 'IAM actions'], declarations.map(rowOf))}
 
 ## Cloud Control
 
@@ -108,11 +104,10 @@ written into a resource's configuration.
 
 ## Not probed
 
-| Cause | Meaning |
-|---|---|
-${Object.entries(UNPROBEABLE_REASONS)
-  .map(([cause, meaning]) => row([code([cause]), meaning]))
-  .join('\n')}
+${table(
+  ['Cause', 'Meaning'],
+  Object.entries(UNPROBEABLE_REASONS).map(([cause, meaning]) => [code(cause), meaning]),
+)}
 `;
   return { 'docs/resource-types.md': page };
 }

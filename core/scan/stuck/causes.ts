@@ -26,6 +26,7 @@ export interface Symptoms extends Setback {
 
 export interface Cause {
   name: string;
+  meaning: string;
   matches(symptoms: Symptoms): boolean;
   /** Follows the resource's name. It is stored and sent to chat, as the advice is, so it quotes nothing. */
   summary(symptoms: Symptoms): string;
@@ -63,6 +64,7 @@ const isSilent = (symptoms: Symptoms) => hasCode('ProviderSilent')(symptoms) || 
 
 const UNKNOWN: Cause = {
   name: 'unknown',
+  meaning: 'None of the other causes fits.',
   matches: always,
   summary: ({ event }) =>
     isInProgress(event.status) ? 'is still being worked on' : 'failed for a reason that Unwedge does not know',
@@ -70,15 +72,17 @@ const UNKNOWN: Cause = {
 };
 
 /** The first that matches is the cause. What a probe has proved comes before what a reason suggests. */
-const CAUSES: Cause[] = [
+export const CAUSES: Cause[] = [
   {
     name: 'cancelled',
+    meaning: 'Its update was cancelled.',
     matches: ({ reason }) => CANCELLED.test(reason),
     summary: () => 'was cancelled',
     advice: () => [],
   },
   {
     name: 'deleted',
+    meaning: 'The resource, or one that it reads, was deleted outside CloudFormation.',
     matches(symptoms) {
       const isOwnFault = OLD_STATE.test(symptoms.reason) || hasCode('NameTaken', 'AlreadyExists')(symptoms);
       return withVerdict(symptoms, 'confirmed').some(
@@ -95,6 +99,7 @@ const CAUSES: Cause[] = [
   },
   {
     name: 'missing-dependency',
+    meaning: "Something outside the stack is gone, such as a container's secret or image.",
     matches: (symptoms) => missingOf(symptoms).length > 0,
     summary: (symptoms) => `needs ${someOf(missingOf(symptoms))}, which is gone`,
     advice(symptoms) {
@@ -110,6 +115,7 @@ const CAUSES: Cause[] = [
   },
   {
     name: 'denied',
+    meaning: 'The deploy was denied an action. The finding names it and the role.',
     // A provider's own denial is quoted in its answer, and is not the deploy's.
     matches: (symptoms) => hasCode('AccessDenied')(symptoms) && !/from custom resource/.test(symptoms.reason),
     summary: ({ described: { deniedAction = 'a call', deniedRole } }) =>
@@ -120,6 +126,7 @@ const CAUSES: Cause[] = [
   },
   {
     name: 'custom-resource',
+    meaning: "A custom resource's provider failed, or did not answer.",
     matches: ({ event }) => isCustomResource(event.type),
     summary: (symptoms) => `is a custom resource whose provider ${isSilent(symptoms) ? 'has not answered' : 'failed'}`,
     advice: (symptoms) => [
@@ -132,6 +139,7 @@ const CAUSES: Cause[] = [
   },
   {
     name: 'export-in-use',
+    meaning: 'Another stack imports an export that would change or go.',
     matches: hasCode('ExportInUse'),
     summary: () => 'would change or remove an export that another stack imports',
     advice: usualAdvice,
@@ -139,6 +147,7 @@ const CAUSES: Cause[] = [
   },
   {
     name: 'name-taken',
+    meaning: 'A resource or export of that name exists already.',
     matches: hasCode('NameTaken', 'AlreadyExists'),
     summary: () => 'wants a name that is taken',
     advice: usualAdvice,
@@ -146,6 +155,7 @@ const CAUSES: Cause[] = [
   },
   {
     name: 'deletion-blocked',
+    meaning: 'The resource cannot be deleted while something is in it or uses it.',
     matches: ({ event, reason }) => event.status.startsWith('DELETE_') && (HELD.test(reason) || reason === ''),
     summary: () => 'cannot be deleted while something is in it or uses it',
     advice: () => ['Take away what holds it, once you know that nobody needs that.'],
@@ -153,6 +163,7 @@ const CAUSES: Cause[] = [
   },
   {
     name: 'invalid-state',
+    meaning: 'AWS no longer accepts one of its settings, such as a retired runtime.',
     matches: ({ reason }) => OLD_STATE.test(reason),
     summary: () =>
       'is to get a setting that AWS no longer accepts for it, such as a retired runtime or an older version',
@@ -161,12 +172,14 @@ const CAUSES: Cause[] = [
   },
   {
     name: 'unusable-dependency',
+    meaning: "A role cannot be assumed, or a secret's key or a stream is not found.",
     matches: hasCode('RoleNotAssumable', 'SecretKeyNotFound', 'StreamNotFound'),
     summary: () => 'needs something that it cannot use',
     advice: usualAdvice,
   },
   {
     name: 'never-stable',
+    meaning: 'The resource did not start, signal or pass its health check.',
     matches: (symptoms) =>
       NEVER_STABLE.test(symptoms.reason) ||
       hasCode('NotStabilized')(symptoms) ||
@@ -175,6 +188,7 @@ const CAUSES: Cause[] = [
     advice: () => ['Mend what keeps it from starting or from passing its health check.'],
     details: stoppedTasks,
   },
+  UNKNOWN,
 ];
 
 export const causeOf = (symptoms: Symptoms): Cause => CAUSES.find(({ matches }) => matches(symptoms)) ?? UNKNOWN;
