@@ -13,6 +13,16 @@ import { answer } from './wire/endpoint.ts';
 import { serve } from './wire/http.ts';
 import { DEFAULT_ACCOUNT, DEFAULT_REGION, World, type WorldOptions } from './world.ts';
 
+// Where the services depart from AWS:
+// - HTTP/1.1 only, so a Kinesis client needs a NodeHttpHandler. An operation that is not served answers 501.
+// - Inputs are not checked against every constraint, and signatures are verified on the HTTP API only.
+// - IAM has few managed policies, an approximate ReadOnlyAccess, no delay, and no packed-size limit on session policies.
+//   All accounts are in one organisation.
+// - Replies hold ids, names, states and dates, not every setting. Few writes but deletion are served beyond what a
+//   repair needs, and most deletions ignore dependants. S3 keeps no object versions.
+// - Only tables are restored with their data. RDS snapshots hold none, and EBS snapshots are only taken and listed.
+// - CloudTrail's LookupEvents names only deleted resources. DynamoDB has no transactions, expiry or stale indexes.
+
 export interface SandboxOptions extends WorldOptions {
   /** By default a free one. */
   port?: number;

@@ -44,7 +44,8 @@ function narrowed(actions: string[], tests: ((action: string) => boolean)[]): st
 
 /**
  * The calls that a handler cannot do without, as groups of which it needs one action each. A schema lists all that
- * a handler might call, so only this much is demanded: docs/sandbox.md gives the rule.
+ * a handler might call, so only this much is demanded: the action of the type's own service that best names the work,
+ * for an update that or one that names each changed property, and for Cloud Control's read every listed read.
  */
 export function actionsNeeded(declaredType: string, work: Work, changed: string[] = []): string[][] {
   const type = SUCCESSORS[declaredType] ?? declaredType;

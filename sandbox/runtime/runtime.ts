@@ -12,6 +12,14 @@ import { type RuntimeState, stateOf } from './state.ts';
 import { tableItems } from './table-items.ts';
 import { topicApi } from './topics.ts';
 
+// Where running code departs from AWS:
+// - Waits, retries, delays and visibility timeouts last 20 ms at most, and schedules fire only by hand.
+// - A function is a thread of the local Node.js, six at most, that can connect only to loopback. It has no memory limit,
+//   layers or versions, and is not frozen between calls.
+// - State machines take JSONPath and Lambda tasks only, without $$.State. A Distributed Map runs inline, and a task with
+//   no timeout gets 60 seconds.
+// - Each event arrives once and at once, and queues have no long polling.
+
 export const dataPlanes: Service[] = [eventApi, functionApi, machineApi, queueApi, tableItems, topicApi];
 
 export interface Runtime extends Pick<RuntimeState, 'invocations' | 'executions' | 'published' | 'busEvents'> {

@@ -1,7 +1,4 @@
-import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { DEFERRAL_REASONS } from '../../core/model/deferrals.ts';
-import { PHASE_NAMES } from '../../core/model/phases.ts';
 import { listTickets, readTicket } from '../../core/records/tickets.ts';
 import { statusDeferral } from '../../core/stacks/status.ts';
 import { reasonsOf, useRepairBench } from '../support/repair/bench.ts';
@@ -115,9 +112,4 @@ it('has a command for every status that takes no update', async () => {
   expect(statusDeferral(stackId, 'DELETE_FAILED', ['Db']).cure).toContain(
     `$ aws cloudformation delete-stack --stack-name ${stackId} --retain-resources Db --region eu-west-1`,
   );
-});
-
-it('documents every phase and every deferral', () => {
-  const page = readFileSync('docs/repair.md', 'utf8');
-  expect([...PHASE_NAMES, ...DEFERRAL_REASONS].filter((name) => !page.includes(`\n| \`${name}\` `))).toEqual([]);
 });

@@ -9,10 +9,17 @@ export interface Probe<Client> extends DeclaredFacts {
   id: RegExp;
   /** The operation that `read` calls, for evidence and to weigh its quota. */
   call: string;
-  /** The errors of `read` that mean the resource, or its parent, is gone. Every other error proves nothing. */
+  /**
+   * The errors of `read` that mean the resource, or its parent, is gone. Every other error proves nothing. List only
+   * what the SDK documents for `call`. For one that can also mean "denied", let a list decide through `secondCall`.
+   */
   goneOn: string[];
+  /**
+   * Asks for no secret or stored data. `unlessState` serves tombstones, and `amongChildren` reads a parent once. Give
+   * `present` only a `created` or `uniqueId` that changes when the resource is made again, and at no other time.
+   */
   read(aws: Client, subject: ProbedResource): Promise<ProbeAnswer>;
-  /** Bulk reads only ever prove presence. Types that name the same one share its calls. */
+  /** Bulk reads only ever prove presence, so leave out one that hides a pending deletion. Types that name the same one share its calls. */
   list?: List<Client>;
   batch?: Batch<Client>;
   /** What a bulk read calls this resource; `subject.id` by default, and undefined for one that it cannot show. */

@@ -144,7 +144,7 @@ test.each(Object.entries(CASES))('%s acts both ways', async (name, [whenOff, whe
 });
 
 test('the manual lists every switch with its default', () => {
-  const manual = readFileSync(new URL('../../../docs/sandbox-cloudformation.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../../../docs/reference.md', import.meta.url), 'utf8');
   for (const { name, default: isOn } of Object.values(cloudFormationSwitches)) {
     expect(manual).toContain(`| \`${name}\` | ${isOn ? 'on' : 'off'} |`);
   }

@@ -2,14 +2,21 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import * as z from 'zod';
-import { ROUTES } from '../core/hub/api/routes.ts';
-import { configSchema } from '../core/hub/config/schema.ts';
+import { ROUTES } from '../../core/hub/api/routes.ts';
+import { configSchema } from '../../core/hub/config/schema.ts';
+import { DEFERRAL_REASONS } from '../../core/model/deferrals.ts';
+import { DOUBTS } from '../../core/model/finding.ts';
+import { GAP_CAUSES } from '../../core/model/gap.ts';
+import { PHASE_NAMES } from '../../core/model/phases.ts';
+import { VERDICTS } from '../../core/model/verdict.ts';
+import { SCAN_RESULTS } from '../../core/scan/report.ts';
 
 const read = (path) => readFileSync(path, 'utf8');
 const proseOf = (page) => read(page).replaceAll(/^ *```.*?^ *```/gms, '');
 const captured = (text, pattern) => [...text.matchAll(pattern)].map(([, first]) => first);
 
 const PAGES = ['README.md', ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
+const GENERATED = ['docs/reference.md', 'docs/resource-types.md'];
 
 /** As GitHub makes them. */
 function anchorsOf(page) {
@@ -30,7 +37,13 @@ function missingFrom(page, names) {
   return names.filter((name) => !words.includes(name));
 }
 
-it.each(PAGES)('%s links only to files and headings that exist', (page) => {
+it('has at most 15 pages, and 16,000 words outside the generated ones', () => {
+  expect(PAGES.filter((page) => page.startsWith('docs/')).length).toBeLessThanOrEqual(15);
+  const written = PAGES.filter((page) => !GENERATED.includes(page));
+  expect(written.flatMap((page) => read(page).match(/\S+/g)).length).toBeLessThanOrEqual(16_000);
+});
+
+it.each([...PAGES, 'CHANGELOG.md'])('%s links only to files and headings that exist', (page) => {
   const links = captured(proseOf(page), /\]\((?!https:)([^)]+)\)/g);
   expect(links.filter((link) => !resolves(page, link))).toEqual([]);
 });
@@ -41,6 +54,16 @@ it('documents every command and flag of the CLI', () => {
   expect(missingFrom('docs/cli.md', captured(program, /ption\(\s*'(?:-\w, )?(--[\w-]+)/g))).toEqual([]);
 });
 
+it('documents every result of a scan', () => {
+  expect(missingFrom('docs/cli.md', SCAN_RESULTS)).toEqual([]);
+});
+
+it('has every verdict, doubt, gap, phase and reason in the reference', () => {
+  const codes = [...VERDICTS, ...DOUBTS, ...Object.keys(GAP_CAUSES), ...PHASE_NAMES, ...DEFERRAL_REASONS];
+  const rows = captured(read('docs/reference.md'), /^\| `([^`]+)` \| \S/gm);
+  expect(codes.filter((code) => !rows.includes(code))).toEqual([]);
+});
+
 it('documents every key of the configuration', () => {
   const { slack, ignore, ...others } = z.toJSONSchema(configSchema, { io: 'input' }).properties ?? {};
   const keysOf = (schema) => Object.keys(schema.properties ?? {});
@@ -49,7 +72,7 @@ it('documents every key of the configuration', () => {
   );
   expect(missingFrom('docs/configuration.md', [...dotted, 'slack', 'ignore'])).toEqual([]);
   expect(missingFrom('docs/slack.md', keysOf(slack))).toEqual([]);
-  expect(missingFrom('docs/property-drift.md', keysOf(Object(ignore).items))).toEqual([]);
+  expect(missingFrom('docs/detect.md', keysOf(Object(ignore).items))).toEqual([]);
 });
 
 it('documents every route of the API', () => {
