@@ -1,6 +1,8 @@
 import type { Terminal } from './terminal.ts';
 
 export interface CommonOptions {
+  /** The command that is being run. */
+  command?: string;
   region?: string;
   /** Every region of the run, of which `region` is the one at hand. */
   regions?: string[];

@@ -167,7 +167,7 @@ export async function runProgram(argv: string[]): Promise<number> {
       .action(async function (this: Command) {
         const { region: given, ...others } = this.optsWithGlobals();
         const regions = [...new Set<string>(given)];
-        options = { ...others, region: regions[0], regions };
+        options = { ...others, command: name, region: regions[0], regions };
         terminal = openTerminal({
           plain: Boolean(options.nonInteractive || options.agent),
           verbose: Boolean(options.verbose),

@@ -18,7 +18,8 @@ import { type Line, toned } from '../terminal.ts';
 type Options = CommonOptions & { properties?: boolean };
 
 function headline({ result, reports, unscanned, listingError }: FleetScan): Line[] {
-  const scope = `${counted(reports.length, 'place')} scanned${unscanned.length > 0 ? `, ${unscanned.length} not` : ''}.`;
+  const accounts = counted(new Set(reports.map(({ account }) => account)).size, 'account');
+  const scope = `${counted(reports.length, 'region')} scanned in ${accounts}${unscanned.length > 0 ? `, ${unscanned.length} not` : ''}.`;
   const lines: Record<ScanResult, Line> = {
     'drift-findings': toned('red', `Drift found in the fleet: ${scope}`),
     'scan-incomplete': toned('yellow', `The scan of the fleet is incomplete: ${scope}`),

@@ -1,5 +1,6 @@
 import { wasUnreached } from '../../core/hub/scans/coverage.ts';
 import { groupBy } from '../../core/model/group-by.ts';
+import { PHASES } from '../../core/model/phases.ts';
 import { placeKey } from '../../core/model/place.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
 import { openBackend } from '../backends/open.ts';
@@ -48,9 +49,7 @@ export async function operations({ args: [id], options }: Invocation): Promise<O
   }
   const { items, damaged } = await backend.operations();
   const rows = () =>
-    items.map(
-      (one) => `${one.id}  ${one.updatedAt}  ${one.phase.padEnd(19)} ${one.account}/${one.region}  ${one.stackPath}`,
-    );
+    items.map((one) => `${one.id}  ${one.updatedAt}  ${placeKey(one)}  ${one.stackPath}: ${PHASES[one.phase].summary}`);
   return {
     json: { operations: items, damaged },
     lines: () => paragraphs(items.length === 0 ? ['No operations are stored.'] : rows(), damagedLines(damaged)),

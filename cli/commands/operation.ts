@@ -6,7 +6,7 @@ import { operationLines, resumeLines } from '../render/repair.ts';
 import { viewOf } from '../render/view.ts';
 
 export async function resume({ args: [id = ''], options, terminal }: Invocation): Promise<Outcome> {
-  const report = await (await openBackend(options)).resume(id, phaseReporter(terminal));
+  const report = await (await openBackend(options)).resume(id, phaseReporter(terminal, viewOf(options)));
   return {
     json: report,
     lines: () => resumeLines(report, viewOf(options)),

@@ -64,6 +64,7 @@ async function repairInRegion(invocation: Invocation<RepairOptions>): Promise<Ou
     throw new UnwedgeError('BadInput', 'The service has its own rules.', { cure: 'Leave out --config.' });
   const ignore = config === undefined ? undefined : await readIgnoreRules(config);
   const { backend, request } = await select(invocation);
+  const view = viewOf(options);
   const report = await backend.repair({
     ...request,
     properties: options.properties,
@@ -75,9 +76,8 @@ async function repairInRegion(invocation: Invocation<RepairOptions>): Promise<Ou
     approvals: options.approve,
     converge: options.converge,
     ...given,
-    onPhase: phaseReporter(terminal),
+    onPhase: phaseReporter(terminal, view),
   });
-  const view = viewOf(options);
   const exitCode = report.failed ? EXIT.error : EXIT.done;
   return {
     json: withCommands(report, view),

@@ -6,6 +6,7 @@ import type { Verb } from '../../core/model/verbs.ts';
 import { VERBS } from '../../core/model/verbs.ts';
 import { recommendsRepair, SHORT_DIGEST_LENGTH } from '../../core/plans/consent/request.ts';
 import { planPreferring } from '../../core/plans/tickets/offer.ts';
+import { asWords } from '../options.ts';
 import type { View } from './view.ts';
 import { placeWords } from './view.ts';
 
@@ -32,8 +33,10 @@ export function consentCommands(ticket: Ticket, view: View): ConsentCommand[] {
   const offered = VERBS.filter(
     (verb) => verb !== 'abort' && verb !== 'leave' && ticket.items.some(({ verbs }) => verbs.includes(verb)),
   );
+  const { reason = '', acceptDays } = view.terms;
+  const modes = view.terms.converge === 'now' ? CONVERGE_MODES.toReversed() : CONVERGE_MODES;
   for (const preferred of offered) {
-    const plans = CONVERGE_MODES.map((mode) => planPreferring(ticket, ticket.items, preferred, mode));
+    const plans = modes.map((mode) => planPreferring(ticket, ticket.items, preferred, mode));
     const { verbs, converge } = plans.reduce((best, plan) => (plan.dropped.size < best.dropped.size ? plan : best));
     const used = [...new Set(verbs.values())];
     if (!used.includes(preferred)) continue;
@@ -43,8 +46,8 @@ export function consentCommands(ticket: Ticket, view: View): ConsentCommand[] {
       ...[...verbs].flatMap(([item, verb]) => ['--remediate', `${item.consentName}=${verb}`]),
       ...(converge === 'now' ? ['--converge', 'now'] : []),
       ...['--destruction-consent-digest', ticket.digest],
-      // Left empty, so that the command is refused until a person gives one.
-      ...(used.includes('accept') ? ['--reason', ''] : []),
+      // An empty reason has the command refused until a person gives one.
+      ...(used.includes('accept') ? ['--reason', reason, ...asWords({ '--accept-days': acceptDays?.toString() })] : []),
     );
     commands.set(command, { verbs: used, command });
   }

@@ -7,7 +7,7 @@ const NAME_WIDTH = 17;
 const CONCLUSIONS: Record<DoctorReport['result'], Line> = {
   ready: toned('green', 'Ready.'),
   'not-ready': toned('red', 'Not ready.'),
-  'readiness-unknown': toned('yellow', 'Nothing needed is known to be missing. `unwedge detect` names any denial.'),
+  'readiness-unknown': toned('yellow', 'Nothing needed is known to be missing. A scan names any denial.'),
 };
 
 function checkLines({ name, status, needed, detail, cure }: DoctorCheck): Line[] {

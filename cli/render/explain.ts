@@ -1,3 +1,4 @@
+import { stateOf } from '../../core/model/finding-words.ts';
 import { counted } from '../../core/model/phrases.ts';
 import type { ExplainedFailure, Explanation } from '../../core/scan/stuck/explain.ts';
 import { type Line, type Tone, toned } from '../terminal.ts';
@@ -42,7 +43,7 @@ export function explanationLines(explanation: Explanation, verbose: boolean): Li
   const probed = findings
     .filter(({ causes }) => causes === undefined)
     .map((one) => [
-      `  ${one.stackPath} > ${one.logicalId}: ${one.verdict}${one.missing ? `, ${one.missing.id}` : ''}. ${one.evidence}`,
+      `  ${one.stackPath} > ${one.logicalId}: ${stateOf(one)}${one.missing ? `, ${one.missing.id}` : ''}. ${one.evidence}`,
     ]);
   const [tone, headline] = HEADLINES[result];
   return paragraphs(
@@ -56,7 +57,7 @@ export function explanationLines(explanation: Explanation, verbose: boolean): Li
       'Not tried yet, and may be in the way next',
       alsoHeld.map((line) => [`  ${line}`]),
     ),
-    section('What the probes found', probed),
+    section('What the services say', probed),
     section(
       'Way out',
       cure.map((step) => [`  ${step}`]),

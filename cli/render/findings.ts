@@ -1,9 +1,11 @@
 import type { FindingView } from '../../core/hub/scans/staleness.ts';
 import { cureStepsOf, stepText } from '../../core/model/cure.ts';
 import type { Failure } from '../../core/model/failure.ts';
-import type { Gap } from '../../core/model/gap.ts';
+import { MISSING_WORDS } from '../../core/model/finding-words.ts';
+import { GAP_CAUSES, type Gap } from '../../core/model/gap.ts';
 import { groupBy } from '../../core/model/group-by.ts';
 import { counted, dependantNames, someOf, staleWords } from '../../core/model/phrases.ts';
+import type { Deferral } from '../../core/model/ticket.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
 import { type Line, type Tone, toned } from '../terminal.ts';
 import { differenceLines, fields, paragraphs } from './phrases.ts';
@@ -33,6 +35,14 @@ export function findingLines(findings: readonly FindingView[]): Line[] {
   );
 }
 
+/** The plain cure of a deletion is to ask for its ticket, which would only print the deferral again. */
+export function withoutDeferredCures(findings: readonly FindingView[], deferrals: readonly Deferral[]): FindingView[] {
+  const deferred = new Set(deferrals.map(({ stackName, logicalId }) => `${stackName} ${logicalId}`));
+  const isDeferred = ({ verdict, toolStack, stackName, logicalId }: FindingView) =>
+    verdict === 'confirmed' && !toolStack && deferred.has(`${stackName} ${logicalId}`);
+  return findings.map((finding) => (isDeferred(finding) ? { ...finding, cure: undefined } : finding));
+}
+
 const stuckStack = (finding: FindingView): Line[] => [
   toned('bold', `  ${finding.stackPath}`),
   ...fields({
@@ -49,7 +59,7 @@ function oneFinding(finding: FindingView): Line[] {
     toned('bold', `  ${stackPath} > ${logicalId} (${resourceType}) [${physicalId}]`),
     ...fields({
       stale: finding.stale && staleWords(finding.stale),
-      missing: finding.missing && `${finding.missing.kind} ${finding.missing.id}`,
+      missing: finding.missing && `${MISSING_WORDS[finding.missing.kind]} ${finding.missing.id}`,
       evidence: finding.evidence,
       recoverable: reversal && `${recoverableUntil ? `until ${recoverableUntil}` : 'for now'}, by ${reversal}`,
       deleted: [deletedBy && `by ${deletedBy}`, deletedAt && `at ${deletedAt}`].filter(Boolean).join(' '),
@@ -67,7 +77,10 @@ function oneFinding(finding: FindingView): Line[] {
 export function failureLines(failures: readonly Failure[]): Line[] {
   return paragraphs(
     ...failures.map(({ kind, stackPath, event, cure }) => [
-      toned('yellow', kind === 'stalled' ? `STALLED: ${stackPath}` : `FAILED, and no probe explains why: ${stackPath}`),
+      toned(
+        'yellow',
+        kind === 'stalled' ? `STALLED: ${stackPath}` : `FAILED, and nothing that was found explains why: ${stackPath}`,
+      ),
       ...fields({
         event: `${event.logicalId} (${event.resourceType}) ${event.status} at ${event.at}, id ${event.id}`,
         hints: event.codes.join(', '),
@@ -83,11 +96,11 @@ export function gapLines(gaps: readonly Gap[], verbose: boolean): Line[] {
   if (gaps.length === 0) return [];
   const nameOf = ({ stackPath, stackName, logicalId }: Gap) =>
     logicalId === stackName ? stackPath : `${stackPath} > ${logicalId}`;
-  const groups = [...groupBy(gaps, ({ cause, detail }) => `${cause}${detail ? `, ${detail}` : ''}`)];
+  const groups = [...groupBy(gaps, ({ cause, detail }) => `${GAP_CAUSES[cause].meaning}${detail ? ` ${detail}` : ''}`)];
   return [
     toned(gaps.every(({ permanent }) => permanent) ? 'dim' : 'yellow', `NOT CHECKED (${counted(gaps.length, 'item')})`),
-    ...groups.flatMap(([cause, group]) => [
-      `  ${cause} (${group.length})`,
+    ...groups.flatMap(([why, group]) => [
+      `  ${why} (${group.length})`,
       ...(verbose
         ? group.map((gap) => `    ${nameOf(gap)} (${gap.resourceType})`)
         : [`    ${someOf(group.map(nameOf))}`]),

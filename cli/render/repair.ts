@@ -1,20 +1,16 @@
-import { stepText } from '../../core/model/cure.ts';
-import { repairCommand } from '../../core/model/deferrals.ts';
 import type { Operation } from '../../core/model/operation.ts';
 import { isClosed, isWorking, PHASES } from '../../core/model/phases.ts';
 import { someOf } from '../../core/model/phrases.ts';
-import { shellCommand } from '../../core/model/shell.ts';
 import { AFTER_SKIPPING } from '../../core/model/way-out.ts';
 import type { NameVerdict } from '../../core/plans/consent/review.ts';
 import { NOTHING_STORED } from '../../core/plans/tickets/root-causes.ts';
 import { STILL_BEING_DESTROYED, whatIsLost } from '../../core/plans/tickets/steps.ts';
 import type { RepairReport, ResumeReport } from '../../core/repair/report.ts';
 import { type Line, toned } from '../terminal.ts';
-import { findingLines, gapLines } from './findings.ts';
+import { findingLines, gapLines, withoutDeferredCures } from './findings.ts';
 import { deferralLines, fields, paragraphs } from './phrases.ts';
 import { offTickets, ticketLines } from './ticket.ts';
-import type { View } from './view.ts';
-import { placeWords } from './view.ts';
+import { commandFor, type View } from './view.ts';
 
 /** `region` is given where the run covers several. */
 export function repairLines(report: RepairReport, view: View, region?: string): Line[] {
@@ -27,7 +23,9 @@ export function repairLines(report: RepairReport, view: View, region?: string): 
     isEmpty ? [nothingLine(report, where)] : [],
     // A stuck stack that has no way out by consent is told by its deferral.
     findingLines(
-      offTickets(report.findings, report.tickets).filter(({ verdict, wayOut }) => verdict !== 'stuck' || wayOut),
+      withoutDeferredCures(offTickets(report.findings, report.tickets), report.deferrals).filter(
+        ({ verdict, wayOut }) => verdict !== 'stuck' || wayOut,
+      ),
     ),
     gapLines(
       report.notChecked.filter(({ permanent }) => view.verbose || !permanent),
@@ -74,8 +72,8 @@ function verdictTable(verdicts: readonly NameVerdict[]): Line[] {
 }
 
 const PROTECTION_NOTES: Partial<Record<string, string>> = {
-  flipped: 'retained',
-  'journal-only': 'it was retained already',
+  flipped: 'given DeletionPolicy: Retain',
+  'journal-only': 'it had DeletionPolicy: Retain already',
   flipless: 'without a Retain policy',
 };
 
@@ -83,7 +81,7 @@ export function operationLines(operation: Operation, view: View): Line[] {
   const { id, stackPath, phase, items } = operation;
   const isGoingWell = phase === 'completed' || phase === 'flip-applied' || isWorking(phase);
   return [
-    toned(isGoingWell ? 'green' : 'yellow', `Operation ${id} on ${stackPath}: ${PHASES[phase].summary} (${phase}).`),
+    toned(isGoingWell ? 'green' : 'yellow', `Operation ${id} on ${stackPath}: ${PHASES[phase].summary}.`),
     ...items.flatMap(
       ({
         verb,
@@ -101,7 +99,7 @@ export function operationLines(operation: Operation, view: View): Line[] {
         const note = verb === 'forget' && protection && PROTECTION_NOTES[protection];
         const line = `  ${verb} ${logicalId} [${newPhysicalId ? `now ${newPhysicalId}` : physicalId}]${note ? ` (${note})` : ''}`;
         const differing = [...new Set([...differences.map(({ path }) => path), ...lacks])];
-        const revert = `To compare it, and revert what differs: ${stepText([repairCommand(operation, '--properties')])}`;
+        const revert = `To compare it, and revert what differs: ${commandFor(operation, view, 'repair', '--stack', operation.stackName, '--properties')}`;
         if (verb === 'adopt')
           return [
             line,
@@ -117,21 +115,25 @@ export function operationLines(operation: Operation, view: View): Line[] {
     ...fields(
       {
         'approved by': operation.approvers.join(', '),
-        forensics: operation.forensics,
-        next: nextStep(operation, view),
+        'saved files': operation.forensics,
       },
       '  ',
     ),
+    ...nextLines(operation, view),
   ];
 }
 
-function nextStep({ id, phase, items, account, region }: Operation, view: View): string | undefined {
-  if (isClosed(phase)) return undefined;
-  if (phase !== 'flip-applied') return shellCommand('unwedge', 'resume', id, ...placeWords({ account, region }, view));
+function nextLines(operation: Operation, view: View): Line[] {
+  const { id, phase, items, stackName } = operation;
+  if (isClosed(phase)) return [];
+  if (phase !== 'flip-applied') return [`  next: ${commandFor(operation, view, 'resume', id)}`];
   const forgotten = items.filter(({ route }) => route === 'forget').map(({ logicalId }) => logicalId);
-  return `Remove ${someOf(forgotten)} from your template, check it with unwedge preflight, and deploy. That closes the operation.`;
+  return [
+    `  next: Remove ${someOf(forgotten)} from your template, and deploy. That closes the operation. To check it first:`,
+    `    ${commandFor(operation, view, 'preflight', '--stack', stackName, '--template', 'FILE')}`,
+  ];
 }
 
 export function historyLines({ history }: Operation): Line[] {
-  return history.map(({ at, phase, by }) => `  ${at}  ${phase}${by ? `, by ${by}` : ''}`);
+  return history.map(({ at, phase, by }) => `  ${at}  ${PHASES[phase].summary}${by ? ` (by ${by})` : ''}`);
 }

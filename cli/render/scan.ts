@@ -1,16 +1,15 @@
 import type { Failure } from '../../core/model/failure.ts';
 import { groupBy } from '../../core/model/group-by.ts';
 import { counted } from '../../core/model/phrases.ts';
-import { shellCommand } from '../../core/model/shell.ts';
 import { isDrift } from '../../core/model/verdict.ts';
 import { damagedRecordError } from '../../core/records/collection.ts';
 import type { ScanReport, StackBlock } from '../../core/scan/report.ts';
 import { type Line, toned } from '../terminal.ts';
-import { failureLines, findingLines, gapLines } from './findings.ts';
+import { failureLines, findingLines, gapLines, withoutDeferredCures } from './findings.ts';
 import { deferralLines, paragraphs } from './phrases.ts';
 import { ignoredLines, nativeLines, stackSetLines } from './properties.ts';
 import { offTickets, ticketLines } from './ticket.ts';
-import type { View } from './view.ts';
+import { commandFor, type View } from './view.ts';
 
 // A whole account would bury its findings under a line for every clean stack.
 const MOST_CLEAN_BLOCKS = 20;
@@ -20,7 +19,7 @@ export function scanLines(report: ScanReport, view: View): Line[] {
   const isTold = ({ stackPath }: Failure) => stuck.has(stackPath) || stuck.has(stackPath.split('~')[0] ?? '');
   return paragraphs(
     [summary(report), ...blockLines(report, view.verbose)],
-    findingLines(offTickets(report.findings, report.tickets)),
+    findingLines(withoutDeferredCures(offTickets(report.findings, report.tickets), report.deferrals)),
     ignoredLines(report.ignored ?? []),
     nativeLines(report.nativeDetections ?? []),
     stackSetLines(report.stackSets ?? []),
@@ -37,7 +36,7 @@ export function scanLines(report: ScanReport, view: View): Line[] {
       toned('yellow', `Operation ${id} did not finish: a deploy changed the stack under it, and its consent is void.`),
     ),
     report.strandedOperations.map((id) => {
-      const resume = shellCommand('unwedge', 'resume', id, ...view.sameSetup);
+      const resume = commandFor(report, view, 'resume', id);
       return toned('yellow', `Operation ${id} was interrupted. To go on: ${resume}`);
     }),
     ...report.deferrals.map(deferralLines),

@@ -1,4 +1,5 @@
 import type { Finding } from '../../core/model/finding.ts';
+import { stateOf } from '../../core/model/finding-words.ts';
 import { idsOf } from '../../core/model/operation.ts';
 import { dependantNames, someOf } from '../../core/model/phrases.ts';
 import type { Ticket } from '../../core/model/ticket.ts';
@@ -51,7 +52,9 @@ function causeLines({ item, followers }: RootCause, finding: Finding | undefined
   const { logicalId, resourceType, verdict, recommended, recoverableUntil, facts } = item;
   const { constructPath, deletedBy, deletedAt } = finding ?? {};
   const what =
-    facts.recoverable && finding?.reversal ? 'is scheduled for deletion' : (WHAT_BROKE[verdict] ?? `is ${verdict}`);
+    facts.recoverable && finding?.reversal
+      ? 'is scheduled for deletion'
+      : (WHAT_BROKE[verdict] ?? `is ${stateOf({ verdict })}`);
   const isLeft = recommended === 'leave';
   const others = item.verbs.filter((verb) => verb !== 'abort' && verb !== 'leave' && verb !== recommended);
   const steps = (verb: Verb) => (item.steps[verb] ?? []).map((step) => `    ${step}`);

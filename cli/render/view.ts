@@ -1,4 +1,8 @@
-import { asWords, type CommonOptions } from '../options.ts';
+import { shellCommand } from '../../core/model/shell.ts';
+import type { Inputs } from '../kept-flags.ts';
+import { asWords } from '../options.ts';
+
+type Where = { account: string; region: string };
 
 export interface View {
   verbose: boolean;
@@ -6,13 +10,14 @@ export interface View {
   sameSetup: readonly string[];
   /** Those that a consent must repeat too. `resume` has them from the journal, and refuses them. */
   sameInputs: readonly string[];
+  /** The terms that the user has given for a consent by name. */
+  terms: Pick<Inputs, 'converge' | 'reason' | 'acceptDays'>;
 }
 
-type RepeatedOptions = CommonOptions & { templateBucket?: string; template?: string; config?: string };
-
-export function viewOf({ verbose = false, profile, api, account, ...inputs }: RepeatedOptions): View {
+export function viewOf({ verbose = false, profile, api, account, ...inputs }: Inputs): View {
   return {
     verbose,
+    terms: inputs,
     sameSetup: asWords({ '--profile': profile, '--api': api, '--account': account }),
     sameInputs: asWords({
       '--template-bucket': inputs.templateBucket,
@@ -22,7 +27,10 @@ export function viewOf({ verbose = false, profile, api, account, ...inputs }: Re
   };
 }
 
+export const commandFor = (place: Where, view: View, ...words: string[]): string =>
+  shellCommand('unwedge', ...words, ...placeWords(place, view));
+
 /** The words by which a printed command reaches the same account and region, whatever shell it is pasted into. */
-export function placeWords({ account, region }: { account: string; region: string }, { sameSetup }: View): string[] {
+export function placeWords({ account, region }: Where, { sameSetup }: View): string[] {
   return ['--region', region, ...sameSetup, ...(sameSetup.includes('--account') ? [] : ['--account', account])];
 }

@@ -1,5 +1,5 @@
 import type { KillSwitch } from '../hub/kill-switch.ts';
-import type { Coverage, PlaceGapCause } from '../hub/scans/coverage.ts';
+import { type Coverage, PLACE_GAP_MEANINGS, type PlaceGapCause } from '../hub/scans/coverage.ts';
 import { placeKey } from '../model/place.ts';
 import { type DoctorCheck, passed } from './report.ts';
 
@@ -15,7 +15,7 @@ function checkPlace(coverage: Coverage): DoctorCheck {
     name: 'enrolment',
     needed: true,
     status: SHUT_OUT.includes(gap.cause) ? 'missing' : 'unknown',
-    detail: `${place} was ${gap.cause} in the scan of ${attemptedAt}.`,
+    detail: `The scan of ${attemptedAt} did not get into ${place}. ${PLACE_GAP_MEANINGS[gap.cause]}`,
     cure: gap.cure,
   };
 }
@@ -23,8 +23,16 @@ function checkPlace(coverage: Coverage): DoctorCheck {
 /** Goes by each place's last scan: one check for all that were reached, and one for each of the others. */
 export function checkEnrolment(places: Coverage[]): DoctorCheck[] {
   if (places.length === 0) {
-    const cure = "DoctorCheck that the hub's configuration covers it, and run unwedge detect with the same options.";
-    return [{ name: 'enrolment', needed: true, status: 'unknown', detail: 'No scan has tried such a place.', cure }];
+    const cure = "Check that the hub's configuration covers it, and scan it through the hub.";
+    return [
+      {
+        name: 'enrolment',
+        needed: true,
+        status: 'unknown',
+        detail: 'No scan has tried such an account and region.',
+        cure,
+      },
+    ];
   }
   const checks = places.map(checkPlace);
   const others = checks.filter(({ status }) => status !== 'ok');

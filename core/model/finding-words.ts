@@ -1,5 +1,13 @@
-import type { Finding } from './finding.ts';
+import type { Finding, Missing } from './finding.ts';
 import type { Verdict } from './verdict.ts';
+
+export const MISSING_WORDS: Record<Missing['kind'], string> = {
+  'service-role': 'service role',
+  provider: 'custom resource provider',
+  'dynamic-reference': 'parameter or secret',
+  'rollback-code': 'code archive',
+  external: 'outside resource',
+};
 
 const VERDICT_WORDS: Partial<Record<Verdict, string>> = {
   confirmed: 'deleted',

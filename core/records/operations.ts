@@ -14,7 +14,7 @@ export async function requireOperation(id: string, store: Store): Promise<{ valu
   const entry = OPERATION_ID.test(id) ? await operationRecords(store).get(id) : undefined;
   if (entry) return entry;
   throw new UnwedgeError('UnknownOperation', `This store has no operation ${JSON.stringify(id.slice(0, 64))}.`, {
-    cure: 'Resume it where it was started. If that journal is lost, `unwedge repair` says how to finish.',
+    cure: 'Resume it where it was started. If its records are lost, a new repair of the stack says how to finish.',
   });
 }
 

@@ -29,7 +29,12 @@ export const staleTicket = (operation: Operation, what: string): Halt =>
 export async function loadForensic(step: Step, name: string): Promise<string> {
   const text = await step.forensics.load(step.operation.id, name);
   if (text !== undefined) return text;
-  throw halt(step.operation, 'end', 'forensics-missing', `The operation's ${name} is gone from its forensics.`);
+  throw halt(
+    step.operation,
+    'end',
+    'forensics-missing',
+    `The operation's ${name} is gone from the files that it saved.`,
+  );
 }
 
 /** A nested stack stays in a cleanup status for as long as its root's rollback has failed, and nothing is running then. */
@@ -82,7 +87,7 @@ export function whichAreBack(step: Step, items: readonly OperationItem[], answer
   const explanation = `It cannot be proved that ${unknown.join(', ')} is still gone: ${evidence}.`;
   throw new Halt(
     'retry',
-    defer(operation, 'absence-unproved', explanation, ['Once the probe can answer:', resumeCommand(operation)]),
+    defer(operation, 'absence-unproved', explanation, ['Once it can be checked:', resumeCommand(operation)]),
   );
 }
 

@@ -39,7 +39,7 @@ function cureForFailure(event: FailureEvent, node: StackNode): Prose {
   const retain = aws('cloudformation', 'delete-stack', '--stack-name', stackId, '--retain-resources', logicalId);
   const stopsDeletion = status === 'DELETE_FAILED' && node.stack.status === 'DELETE_FAILED';
   return paragraph(
-    cureForEvent(event) ?? 'No probe found anything missing, so nothing should be removed or made again.',
+    cureForEvent(event) ?? 'Nothing was found missing, so nothing should be removed or made again.',
     exportName && prose`The importers are in ${aws('cloudformation', 'list-imports', '--export-name', exportName)}.`,
     taken === 'AWS::KMS::Alias' &&
       prose`Deleting an alias keeps its key: ${aws('kms', 'delete-alias', '--alias-name', 'ALIAS')}.`,

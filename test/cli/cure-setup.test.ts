@@ -46,7 +46,7 @@ it('takes no text for a command, and opens a cure that was stored as text alone'
 
 it("sends a cure back through the hub to the stack's account, and keeps the hub's profile from the AWS CLI", () => {
   expect(throughHub('stack-busy')).toEqual([
-    `${REPAIR} --profile hub --api ${api} --account 222222222222`,
+    `${REPAIR} --account 222222222222 --profile hub --api ${api}`,
     '$ aws cloudformation list-exports --region eu-west-1',
   ]);
 });
@@ -78,6 +78,6 @@ it('prints the profile of the run that reads a cure, and stores none', async () 
   expect(await cli('detect', '--profile', 'prod')).toContain(
     `  ${cure} --profile prod --account 111111111111 --approve `,
   );
-  expect(await cli('preflight', '--profile', 'prod')).toContain(`$ ${cure} --profile prod\n`);
-  expect(await cli('findings')).toContain(`with: ${cure}\n`);
+  expect(await cli('preflight', '--profile', 'prod')).toContain(`$ ${cure} --account 111111111111 --profile prod\n`);
+  expect(await cli('findings')).toContain(`with: ${cure} --account 111111111111\n`);
 });

@@ -80,7 +80,7 @@ describe('the command line', () => {
       result: 'no-drift-detected',
       closedOperations: [id],
     });
-    expect((await cli('operations', id)).stdout).toMatch(/capturing[\s\S]*flip-applied[\s\S]*completed/);
+    expect((await cli('operations', id)).stdout).toMatch(/History.*Checking the ticket.*Waiting for the deploy.*Done/s);
     expect((await cli('findings', '--json')).json().findings).toEqual([]);
   });
 
@@ -112,7 +112,7 @@ describe('the command line', () => {
     const stopped = await runCli(sandbox, consent, { home });
     allow();
     const resumed = await runCli(sandbox, printedArguments(stopped.stdout, 'next: '), { home });
-    expect(resumed).toMatchObject({ code: 0, stdout: expect.stringContaining('flip-applied') });
+    expect(resumed).toMatchObject({ code: 0, stdout: expect.stringContaining('Waiting for the deploy') });
   });
 
   it('exits 2 for an incomplete scan, but not for what can never be checked', async () => {

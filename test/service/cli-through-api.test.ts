@@ -65,8 +65,8 @@ it('detects, gates, repairs, lists and reports on a member through the API alone
 
   await deploy(sandbox, 'Orders', { Resources: { Alerts: alerts } }, member);
   await sandbox.settle();
-  expect((await cli('operations')).stdout).toMatch(new RegExp(`${id}.*completed`));
-  expect((await cli('operations', id)).stdout).toMatch(/capturing, by arn.*[\s\S]*completed/);
+  expect((await cli('operations')).stdout).toMatch(new RegExp(`${id}.*Done`));
+  expect((await cli('operations', id)).stdout).toMatch(/Checking the ticket.* \(by arn.*[\s\S]*Done/);
 });
 
 it('says when it covers only part of the fleet, and takes several regions of it', async () => {

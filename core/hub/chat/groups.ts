@@ -1,5 +1,6 @@
 import { digestOf } from '../../model/digest.ts';
 import { byUrgency, type Finding, type Missing, missingSchema } from '../../model/finding.ts';
+import { MISSING_WORDS } from '../../model/finding-words.ts';
 import { counted } from '../../model/phrases.ts';
 import { placeKey } from '../../model/place.ts';
 import type { Store } from '../../model/ports/store.ts';
@@ -10,14 +11,6 @@ import { labelled, whereIs } from './stack-card.ts';
 
 // A stack that has lost fifty parameters is not fifty messages: the rest go in its own.
 const MAX_INCIDENTS_PER_STACK = 5;
-
-const MISSING_WORDS: Record<Missing['kind'], string> = {
-  'service-role': 'service role',
-  provider: 'custom resource provider',
-  'dynamic-reference': 'parameter or secret',
-  'rollback-code': 'code archive',
-  external: 'outside resource',
-};
 
 export const keyOfGroup = (group: Group): string => digestOf(group);
 

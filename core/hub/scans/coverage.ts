@@ -37,7 +37,7 @@ export const PLACE_GAP_CAUSES = {
   },
   'partly-checked': {
     meaning: 'Every stack was reached, but some resources were not checked.',
-    cure: 'Scan the place with `unwedge detect`, which names each resource and its cure.',
+    cure: 'Scan this account and region from the command line, which names each resource and its cure.',
   },
   'scan-failed': {
     meaning: 'The scan ended with an unexpected error.',
@@ -45,6 +45,18 @@ export const PLACE_GAP_CAUSES = {
   },
 } as const;
 export type PlaceGapCause = keyof typeof PLACE_GAP_CAUSES;
+
+export const PLACE_GAP_MEANINGS: Record<PlaceGapCause, string> = {
+  'not-enrolled': 'It has no member stack.',
+  'account-suspended': 'The account is suspended.',
+  'role-unavailable': 'The scan role cannot be assumed.',
+  'access-denied': 'Access was denied.',
+  throttled: 'AWS throttled the scan.',
+  unreachable: 'AWS did not answer.',
+  'unknown-stack': 'It has no such stack.',
+  'partly-checked': 'Some of its resources were not checked.',
+  'scan-failed': 'The scan failed.',
+};
 
 export const placeGapSchema = z.object({
   cause: z.enum(Object.keys(PLACE_GAP_CAUSES) as [PlaceGapCause, ...PlaceGapCause[]]),

@@ -2,6 +2,7 @@ import { cureStepsOf } from '../../model/cure.ts';
 import type { Subject } from '../../model/deferrals.ts';
 import { defer, inTwoDeploys, repairCommand } from '../../model/deferrals.ts';
 import type { Finding } from '../../model/finding.ts';
+import { MISSING_WORDS } from '../../model/finding-words.ts';
 import { idsOf } from '../../model/operation.ts';
 import type { Deferral } from '../../model/ticket.ts';
 import { ownerOf } from '../../stacks/owners.ts';
@@ -13,7 +14,7 @@ export function dependencyDeferral(subject: Subject, { logicalId, missing, ...fi
   return defer(
     subject,
     'dependency-missing',
-    `${logicalId} needs ${missing?.id} (${missing?.kind}), which is gone or unusable.`,
+    `${logicalId} needs ${missing ? `the ${MISSING_WORDS[missing.kind]} ${missing.id}` : 'something'}, which is gone or unusable.`,
     [...(cureStepsOf(finding) ?? [`Bring back ${missing?.id}.`]), 'Then:', repairCommand(subject)],
   );
 }

@@ -22,17 +22,17 @@ export async function markerDeferrals(
     const id = retainedBy(template, logicalId);
     if (id === undefined || (await readOperation(id, { store }))?.stackId === stack.id) continue;
     if (OPERATION_ID.test(id) && resolver.isRetained(logicalId)) {
-      const explanation = `Operation ${id}, whose journal is not here, is forgetting ${logicalId}.`;
+      const explanation = `Operation ${id}, whose records are not here, is forgetting ${logicalId}.`;
       deferrals.push(
         defer(finding, 'foreign-operation', explanation, [
           'Finish it where it was started:',
           resumeCommand({ ...finding, id }),
-          'A deploy finishes it too, and needs no journal.',
+          'A deploy finishes it too, and needs no records.',
           ...removeInSource(finding, [logicalId]),
         ]),
       );
     } else {
-      const explanation = `${logicalId} carries an Unwedge marker that is malformed or has lost its Retain policy.`;
+      const explanation = `${logicalId} is noted in the template as being forgotten, but that note is malformed or its Retain policy is gone.`;
       deferrals.push(
         defer(finding, 'marker-not-adoptable', explanation, [
           `Finish the operation that set it, or deploy the template without ${MARKER_KEY} in any Metadata. Then:`,

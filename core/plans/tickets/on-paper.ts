@@ -33,11 +33,11 @@ function trueTextOf({ deployed, originalText, givenText, texts }: Situation): st
 /** A policy that is gone has most often gone with its host, and an update that reads a deleted host fails. */
 function requireHosts({ deployed, unanswered }: Situation, leaving: OperationItem[]): void {
   const attachments = idsOf(leaving.filter(({ resourceType }) => isAttachment(resourceType)));
-  for (const { logicalId, cure = 'Let its probe answer.' } of unanswered) {
+  for (const { logicalId, cure = 'Clear what keeps it from being checked.' } of unanswered) {
     const hanging = deployed.graph.dependantsOf(logicalId).find((one) => attachments.includes(one.logicalId));
     if (!hanging) continue;
     const subject = { stackId: deployed.stack.id };
-    const explanation = `${hanging.logicalId} may have gone with ${logicalId}, whose probe gave no answer.`;
+    const explanation = `${hanging.logicalId} may have gone with ${logicalId}, which could not be checked.`;
     throw new Halt('end', defer(subject, 'absence-unproved', explanation, [cure, 'Then:', repairCommand(subject)]));
   }
 }

@@ -1,6 +1,5 @@
 import { factsOf } from '../../catalog/facts.ts';
-import { OWN_TYPES } from '../../catalog/own-types.generated.ts';
-import { CARRY_IDENTITY, HAVE_URL } from '../../catalog/type-lists.generated.ts';
+import { CARRY_IDENTITY, HAVE_URL, HOLD_DATA } from '../../catalog/type-lists.generated.ts';
 import { groupBy } from '../../model/group-by.ts';
 import type { OperationItem, Route } from '../../model/operation.ts';
 import { consequencesOf, isComingBack, isLeaving } from '../../model/operation.ts';
@@ -20,14 +19,40 @@ export function whatIsLost(item: Lossy): string {
   return ownLoss(item) + (notPutBack ? ` Not put back: ${notPutBack.join('; ')}.` : '');
 }
 
+/** The types whose loss takes words of their own. None of them comes back empty. */
+const LOSSES = new Map([
+  ['AWS::ApiGateway::ApiKey', 'Its value, unless the template declares one. Whoever calls with it needs the new one.'],
+  ['AWS::AutoScaling::AutoScalingGroup', 'Its instances, and what was on their disks. A new group launches others.'],
+  [
+    'AWS::EC2::Instance',
+    'What was on the disks that went with it, and its addresses. A new one starts from its image.',
+  ],
+  [
+    'AWS::IAM::Role',
+    'Its unique id. Policies elsewhere that named it must be saved again, and a function that kept running on it must be given its role again to read its environment.',
+  ],
+  ['AWS::KMS::Key', 'The key material: nothing encrypted under it can be read again.'],
+  ['AWS::KMS::ReplicaKey', 'Its grants. A new one has the key material of its primary key.'],
+  ['AWS::Route53::HostedZone', 'The records that no template declares. A new public zone has other name servers.'],
+  [
+    'AWS::SecretsManager::Secret',
+    'Its value and versions. A new one has only a value that the template gives or generates.',
+  ],
+  [
+    'AWS::SSM::Parameter',
+    'Its history, and any value that was set outside the template. A new one has the declared value.',
+  ],
+]);
+
+const startsEmpty = (resourceType: string): boolean => HOLD_DATA.test(resourceType) && !LOSSES.has(resourceType);
+
 function ownLoss({ resourceType, facts }: Lossy): string {
   if (facts.recoverable) return 'Nothing yet. Unless it is restored in time, all that it holds or encrypts.';
-  if (resourceType === 'AWS::KMS::Key') return 'The key material: nothing encrypted under it can be read again.';
-  if (resourceType === 'AWS::IAM::Role') {
-    return 'Its unique id. Policies elsewhere that named it must be saved again, and a function that kept running on it must be given its role again to read its environment.';
-  }
+  const particular = LOSSES.get(resourceType);
+  if (particular) return particular;
   if (HAVE_URL.test(resourceType)) return 'Its URL changes, so whatever calls the old one needs the new.';
-  if (factsOf(resourceType).holdsData) return 'Whatever data it held. A new one starts empty.';
+  if (startsEmpty(resourceType)) return 'Whatever data it held. A new one starts empty.';
+  if (factsOf(resourceType).holdsData) return 'Anything that it held beyond what the template declares.';
   return CARRY_IDENTITY.test(resourceType)
     ? 'Its id. Whatever knows it outside the stack must be given the new one.'
     : NOTHING_STORED;
@@ -77,7 +102,7 @@ const ROUTE_STEPS: Record<Route, (item: OperationItem, setting: Setting) => stri
     ...rollbackStep(item, setting),
     ...(item.protection === 'flip' ? [protectionStep(item)] : []),
     `Take ${removal(item, setting)} out of the stack.`,
-    `Deploy the original template again, which creates it anew${emptyIfData(item).replace(/,$/, '')}. Its id may change.`,
+    `Deploy the original template again, which creates it anew${emptyIfData(item).replace(/,$/, '')}. ${factsOf(item.resourceType).idIsNeverReissued ? 'It gets a new id' : 'Its id may change'}.`,
     ...readerSteps(item, setting),
   ],
   adopt: (item, setting) => [
@@ -136,8 +161,7 @@ export function stepsOf(verb: Verb, planned: OperationItem | undefined, setting:
   return [...ROUTE_STEPS[planned.route](planned, setting), ...(caution ? [CAUTIONS[caution]] : [])];
 }
 
-const emptyIfData = ({ resourceType }: OperationItem): string =>
-  OWN_TYPES.get(resourceType)?.holdsData ? ', empty,' : '';
+const emptyIfData = ({ resourceType }: OperationItem): string => (startsEmpty(resourceType) ? ', empty,' : '');
 
 function rollbackStep(item: OperationItem, { ticket }: Setting): string[] {
   if (!ticket.facts.failedRollback) return [];

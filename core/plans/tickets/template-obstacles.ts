@@ -31,7 +31,7 @@ export function undamaged(operation: Subject, { text, doubts }: TrueText): strin
 export function movedValueHalt(subject: Subject, names: readonly string[]): Halt {
   const explanation = `The SSM value behind ${names.join(', ')} has changed since the last deploy, and any update would apply it.`;
   const cure = [
-    'Deploy the new value on purpose, or pin the old version in the template. Then:',
+    'Deploy the new value on purpose, or name the old version in the template. Then:',
     repairCommand(subject),
   ];
   return new Halt('end', defer(subject, 'ssm-value-moved', explanation, cure));

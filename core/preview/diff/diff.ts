@@ -1,5 +1,7 @@
 import { factsOf } from '../../catalog/facts.ts';
 import { safeTextOf, UnwedgeError } from '../../model/errors.ts';
+import { stateOf } from '../../model/finding-words.ts';
+import { GAP_CAUSES } from '../../model/gap.ts';
 import { discardingWrites, type Store } from '../../model/ports/store.ts';
 import { isStable, NESTED_STACK_TYPE, type StackParameter } from '../../model/stack.ts';
 import { type Compared, compareStack } from '../../properties/compare-stack.ts';
@@ -215,14 +217,17 @@ function ofLiveState(
   );
   const gaps = scanned.notChecked.filter((gap) => gap.stackId === stackId && !gap.permanent);
   return [
-    ...doubts.map(({ logicalId, verdict, evidence }) => ({ logicalId, explanation: `${verdict}: ${evidence}` })),
-    ...gaps.map(({ logicalId, cause }) => ({ logicalId, explanation: `Not checked for deletion (${cause}).` })),
+    ...doubts.map((one) => ({ logicalId: one.logicalId, explanation: `${stateOf(one)}: ${one.evidence}` })),
+    ...gaps.map(({ logicalId, cause }) => ({
+      logicalId,
+      explanation: `Not checked for deletion. ${GAP_CAUSES[cause].meaning}`,
+    })),
     ...[...compared.values()].flatMap(({ logicalId, unread }) =>
       unread
         .filter(({ cause }) => touched.has(logicalId) || cause === 'read-failed' || cause === 'read-aborted')
         .map(({ cause, detail }) => ({
           logicalId,
-          explanation: `Drift not compared (${cause})${detail ? `: ${detail}` : ''}`,
+          explanation: `Drift not compared. ${GAP_CAUSES[cause].meaning}${detail ? ` ${detail}` : ''}`,
         })),
     ),
   ];

@@ -91,10 +91,10 @@ function ruleOnDoubt(facts: Case): Ruling | undefined {
   // Blocking would forbid for ever what is most often routine, such as taking a custom resource out.
   if (isForGood && stores === 'maybe') {
     if (doubt || danger === 'may remove or replace') return undefined;
-    return rule('warnings', 'data-not-checked', `This deploy ${danger} ${logicalId}, which no probe can read.`);
+    return rule('warnings', 'data-not-checked', `This deploy ${danger} ${logicalId}, which Unwedge cannot look up.`);
   }
   const explanation = `This deploy ${danger} ${logicalId}, which can hold data and could not be checked. ${why}`;
-  const again = isForGood ? [] : [gap?.cure ?? doubt?.cure ?? 'Check again once its probe can answer.', 'Or else:'];
+  const again = isForGood ? [] : [gap?.cure ?? doubt?.cure ?? 'Check again once its service answers.', 'Or else:'];
   return rule('blockers', 'data-in-doubt', explanation.trim(), [...again, ...retainFirst(facts)]);
 }
 
@@ -154,7 +154,7 @@ function ruleOnForgotten(facts: Case, operation: Operation): Ruling {
     `${state}, and it has no Retain policy: a deploy that removes it would delete it.`,
     isBack
       ? ['To give it the policy:', resumeCommand(operation), ...keep]
-      : (cureStepsOf(finding) ?? ['Check again once its probe can answer.']),
+      : (cureStepsOf(finding) ?? ['Check again once its service answers.']),
   );
 }
 
