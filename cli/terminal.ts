@@ -17,24 +17,43 @@ export interface Terminal {
   debug(text: string): void;
   /** Replaces the progress line on a terminal, and prints nothing elsewhere. */
   progress(text: string): void;
+  /** Adds a line above the progress line, unless it is there. Like that line, it gives way to whatever is printed. */
+  preview(line: Line): void;
 }
 
 const CLEAR_LINE = '\r\u001b[2K';
+const CLEAR_LINE_ABOVE = `\u001b[1A${CLEAR_LINE}`;
+
+const textOf = (line: Line): string => (typeof line === 'string' ? line : line.text);
 
 export function openTerminal(options: { plain: boolean; verbose: boolean }): Terminal {
   const { stdout, stderr } = process;
   const showsProgress = !options.plain && stderr.isTTY && process.env.TERM !== 'dumb';
-  let isProgressShown = false;
+  const previews = new Map<string, Line>();
+  let progressText = '';
+  /** Undefined while not even the progress line is shown. */
+  let previewsShown: number | undefined;
+
+  function styled(stream: NodeJS.WriteStream, line: Line, width?: number): string {
+    const text = printable(textOf(line)).slice(0, width);
+    const hasColour = !options.plain && stream.isTTY && stream.hasColors();
+    return hasColour && typeof line !== 'string' ? styleText(line.tone, text) : text;
+  }
 
   function write(stream: NodeJS.WriteStream, lines: Line[]): void {
-    if (isProgressShown) stderr.write(CLEAR_LINE);
-    isProgressShown = false;
-    const hasColour = !options.plain && stream.isTTY && stream.hasColors();
-    const texts = lines.map((line) => {
-      if (typeof line === 'string') return printable(line);
-      return hasColour ? styleText(line.tone, printable(line.text)) : printable(line.text);
-    });
-    stream.write(`${texts.join('\n')}\n`);
+    if (previewsShown !== undefined) stderr.write(CLEAR_LINE + CLEAR_LINE_ABOVE.repeat(previewsShown));
+    previewsShown = undefined;
+    stream.write(`${lines.map((line) => styled(stream, line)).join('\n')}\n`);
+  }
+
+  function draw(): void {
+    if (!showsProgress) return;
+    // A line that wraps, or scrolls off the screen, could not be taken back.
+    const [width, room] = [(stderr.columns || 80) - 1, Math.max(0, (stderr.rows || 24) - 2)];
+    const added = [...previews.values()].slice(previewsShown ?? 0, room);
+    previewsShown = (previewsShown ?? 0) + added.length;
+    const more = previews.size > previewsShown ? ` (${previews.size - previewsShown} more found)` : '';
+    stderr.write(CLEAR_LINE + [...added, progressText + more].map((line) => styled(stderr, line, width)).join('\n'));
   }
 
   return {
@@ -45,9 +64,12 @@ export function openTerminal(options: { plain: boolean; verbose: boolean }): Ter
       if (options.verbose) write(stderr, [toned('dim', text)]);
     },
     progress(text) {
-      if (!showsProgress) return;
-      isProgressShown = true;
-      stderr.write(CLEAR_LINE + printable(text).slice(0, (stderr.columns || 80) - 1));
+      progressText = text;
+      draw();
+    },
+    preview(line) {
+      previews.set(textOf(line), line);
+      draw();
     },
   };
 }

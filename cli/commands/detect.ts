@@ -1,5 +1,7 @@
 import { UnwedgeError } from '../../core/model/errors.ts';
+import type { Finding } from '../../core/model/finding.ts';
 import type { ScanResult } from '../../core/scan/report.ts';
+import type { ScanRequest } from '../../core/stacks/scan-request.ts';
 import type { Results } from '../joined-regions.ts';
 import type { Invocation } from '../options.ts';
 import { EXIT, type Outcome } from '../outcome.ts';
@@ -10,6 +12,7 @@ import { scanMarkdown } from '../render/scan-markdown.ts';
 import { viewOf } from '../render/view.ts';
 import { readIgnoreRules, select } from '../selection.ts';
 import { withOpenChanges } from '../still-open.ts';
+import { type Line, toned } from '../terminal.ts';
 
 const FAIL_CODES: Record<ScanResult, number> = {
   'no-drift-detected': EXIT.done,
@@ -55,11 +58,22 @@ async function detectInFleet(api: string, { options, terminal }: Invocation<Dete
   return { json, lines, markdown: () => scanMarkdown(lines(), json.findings), exitCode: exitCodeOf(result, options) };
 }
 
+function previewOf(
+  { verdict, region, stackPath, logicalId, resourceType }: Finding,
+  options: Invocation['options'],
+): Line {
+  const where = (options.regions?.length ?? 0) > 1 ? `${region} ${stackPath}` : stackPath;
+  return toned('red', `${verdict}: ${where} > ${logicalId} (${resourceType})`);
+}
+
 async function detectInRegion(invocation: Invocation<DetectOptions>): Promise<Outcome> {
   const { config, properties, native, stackSet: stackSets } = invocation.options;
   const ignore = config === undefined ? undefined : await readIgnoreRules(config);
   const { backend, request } = await select(invocation);
-  const scanned = await backend.detect({ ...request, properties, native, stackSets, ignore });
+  const onDrift: ScanRequest['onDrift'] = (findings) => {
+    for (const finding of findings) invocation.terminal.preview(previewOf(finding, invocation.options));
+  };
+  const scanned = await backend.detect({ ...request, properties, native, stackSets, ignore, onDrift });
   const report = properties || native ? scanned : await withOpenChanges(scanned, backend);
   const view = viewOf(invocation.options);
   return {

@@ -48,6 +48,7 @@ export async function conclude(
   );
   const noTicket = (error: unknown) => void gaps.push(gapOf(node, 'ticket-not-issued', safeTextOf(error)));
   const drift = assessment.findings.filter(({ verdict }) => isDrift(verdict));
+  if (drift.length > 0) run.request.onDrift?.(drift);
   const known = new Set(last?.findings.map(identityOf));
   const isSameVersion = last?.version === versionOf(node.stack);
   const isPlaced = isSameVersion && drift.every((one) => known.has(identityOf(one)));

@@ -86,14 +86,15 @@ async function reportAbsences({ absent, unmatched, listing }: Selection, run: Sc
 }
 
 async function inspectTrees(run: ScanRun): Promise<{ results: StackResult[]; cursor?: string }> {
-  const { deadline, mostStacks, onProgress } = run.request;
+  const { deadline, mostStacks, onProgress, onChanged } = run.request;
   const { tops, cursorAfter } = run.order;
   const results: StackResult[] = [];
   const awaitingTally: Inspection[] = [];
   let stacksTotal = tops.length;
-  function report(result: StackResult): void {
+  async function report(result: StackResult): Promise<void> {
     results.push(result);
     onProgress?.({ stacksDone: results.length, stacksTotal, stackPath: result.block.stackPath });
+    if (result.block.changed) await onChanged?.(result.block);
   }
   const finish = async (inspection: Inspection) => report(await finishInspection(inspection, run));
   const listener: TreeListener = {
@@ -117,7 +118,7 @@ async function inspectTrees(run: ScanRun): Promise<{ results: StackResult[]; cur
   }
   async function inspectTimed(top: StackNode) {
     const start = run.clock.now();
-    if (run.request.passOver) report(await passOver(top, run));
+    if (run.request.passOver) await report(await passOver(top, run));
     else await probeTree(top, run, listener);
     lastDuration = run.clock.now() - start;
   }

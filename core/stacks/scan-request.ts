@@ -1,3 +1,4 @@
+import type { Finding } from '../model/finding.ts';
 import type { IgnoreRule } from '../model/ignore-rules.ts';
 import type { Clock } from '../model/ports/clock.ts';
 import type { Cloud } from '../model/ports/cloud.ts';
@@ -46,6 +47,10 @@ export interface ScanRequest extends Selector {
   /** Report the stacks as not checked, because checking them has never come to an end. */
   passOver?: boolean;
   onProgress?: (progress: ScanProgress) => void;
+  /** Hears of a stack's drift before its ticket is made. A stack that is looked at again is told of again. */
+  onDrift?: (findings: Finding[]) => void;
+  /** Runs as soon as a change in a stack's findings or ticket is stored. It must not reject. */
+  onChanged?: (stack: { stackId: string; tags: Record<string, string> }) => Promise<void>;
 }
 
 export interface ScanProgress {

@@ -175,3 +175,35 @@ describe("a place's inventories", () => {
     expect(await inventories()).toBe(3);
   });
 });
+
+describe('announcing', () => {
+  const typesOf = (changes) =>
+    changes.filter(({ stackName }) => stackName).map(({ stackName, type }) => `${stackName} ${type}`);
+
+  it('tells of a stack while another is still being read, and only once', async () => {
+    for (const name of ['App', 'Slow']) await aws.deploy(name, { Logs: { Type: 'AWS::Logs::LogGroup' } });
+    await aws.remove('App', 'Logs');
+    const published = [];
+    const told = new Promise((resolve) => {
+      hub.publisher.publish = async (changes) => resolve(published.push(...changes));
+    });
+    const isSlow = ({ input }) => input.StackName.includes('Slow');
+    aws.faults.before({ operation: 'ListStackResources', when: isSlow }, () => told);
+    await runSchedule();
+    expect(typesOf(published)).toEqual(['App Findings Changed', 'App Ticket Changed']);
+    expect(published[0]).toMatchObject({ stackName: 'App', firstScan: true });
+  });
+
+  it('tries again at the end what could not be told at once', async () => {
+    await aws.deploy('App', { Jobs: queue() });
+    await aws.remove('App', 'Jobs');
+    const published = [];
+    let tries = 0;
+    hub.publisher.publish = async (changes) => {
+      if (tries++ === 0) throw new UnwedgeError('Unreachable', 'No answer.');
+      published.push(...changes);
+    };
+    await runSchedule();
+    expect(typesOf(published)).toEqual(['App Findings Changed', 'App Ticket Changed']);
+  });
+});

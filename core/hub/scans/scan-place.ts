@@ -5,7 +5,7 @@ import { readWhole } from '../../records/collection.ts';
 import type { ScanReport } from '../../scan/report.ts';
 import { scan as scanStacks } from '../../scan/scan.ts';
 import type { ScanRequest } from '../../stacks/scan-request.ts';
-import { announcedRecords } from '../announce.ts';
+import { announcedRecords, announceStack } from '../announce.ts';
 import { enrolmentOf } from '../enrolment/enrolments.ts';
 import type { Hub, ScannerPorts } from '../ports.ts';
 import { coverageRecords, gapOfError, gapOfTally, type PlaceGap, placeGap } from './coverage.ts';
@@ -46,23 +46,26 @@ async function keepReport(report: ScanReport, scan: ScanRecord, slice: number, {
   for (const [index, part] of splitReport(report).entries()) await records.put(prefix + ordinal(index), part);
 }
 
-async function announcePlace(report: ScanReport, place: Place, ports: ScannerPorts): Promise<void> {
+async function announcePlace(report: ScanReport, place: Place, firstScan: boolean, ports: ScannerPorts): Promise<void> {
   const announced = new Set<string>();
   for await (const { id } of announcedRecords(ports.store).all(stackIdPrefix(place))) announced.add(id);
-  const firstScan = await isFirstScan(place, ports.store);
   await followUp(report, { firstScan, hadNews: (stackId) => announced.has(stackId) }, ports);
 }
 
 async function goOn(before: PlaceProgress, scan: ScanRecord, place: Place, deadline: number, ports: ScannerPorts) {
   const properties = await comparesProperties(scan, place, ports);
-  const slice = { properties, cursor: before.cursor, deadline, ...limitsOf(before.stride) };
+  const firstScan = await isFirstScan(place, ports.store);
+  // What fails here is tried again when the slice ends, and its error counts then.
+  const onChanged: ScanRequest['onChanged'] = ({ stackId, tags }) =>
+    announceStack(stackId, { tags, firstScan }, ports).catch(() => undefined);
+  const slice = { properties, cursor: before.cursor, deadline, onChanged, ...limitsOf(before.stride) };
   const outcome = await scanSlice(scan, place, slice, ports);
   let progress: PlaceProgress;
   if ('cause' in outcome) {
     progress = { ...before, isDone: true, gap: outcome };
   } else {
     if (scan.requestedBy) await keepReport(outcome, scan, before.slices, ports);
-    await announcePlace(outcome, place, ports);
+    await announcePlace(outcome, place, firstScan, ports);
     const { cursor } = outcome;
     const tally = addToTally(before.tally, outcome);
     const load = afterSuccess(before.stride);
