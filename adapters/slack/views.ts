@@ -14,7 +14,7 @@ const MAX_TITLE = 24;
 
 export const fieldId = ({ field, index }: Pick<Mistake, 'field' | 'index'>): string => `${field}-${index}`;
 
-function questionBlocks({ index, heading, lines, verbs, confirmation }: Question): KnownBlock[] {
+function questionBlocks({ index, heading, lines, values, verbs, confirmation }: Question): KnownBlock[] {
   const options = verbs.map(({ verb }) => ({ text: plain(verb, MAX_OPTION), value: verb }));
   const verbInput: InputBlock = {
     type: 'input',
@@ -24,6 +24,7 @@ function questionBlocks({ index, heading, lines, verbs, confirmation }: Question
   };
   const blocks = [
     section([heading, ...lines]),
+    ...wholeSections(values),
     section(verbs.map(({ verb, steps }) => `${verb}: ${steps}`)),
     verbInput,
   ];
@@ -54,7 +55,7 @@ const REASON_INPUT: InputBlock = {
   type: 'input',
   block_id: fieldId({ field: 'reason', index: 0 }),
   optional: true,
-  label: plain(`To accept for ${DEFAULT_ACCEPT_DAYS} days, give a reason`, MAX_LABEL),
+  label: plain(`Your reason. An accept needs one, and lasts ${DEFAULT_ACCEPT_DAYS} days`, MAX_LABEL),
   element: { type: 'plain_text_input', action_id: ANSWER_ACTION, max_length: MAX_REASON_LENGTH },
 };
 
@@ -69,7 +70,7 @@ const dialog = (title: string, submit: string, draft: object, blocks: KnownBlock
 
 const formView = ({ draft, intro, questions, isLastPage, offersRemoval, asksReason }: Form): ModalView =>
   dialog('Consent to a repair', isLastPage ? 'Submit' : 'Next', draft, [
-    section(intro),
+    ...wholeSections(intro),
     ...questions.flatMap(questionBlocks),
     ...(offersRemoval ? [REMOVAL_INPUT] : []),
     ...(asksReason ? [REASON_INPUT] : []),

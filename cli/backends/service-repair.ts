@@ -49,6 +49,7 @@ async function consent(
 ): Promise<ConsentOutcome> {
   try {
     const reply = await api('consent', { key: ticket.digest, body: { remediate, converge, reason, acceptDays } });
+    if ('dryRun' in reply) throw new Error('The service took a consent for a dry run.');
     return 'phase' in reply ? { kind: 'accepted', operation: reply, isNew: true } : { kind: 'declined', ticket: reply };
   } catch (error) {
     if (!(error instanceof ApiProblem)) throw error;

@@ -1,4 +1,5 @@
 import type { Difference } from '../../core/model/finding.ts';
+import { differenceWords } from '../../core/model/phrases.ts';
 import type { Deferral } from '../../core/model/ticket.ts';
 import { type Line, toned } from '../terminal.ts';
 
@@ -13,11 +14,7 @@ export function paragraphs(...blocks: Line[][]): Line[] {
 }
 
 export function differenceLines(differences: readonly Difference[] = []): Line[] {
-  return differences.map(({ path, kind, declared, live }) =>
-    declared === undefined && live === undefined
-      ? `    ~ ${path}: ${kind} (values not shown)`
-      : `    ~ ${path}: declared ${declared ?? 'nothing'}, live ${live ?? 'nothing'}`,
-  );
+  return differences.map((difference) => `    ~ ${differenceWords(difference)}`);
 }
 
 export function deferralLines({ stackName, logicalId, reason, explanation, cure }: Deferral): Line[] {

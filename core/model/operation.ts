@@ -3,6 +3,7 @@ import { restorationSchema } from './backup.ts';
 import { differenceSchema } from './finding.ts';
 import { grantSchema } from './grant.ts';
 import { PHASE_NAMES, PHASES, WORKING_PHASES } from './phases.ts';
+import { remarksSchema } from './remarks.ts';
 import { stackLabelFields } from './stack-labels.ts';
 import type { Consequences } from './ticket.ts';
 import { deferralSchema, itemFactsSchema } from './ticket.ts';
@@ -68,6 +69,7 @@ export const operationSchema = z.object({
   ...stackLabelFields,
   rootStackId: z.string(),
   approvers: z.array(z.string()),
+  ...remarksSchema.shape,
   converge: z.enum(CONVERGE_MODES),
   /** Why the accepted items were accepted, and for how many days from the consent. */
   acceptance: z.object({ reason: z.string(), days: z.number() }).optional(),

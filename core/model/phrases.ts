@@ -1,4 +1,4 @@
-import type { Dependant } from './finding.ts';
+import type { Dependant, Difference } from './finding.ts';
 
 const MOST_NAMES = 8;
 
@@ -13,6 +13,11 @@ export function dependantNames(dependants: readonly Dependant[]): string {
   const label = { resource: '', output: 'Output ', importer: 'stack ' };
   return someOf(dependants.map(({ kind, name }) => label[kind] + name));
 }
+
+export const differenceWords = ({ path, kind, declared, live }: Difference): string =>
+  declared === undefined && live === undefined
+    ? `${path}: ${kind} (values not shown)`
+    : `${path}: declared ${declared ?? 'nothing'}, live ${live ?? 'nothing'}`;
 
 export const staleWords = ({ cause, cure, lastScannedAt }: { cause: string; cure: string; lastScannedAt?: string }) =>
   `Not checked again${lastScannedAt ? ` since ${lastScannedAt}` : ''} (${cause}), so it may no longer hold. ${cure}`;

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { backupSchema } from './backup.ts';
 import { cureStepsSchema } from './cure.ts';
 import { dependantSchema, differencesSchema } from './finding.ts';
+import { remarksSchema } from './remarks.ts';
 import { stackLabelFields } from './stack-labels.ts';
 import { VERBS } from './verbs.ts';
 import { wayOutSchema } from './way-out.ts';
@@ -153,7 +154,7 @@ export const ticketSchema = z.object({
   items: z.array(ticketItemSchema),
   facts: stackFactsSchema,
   /** The last `abort`. It changes nothing, and does not bar a later consent. */
-  declined: z.object({ by: z.string(), at: z.iso.datetime() }).optional(),
+  declined: z.object({ by: z.string(), at: z.iso.datetime(), ...remarksSchema.shape }).optional(),
   createdAt: z.iso.datetime(),
   expiresAt: z.iso.datetime(),
 });

@@ -17,12 +17,15 @@ export const ticketRecords = (store: Store) =>
     new Date(Date.parse(expiresAt) + KEPT_AFTER_EXPIRY_MS).toISOString(),
   );
 
+const endorsementSchema = z.object({ approver: z.string(), consentKey: z.string(), reason: z.string().optional() });
+export type Endorsement = z.infer<typeof endorsementSchema>;
+
 const currentTicketSchema = z.object({
   digest: z.string(),
   /** Lets a filtered list pass over the stack without reading its ticket. */
   labels: ticketSchema.pick({ stackPath: true, rootStackId: true }).optional(),
   /** Consents that wait for another approver to give the same one. */
-  endorsements: z.array(z.object({ approver: z.string(), consentKey: z.string() })),
+  endorsements: z.array(endorsementSchema),
 });
 
 /** Which ticket is a stack's current one, by stack id. */

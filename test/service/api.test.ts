@@ -191,6 +191,68 @@ describe('an approval', () => {
   });
 });
 
+describe('a bot', () => {
+  const dryRun = true;
+  const ADMIN = `arn:aws:iam::${DEFAULT_ACCOUNT}:user/admin`;
+
+  async function preview(ticket, verb, more = {}) {
+    const before = sandbox.calls.length;
+    const { status, body } = await service.consent(ticket, verb, { ...more, dryRun });
+    await sandbox.settle();
+    expect(status).toBe(200);
+    expect(sandbox.calls.slice(before).filter(({ write, service }) => write && service !== 'sts')).toEqual([]);
+    return body;
+  }
+
+  it('sees the plan in a dry run, which writes nothing and leaves the ticket to be used', async () => {
+    const ticket = await ticketFor(sandbox, service, 'Tried');
+    const [{ physicalId, steps, whatIsLost }] = ticket.items;
+    const plan = [{ logicalId: 'Jobs', physicalId, verb: 'forget', steps: steps.forget, whatIsLost }];
+    expect(await preview(ticket, 'forget')).toMatchObject({ dryRun, would: 'start', converge: 'deploy', plan });
+    expect(await preview(ticket, 'abort')).toMatchObject({ would: 'decline', plan: [] });
+    expect((await preview(ticket, 'forget', { remediate: [], approve: true })).plan).toMatchObject([
+      { verb: 'recreate', steps: steps.recreate },
+    ]);
+
+    const { status, body } = await service.consent(ticket, 'forget', { dryRun: false });
+    await sandbox.settle();
+    expect(status).toBe(202);
+    expect(await preview(ticket, 'forget')).toMatchObject({ would: 'follow', operationId: body.id, plan: [] });
+  });
+
+  it('is refused in a dry run in the very words of the real consent', async () => {
+    const ticket = await ticketFor(sandbox, service, 'Rehearsed');
+    async function expectBoth(status, code, verb, who?) {
+      const refusal = (more) => expectRefusal(() => service.consent(ticket, verb, more, who), status, code);
+      expect(await refusal({ dryRun })).toEqual(await refusal({}));
+    }
+    await expectBoth(403, 'NotAnApprover', 'forget', viewer);
+    await expectBoth(422, 'ConsentRejected', 'restore');
+    await service.request('PUT', '/kill-switch', { engaged: true });
+    await expectBoth(409, 'RepairsStopped', 'forget');
+    await service.request('PUT', '/kill-switch', { engaged: false });
+    await deleteOutOfBand(sandbox, 'Rehearsed', 'Alerts');
+    await sandbox.settle();
+    await expectBoth(409, 'StaleTicket', 'forget');
+    await expectRefusal(() => service.consent(ticket, 'forget', { dryRun: 'true' }), 400, 'BadInput');
+  });
+
+  it('has its reason and its claim recorded, and gains nothing by naming an approver', async () => {
+    const ticket = await ticketFor(sandbox, service, 'Claimed');
+    const said = { reason: 'INC-42', onBehalfOf: ADMIN };
+    const kept = { reason: 'INC-42', claimedOnBehalfOf: ADMIN };
+    await expectRefusal(() => service.consent(ticket, 'forget', said, viewer), 403, 'NotAnApprover');
+    await expectRefusal(() => service.consent(ticket, 'forget', { onBehalfOf: ' ' }), 400, 'BadInput');
+    expect((await service.consent(ticket, 'abort', said, approver)).body.declined).toMatchObject(kept);
+
+    await service.consent(ticket, 'forget', said, approver);
+    await sandbox.settle();
+    const [operation] = await service.list('/operations?stack=Claimed');
+    expect(operation).toMatchObject({ ...kept, phase: 'flip-applied', approvers: [expect.stringMatching(/\/ana$/)] });
+    expect(operation.history.map(({ by }) => by)).not.toContain(ADMIN);
+  });
+});
+
 describe('abandoning', () => {
   it.each([
     ['Dropped', false, []],

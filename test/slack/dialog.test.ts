@@ -83,6 +83,32 @@ describe('the dialog', () => {
     expect(await operations()).toMatchObject([{ acceptance: { reason: 'Tuned in an incident' } }]);
   });
 
+  it.each(['Ticket', 'Recommended'])(
+    'fits hundreds of long values behind the button at %s, and cuts none in two',
+    async (button) => {
+      const tags = (count, letter) =>
+        Array.from({ length: count }, (_, index) => ({ Key: `key${index}`, Value: letter.repeat(125) }));
+      const counts = Array.from({ length: 32 }, (_, index) => [25, 15][index] ?? 2);
+      const idOf = (index) => `Jobs${String(index).padStart(2, '0')}`;
+      const queues = counts.map((count, index) => [idOf(index), r.queue({ Tags: tags(count, 'a ') })]);
+      const { ids } = await aws.deploy('Shop', Object.fromEntries(queues));
+      for (const [index, count] of counts.entries()) {
+        aws.region.resources.get('AWS::SQS::Queue', ids[idOf(index)]).properties.Tags = tags(count, '値\u200b');
+      }
+      await chat.scanAndTell({ properties: true });
+
+      const ana = chat.person(ANA);
+      let seen = '';
+      for (let view = await ana.press(chat.slack.messages[0], button); view.submit; ) {
+        seen += wordsOf(view).replaceAll('\n', '');
+        ({ view } = await ana.submit(view, choosing('revert')));
+      }
+      const shown = seen.match(/declared "(a ){125}", live "(値\\u200b){125}"/g).length;
+      const [, left] = /also covers (\d+) more differences\. .*?unwedge repair --stack Shop --properties/.exec(seen);
+      expect([shown + Number(left), (await operations())[0].items.length]).toEqual([100, 32]);
+    },
+  );
+
   it('asks for stack/logicalId where nobody could type the name', async () => {
     const Gone = { Type: 'AWS::CloudWatch::Alarm', Properties: { AlarmName: { Ref: 'Name' } } };
     const sections = { Parameters: { Name: { Type: 'String' } } };

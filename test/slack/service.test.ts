@@ -28,6 +28,7 @@ import {
   openWorkspace,
   PAYMENTS,
   settingsFor,
+  textsIn,
   wordsOf,
 } from './workspace.ts';
 
@@ -323,6 +324,8 @@ describe('with two approvers required', () => {
       status: 403,
       body: { code: 'TwoApproversNeeded' },
     });
+    const claim = await service.consent(ticket, 'forget', { onBehalfOf: `slack:${slack.id}/${BEN}` });
+    expect(claim.body.code).toBe('TwoApproversNeeded');
     const dialog = await ben.press(message);
     expect(wordsOf(dialog)).toContain('Another approver chose: forget');
     await ben.submit(dialog, choosing('recreate'));
@@ -331,6 +334,40 @@ describe('with two approvers required', () => {
     await ben.submit(dialog, choosing('forget'));
     const approvers = [ANA, BEN].map((id) => `slack:${slack.id}/${id}`);
     expect(await operationsOf('Vault')).toMatchObject([{ phase: 'flip-applied', approvers }]);
+  });
+
+  it("shows both the values that the CLI shows, and the second the first one's reason", async () => {
+    const hook = (token) => [{ Key: 'hook', Value: `https://hooks.example/${token}` }];
+    const Resources = {
+      Role: r.role(),
+      Worker: r.lambda({ Description: 'Sends mail', Tags: hook('old') }),
+    };
+    await deploy(sandbox, 'Tuned', { Resources }, MEMBER);
+    const functions = sandbox.world.region(MEMBER_ACCOUNT).resources.list('AWS::Lambda::Function');
+    const { properties } = functions.find(({ stack }) => stack?.stackName === 'Tuned');
+    Object.assign(properties, { Description: '<!channel> *now*', Tags: hook(CANARY) });
+    await service.scan({ ...MEMBER, stacks: ['Tuned'], properties: true });
+    const [message] = messagesOn('Tuned');
+    const values = [
+      '~ Description: declared "Sends mail", live "<!channel> *now*"',
+      '~ Tags.hook.Value: changed (values not shown)',
+    ];
+    const accepting = (reason) => (label, kind) =>
+      label.includes('reason') ? reason : choosing('accept')(label, kind);
+
+    const first = await ana.press(message);
+    await ana.submit(first, accepting('Asked for by <@U0BOSS>'));
+    const second = await ben.press(message);
+    for (const dialog of [first, second]) expect(wordsOf(dialog).split('\n')).toEqual(expect.arrayContaining(values));
+    expect(wordsOf(second)).toContain("Another approver's reason: Asked for by <@U0BOSS>");
+    expect(wordsOf(message)).toContain('Reason: Asked for by <@U0BOSS>');
+    expect(textsIn([second, message]).filter(({ type }) => type === 'mrkdwn')).toMatchObject([{ text: `<@${ANA}>` }]);
+
+    await ben.submit(second, accepting('Agreed'));
+    expect(await operationsOf('Tuned')).toMatchObject([
+      { phase: 'completed', reason: 'Asked for by <@U0BOSS> / Agreed' },
+    ]);
+    expect(wordsOf(message)).toContain('Reason: Asked for by <@U0BOSS> / Agreed');
   });
 });
 

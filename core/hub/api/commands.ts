@@ -1,6 +1,7 @@
 import { hasLeftovers } from '../../model/operation.ts';
 import { isClosed, isWorking } from '../../model/phases.ts';
 import type { Place } from '../../model/place.ts';
+import { previewOf } from '../../plans/consent/preview.ts';
 import { readOperation } from '../../records/operations.ts';
 import { readTicket } from '../../records/tickets.ts';
 import { abandonOperation, reopenOperation } from '../../repair/control.ts';
@@ -9,7 +10,7 @@ import { isApprover } from '../approvers.ts';
 import { setKillSwitch } from '../kill-switch.ts';
 import type { Hub, Publisher, Workflows } from '../ports.ts';
 import { type RepairBarrier, repairBarrier } from '../repairs/repair-barrier.ts';
-import { onlyDeclines, type TakenConsent, takeConsent } from '../repairs/take-consent.ts';
+import { onlyDeclines, type TakenConsent, takeConsent, tryConsent } from '../repairs/take-consent.ts';
 import { found } from './found.ts';
 import type { Handlers } from './handler.ts';
 import { ApiProblem } from './problem.ts';
@@ -72,7 +73,14 @@ export function commandHandlers(hub: Hub & { workflows: Workflows; publisher: Pu
       if (!approves(caller)) throw notAnApprover();
       const ticket = found('Ticket', await readTicket(digest, hub));
       if (hub.config.slack?.twoApprovers && !onlyDeclines(body.remediate)) throw twoApproversNeeded();
-      const outcome = await takeConsent(ticket, { ...body, approver: caller }, { ...hub, isApprover: approves });
+      const consent = { ...body, approver: caller };
+      const ports = { ...hub, isApprover: approves };
+      if (body.dryRun) {
+        const tried = await tryConsent(ticket, consent, ports);
+        if (!('ticket' in tried)) throw refusal(tried);
+        return { status: 200, body: previewOf(tried) };
+      }
+      const outcome = await takeConsent(ticket, consent, ports);
       if (outcome.kind === 'declined') return { status: 200, body: { ...outcome.ticket, state: ticket.state } };
       if (outcome.kind !== 'accepted') throw refusal(outcome);
       return { status: 202, body: outcome.operation };

@@ -3,6 +3,7 @@ import { operationSchema } from '../../model/operation.ts';
 import { PHASE_NAMES } from '../../model/phases.ts';
 import { ticketSchema } from '../../model/ticket.ts';
 import { VERDICTS } from '../../model/verdict.ts';
+import { consentPreviewSchema } from '../../plans/consent/preview.ts';
 import { consentBodySchema } from '../../plans/consent/request.ts';
 import { diffReportSchema } from '../../preview/diff/report.ts';
 import { preflightReportSchema } from '../../preview/preflight/report.ts';
@@ -120,11 +121,11 @@ export const ROUTES = {
   consent: {
     method: 'POST',
     path: '/tickets/{digest}/consents',
-    summary: 'Consent to a repair (202), or decline it with `abort` (200)',
+    summary: 'Consent to a repair (202), decline it with `abort` (200), or try it with `dryRun` (200)',
     servedBy: 'consent',
     body: consentBodySchema,
     maxBodyBytes: 1024 * KIB,
-    replies: { 200: ticketViewSchema, 202: operationSchema },
+    replies: { 200: z.union([ticketViewSchema, consentPreviewSchema]), 202: operationSchema },
     problems: {
       403: NO_APPROVER,
       404: NO_TICKET,

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { Ticket, TicketItem } from '../../model/ticket.ts';
 import { factLines, inOrder, introOf } from './form.ts';
-import type { Choice } from './records.ts';
+import type { WaitingConsent } from './story.ts';
+import { valueLines } from './values.ts';
 
 // Together these keep a page within the 100 blocks of a dialog, with no text cut.
 const ITEMS_PER_PAGE = 40;
@@ -20,18 +21,19 @@ export interface Confirmation {
   isLastPage: boolean;
 }
 
-const resourceLines = (item: TicketItem, waiting: Choice[]): string[] => [
+const resourceLines = (item: TicketItem, ticket: Ticket, waiting: WaitingConsent[]): string[] => [
   `${item.logicalId} (${item.resourceType}): ${item.recommended}`,
   ...(item.steps[item.recommended] ?? []),
   ...factLines(item, waiting),
+  ...valueLines(item, ticket),
 ];
 
 /** The page that follows the resources shown so far. */
-export function confirmationFor(ticket: Ticket, from: number, waiting: Choice[]): Confirmation {
+export function confirmationFor(ticket: Ticket, from: number, waiting: WaitingConsent[]): Confirmation {
   const resources: string[][] = [];
   for (const item of inOrder(ticket).slice(from, from + ITEMS_PER_PAGE)) {
     if (resources.flat().join('\n').length > CHARACTERS_PER_PAGE) break;
-    resources.push(resourceLines(item, waiting));
+    resources.push(resourceLines(item, ticket, waiting));
   }
   const shown = from + resources.length;
   const intro = introOf(ticket, from, shown, waiting);

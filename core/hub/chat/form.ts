@@ -1,14 +1,17 @@
 import * as z from 'zod';
 import { dependantNames } from '../../model/phrases.ts';
 import { printable } from '../../model/printable.ts';
-import type { Ticket, TicketItem } from '../../model/ticket.ts';
+import { isPropertyTicket, type Ticket, type TicketItem } from '../../model/ticket.ts';
 import type { Verb } from '../../model/verbs.ts';
 import { VERB_RULES, VERBS } from '../../model/verbs.ts';
 import { qualifiedName } from '../../plans/consent/review.ts';
-import type { Choice } from './records.ts';
-import { labelled, whereIs } from './stack-card.ts';
+import { labelled, latestOf, whereIs } from './stack-card.ts';
+import type { WaitingConsent } from './story.ts';
+import { MAX_VALUES_LENGTH, valueLines } from './values.ts';
 
+// A dialog holds 100 blocks. An item takes up to four, and its values more.
 const ITEMS_PER_PAGE = 20;
+const CHANGED_ITEMS_PER_PAGE = 15;
 const MAX_TYPED_LENGTH = 300;
 
 /** What a dialog carries from page to page: the code of each verb chosen so far, since 500 must fit. */
@@ -20,6 +23,8 @@ export interface Question {
   index: number;
   heading: string;
   lines: string[];
+  /** Declared and live values, none of which may be cut. */
+  values: string[];
   verbs: { verb: Verb; steps: string }[];
   /** What must be typed, and for which of the verbs. */
   confirmation?: { name: string; verbs: Verb[] };
@@ -60,7 +65,7 @@ function nameToType({ consentName, logicalId }: TicketItem, { stackName }: Ticke
   return isTypable ? consentName : qualifiedName(stackName, logicalId);
 }
 
-export function factLines(item: TicketItem, waiting: Choice[]): string[] {
+export function factLines(item: TicketItem, waiting: WaitingConsent[]): string[] {
   const earlier = waiting.flatMap(({ verbs }) => verbs.find(({ logicalId }) => logicalId === item.logicalId) ?? []);
   return labelled({
     Name: item.physicalId,
@@ -68,33 +73,46 @@ export function factLines(item: TicketItem, waiting: Choice[]): string[] {
     'Recoverable until': item.recoverableUntil,
     Lost: item.whatIsLost,
     Evidence: item.evidence,
-    Differs: item.differences?.map(({ path }) => path).join(', '),
     'Used by': dependantNames(item.dependants),
   });
 }
 
-export const introOf = (ticket: Ticket, from: number, end: number, waiting: Choice[]): string[] => [
+export const introOf = (ticket: Ticket, from: number, end: number, waiting: WaitingConsent[]): string[] => [
   `${whereIs(ticket)} (${ticket.stackStatus})`,
   `Digest: ${ticket.digest}`,
   ...(ticket.items.length > end - from ? [`Resources ${from + 1} to ${end} of ${ticket.items.length}.`] : []),
   ...(waiting.some(({ converge }) => converge === 'now') ? ['Another approver chose removal now.'] : []),
+  ...latestOf(waiting).flatMap(({ reason }) => labelled({ "Another approver's reason": reason })),
 ];
 
-function questionOf(item: TicketItem, index: number, ticket: Ticket, waiting: Choice[]): Question {
+function questionOf(item: TicketItem, index: number, ticket: Ticket, waiting: WaitingConsent[]): Question {
   const destructive = item.verbs.filter((verb) => VERB_RULES[verb].givesSomethingUp);
   return {
     index,
     heading: `${item.logicalId} (${item.resourceType})`,
     lines: [...factLines(item, waiting), ...item.withheld.map(({ verb, explanation }) => `No ${verb}: ${explanation}`)],
+    values: valueLines(item, ticket),
     verbs: item.verbs.map((verb) => ({ verb, steps: item.steps[verb]?.join(' ') ?? '' })),
     confirmation: destructive.length > 0 ? { name: nameToType(item, ticket), verbs: destructive } : undefined,
   };
 }
 
+function pageFrom(ticket: Ticket, from: number): TicketItem[] {
+  const items = inOrder(ticket).slice(
+    from,
+    from + (isPropertyTicket(ticket) ? CHANGED_ITEMS_PER_PAGE : ITEMS_PER_PAGE),
+  );
+  let length = 0;
+  return items.filter((item, index) => {
+    length += valueLines(item, ticket).join('\n').length;
+    return index === 0 || length <= MAX_VALUES_LENGTH;
+  });
+}
+
 /** The page that follows the verbs chosen so far. */
-export function formFor(ticket: Ticket, chosen: string, waiting: Choice[]): Form {
+export function formFor(ticket: Ticket, chosen: string, waiting: WaitingConsent[]): Form {
   const { digest, items } = ticket;
-  const page = inOrder(ticket).slice(chosen.length, chosen.length + ITEMS_PER_PAGE);
+  const page = pageFrom(ticket, chosen.length);
   const end = chosen.length + page.length;
   const isLastPage = end >= items.length;
   return {

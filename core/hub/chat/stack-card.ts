@@ -4,13 +4,13 @@ import type { Operation } from '../../model/operation.ts';
 import { isClosed, PHASES } from '../../model/phases.ts';
 import { counted, dependantNames, staleWords } from '../../model/phrases.ts';
 import { placeOfStack } from '../../model/place.ts';
+import { labelledRemarks, type Remarks } from '../../model/remarks.ts';
 import { shellCommand } from '../../model/shell.ts';
 import type { Deferral, Ticket } from '../../model/ticket.ts';
 import { recommendsRepair } from '../../plans/consent/request.ts';
 import type { FindingView } from '../scans/staleness.ts';
 import type { Card, Part } from './ports.ts';
-import type { Choice } from './records.ts';
-import type { Story } from './story.ts';
+import type { Story, WaitingConsent } from './story.ts';
 
 export interface StackName {
   stackId: string;
@@ -71,12 +71,23 @@ function findingPart(finding: FindingView, { ticket, deferrals }: Story, isUnder
   return { lines: [`${logicalId} (${resourceType}): ${stateOf(finding)}`, ...facts, ...(isUnderRepair ? [] : next)] };
 }
 
-function choicePart({ approver, verbs, converge }: Choice): Part {
-  const chosen = tally(verbs.map(({ verb }) => verb)) + (converge === 'now' ? ', with removal now' : '');
-  return { people: [approver], text: `consented (${chosen}). A second approver must choose the same.` };
+/** Only the latest are shown, so that they fit. */
+export const latestOf = (waiting: WaitingConsent[]): WaitingConsent[] => waiting.slice(-5);
+
+function remarkParts(remarks: Remarks): Part[] {
+  const lines = labelled(labelledRemarks(remarks));
+  return lines.length > 0 ? [{ lines }] : [];
 }
 
-function ticketParts({ digest, items, declined }: Ticket, waiting: Choice[]): Part[] {
+function choiceParts({ approver, verbs, converge, reason }: WaitingConsent): Part[] {
+  const chosen = tally(verbs.map(({ verb }) => verb)) + (converge === 'now' ? ', with removal now' : '');
+  return [
+    { people: [approver], text: `consented (${chosen}). A second approver must choose the same.` },
+    ...remarkParts({ reason }),
+  ];
+}
+
+function ticketParts({ digest, items, declined }: Ticket, waiting: WaitingConsent[]): Part[] {
   const approval: Part = {
     lines: [`Recommended: ${tally(items.map(({ recommended }) => recommended))}.`],
     button: { label: 'Approve', target: { digest, approve: true } },
@@ -87,15 +98,18 @@ function ticketParts({ digest, items, declined }: Ticket, waiting: Choice[]): Pa
   return [
     { lines, button: { label: 'Review', target: { digest } } },
     ...(recommendsRepair({ items }) ? [approval] : []),
-    ...(decline ? [{ people: [declined.by], text: 'declined it. Nothing was changed.' }] : []),
-    ...waiting.slice(-5).map(choicePart),
+    ...(decline
+      ? [{ people: [declined.by], text: 'declined it. Nothing was changed.' }, ...remarkParts(declined)]
+      : []),
+    ...latestOf(waiting).flatMap(choiceParts),
   ];
 }
 
-function operationParts({ id, phase, deferral, approvers, items }: Operation): Part[] {
+function operationParts({ id, phase, deferral, approvers, items, ...remarks }: Operation): Part[] {
   return [
     { lines: [`Operation ${id}: ${PHASES[phase].summary} (${phase}).`, ...(deferral ? deferralLines(deferral) : [])] },
     { people: approvers, text: `consented (${tally(items.map(({ verb }) => verb))}).` },
+    ...remarkParts(remarks),
   ];
 }
 

@@ -2,9 +2,11 @@ import type { Store } from '../../model/ports/store.ts';
 import type { Deferral, Ticket } from '../../model/ticket.ts';
 import { readWhole } from '../../records/collection.ts';
 import { findingsRecords } from '../../records/findings.ts';
-import { currentTickets, ticketRecords } from '../../records/tickets.ts';
+import { currentTickets, type Endorsement, ticketRecords } from '../../records/tickets.ts';
 import { type FindingView, markStale } from '../scans/staleness.ts';
 import { type Choice, choices } from './records.ts';
+
+export type WaitingConsent = Choice & Pick<Endorsement, 'reason'>;
 
 /** What is stored about a stack now. */
 export interface Story {
@@ -12,7 +14,7 @@ export interface Story {
   deferrals: Deferral[];
   ticket?: Ticket | undefined;
   /** Consents that wait for a second approver. */
-  waiting: Choice[];
+  waiting: WaitingConsent[];
 }
 
 export const choiceId = (digest: string, approver: string): string => `${digest}/${approver}`;
@@ -28,7 +30,12 @@ export async function readStory(stackId: string, store: Store): Promise<Story> {
   const { digest, endorsements } = current.value;
   const [ticket, waiting] = await Promise.all([
     ticketRecords(store).get(digest),
-    Promise.all(endorsements.map(({ approver }) => readWhole(choices(store), choiceId(digest, approver)))),
+    Promise.all(
+      endorsements.map(async ({ approver, reason }) => {
+        const choice = await readWhole(choices(store), choiceId(digest, approver));
+        return choice && { ...choice, reason };
+      }),
+    ),
   ]);
   return { ...story, ticket: ticket?.value, waiting: waiting.filter((choice) => choice !== undefined) };
 }

@@ -8,6 +8,7 @@ export const MAX_CONSENTS = 2000;
 /** The longest ARN. */
 const MAX_NAME_LENGTH = 2048;
 const MAX_VERB_LENGTH = 64;
+const MAX_PERSON_LENGTH = 256;
 
 // The verb is any short text here, so that a misspelt one gets a verdict beside its name.
 const namedVerbSchema = z.strictObject({
@@ -21,7 +22,11 @@ export const DEFAULT_ACCEPT_DAYS = 30;
 const MAX_ACCEPT_DAYS = 365;
 
 const termsSchema = z.object({
-  reason: z.string().max(MAX_REASON_LENGTH).optional().describe('Why the live values may stay. `accept` needs it.'),
+  reason: z
+    .string()
+    .max(MAX_REASON_LENGTH)
+    .optional()
+    .describe('Why. It is kept with the operation, and `accept` needs it.'),
   acceptDays: z.int().min(1).max(MAX_ACCEPT_DAYS).optional().describe(`${DEFAULT_ACCEPT_DAYS} unless given.`),
 });
 /** What `accept` records beside the approver. */
@@ -33,6 +38,14 @@ export const consentBodySchema = z.strictObject({
   remediate: z.array(namedVerbSchema).max(MAX_CONSENTS).default([]),
   approve: z.literal(true).optional().describe("Consents to each item's `recommended` verb, in place of `remediate`."),
   converge: z.enum(CONVERGE_MODES).default('deploy'),
+  onBehalfOf: z
+    .string()
+    .trim()
+    .min(1)
+    .max(MAX_PERSON_LENGTH)
+    .optional()
+    .describe('The person whom the caller acts for. It is recorded as a claim, and counts as no approver.'),
+  dryRun: z.boolean().optional().describe('Checks the consent and gives its plan (200). Nothing is changed or spent.'),
 });
 
 /** A digest is 64 characters, and this many of them tell it from any other that a person will meet. */

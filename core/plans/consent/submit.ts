@@ -4,10 +4,11 @@ import { digestOf } from '../../model/digest.ts';
 import type { Converge, Operation } from '../../model/operation.ts';
 import { type Clock, isoNow } from '../../model/ports/clock.ts';
 import type { Store } from '../../model/ports/store.ts';
+import type { Remarks } from '../../model/remarks.ts';
 import { stackLabelsOf } from '../../model/stack-labels.ts';
 import type { Deferral, Ticket } from '../../model/ticket.ts';
 import { lockHolder, operationOfLock, takeLock } from '../../records/locks.ts';
-import { currentTickets, readTicket, ticketRecords } from '../../records/tickets.ts';
+import { currentTickets, type Endorsement, readTicket, ticketRecords } from '../../records/tickets.ts';
 import { type Plan, planRepair } from '../plan.ts';
 import {
   checkApprovals,
@@ -27,6 +28,8 @@ export interface Consent extends Terms {
   converge: Converge;
   /** Who consents, as the front door authenticated them. */
   approver: string;
+  /** Whom the approver says it acts for. It is recorded, and never counts as an approver. */
+  onBehalfOf?: string;
   templateBucket?: string;
   /** Saves the template that the person supplied to forensics, before the operation exists, and gives its name. */
   saveTemplate?: (operationId: string) => Promise<string | undefined>;
@@ -45,6 +48,18 @@ export type ConsentOutcome =
   | { kind: 'accepted'; operation: Operation; isNew: boolean }
   | { kind: 'awaiting-approver'; approvers: string[] }
   | { kind: 'declined'; ticket: Ticket }
+  | ConsentRefusal;
+
+type Work = Plan & Pick<Operation, 'digest' | 'converge' | 'acceptance'>;
+
+/** What a consent that has passed every check asks for. */
+export type ConsentIntent =
+  | { kind: 'start'; ticket: Ticket; work: Work; key: string }
+  | { kind: 'decline'; ticket: Ticket }
+  /** The same consent has started this operation already. */
+  | { kind: 'follow'; ticket: Ticket; operation: Operation };
+
+export type ConsentRefusal =
   /** 403 */
   | { kind: 'forbidden' }
   /** 404 */
@@ -56,8 +71,8 @@ export type ConsentOutcome =
   /** 422. `problems` say why verbs that are each legal cannot run as asked. */
   | { kind: 'rejected'; verdicts: NameVerdict[]; problems: Deferral[] };
 
-/** Checks a consent and journals its operation. It needs the store alone, and starts no worker. */
-export async function submitConsent(consent: Consent, ports: ConsentPorts): Promise<ConsentOutcome> {
+/** Every check of a consent. It reads the store, and writes nothing. */
+export async function checkConsent(consent: Consent, ports: ConsentPorts): Promise<ConsentIntent | ConsentRefusal> {
   if (!ports.isApprover(consent.approver)) return { kind: 'forbidden' };
   checkConsentLimits(consent.remediate, consent);
   checkApprovals(consent.approve ? [consent.digest] : [], consent.remediate);
@@ -68,35 +83,73 @@ export async function submitConsent(consent: Consent, ports: ConsentPorts): Prom
   const { verdicts, isComplete, verbs } = reviewConsent([ticket], remediate, consent);
   const chosen = [...verbs].map(([{ logicalId }, verb]) => ({ logicalId, verb }));
   const acceptance = chosen.some(({ verb }) => verb === 'accept') ? acceptanceOf(consent) : undefined;
-  const key = consentKey({ ...consent, acceptance, items: chosen });
-  const answerFor = (holder: Operation, isNew = false): ConsentOutcome =>
-    consentKey(holder) === key
-      ? { kind: 'accepted', operation: holder, isNew }
-      : { kind: 'busy', operation: holder, deferral: operationInFlight(ticket, holder) };
+  const terms = { digest: ticket.digest, converge: consent.converge, acceptance };
+  const key = consentKey({ ...terms, items: chosen });
 
   // A running operation outdates its own ticket, and the consent that started it must still find it.
-  const locked = await lockHolder(ticket.rootStackId, ports.store);
-  const holder = locked && (await operationOfLock(locked, ports.store));
-  if (holder && isComplete && consentKey(holder) === key) return answerFor(holder);
+  const holder = await lockHolder(ticket.rootStackId, ports.store);
+  if (holder && isComplete && consentKey(holder) === key) return { kind: 'follow', ticket, operation: holder };
   if (ticket.state !== 'open') return { kind: 'stale', state: ticket.state };
   if (!isComplete) return { kind: 'rejected', verdicts, problems: [] };
-  if (holder) return answerFor(holder);
+  if (holder) return busy(ticket, holder);
   const leavesAll = chosen.every(({ verb }) => verb === 'leave');
   if (leavesAll && consent.approve) return { kind: 'rejected', verdicts, problems: [nothingRecommended(ticket)] };
-  if (leavesAll || chosen.some(({ verb }) => verb === 'abort')) return decline(ticket, consent.approver, ports);
+  if (leavesAll || chosen.some(({ verb }) => verb === 'abort')) return { kind: 'decline', ticket };
 
   const planned = planRepair(ticket, verbs, consent.converge);
   if ('problems' in planned) return { kind: 'rejected', verdicts, problems: planned.problems };
-  const approvers = await gatherApprovers(ticket, key, consent.approver, ports);
+  return { kind: 'start', ticket, work: { ...terms, ...planned.plan }, key };
+}
+
+/** Checks a consent and journals its operation. It needs the store alone, and starts no worker. */
+export async function submitConsent(consent: Consent, ports: ConsentPorts): Promise<ConsentOutcome> {
+  const checked = await checkConsent(consent, ports);
+  switch (checked.kind) {
+    case 'start':
+      return start(checked, consent, ports);
+    case 'decline':
+      return decline(checked.ticket, consent, ports);
+    case 'follow':
+      return { kind: 'accepted', operation: await operationOfLock(checked.operation, ports.store), isNew: false };
+    case 'busy':
+      return { ...checked, operation: await operationOfLock(checked.operation, ports.store) };
+    default:
+      return checked;
+  }
+}
+
+async function start(
+  { ticket, work, key }: Extract<ConsentIntent, { kind: 'start' }>,
+  consent: Consent,
+  ports: ConsentPorts,
+): Promise<ConsentOutcome> {
+  const remarks = remarksOf(consent);
+  const own = { approver: consent.approver, consentKey: key, reason: remarks.reason };
+  const endorsements = await gatherEndorsements(ticket, own, ports);
+  const approvers = endorsements.map(({ approver }) => approver);
   if (approvers.length < (ports.approversNeeded ?? 1)) return { kind: 'awaiting-approver', approvers };
 
   // Each approval starts one operation at most, even if that one ends with the ticket still open.
   if (approvers.length > 1) await clearEndorsements(ticket, ports.store);
-  const wanted = newOperation(ticket, planned.plan, consent, approvers, ports.clock);
+  const reason = [...new Set(endorsements.flatMap((one) => one.reason ?? []))].join(' / ') || undefined;
+  const wanted = newOperation(ticket, work, consent, approvers, ports.clock);
   const trustedTemplate = await consent.saveTemplate?.(wanted.id);
-  const winner = await takeLock({ ...wanted, acceptance, trustedTemplate }, ports.store);
-  return answerFor(winner, winner.id === wanted.id);
+  const winner = await takeLock({ ...wanted, ...remarks, reason, trustedTemplate }, ports.store);
+  return consentKey(winner) === key
+    ? { kind: 'accepted', operation: winner, isNew: winner.id === wanted.id }
+    : busy(ticket, winner);
 }
+
+const busy = (ticket: Ticket, holder: Operation): ConsentRefusal => ({
+  kind: 'busy',
+  operation: holder,
+  deferral: operationInFlight(ticket, holder),
+});
+
+const remarksOf = ({ reason, onBehalfOf }: Consent): Remarks => ({
+  reason: reason?.trim() || undefined,
+  claimedOnBehalfOf: onBehalfOf,
+});
 
 export const nothingRecommended = (ticket: Ticket): Deferral =>
   defer(
@@ -128,36 +181,34 @@ async function clearEndorsements(ticket: Ticket, store: Store): Promise<void> {
   );
 }
 
-async function decline(ticket: Ticket, by: string, { store, clock }: ConsentPorts): Promise<ConsentOutcome> {
-  const declined = { by, at: isoNow(clock) };
+async function decline(ticket: Ticket, consent: Consent, { store, clock }: ConsentPorts): Promise<ConsentOutcome> {
+  const declined = { by: consent.approver, at: isoNow(clock), ...remarksOf(consent) };
   await clearEndorsements(ticket, store);
   await ticketRecords(store).update(ticket.digest, (stored) => stored && { ...stored, declined });
   return { kind: 'declined', ticket: { ...ticket, declined } };
 }
 
 /** Everyone who stands behind this very consent. A person's later consent takes the place of their earlier one. */
-async function gatherApprovers(ticket: Ticket, key: string, approver: string, ports: ConsentPorts): Promise<string[]> {
-  if ((ports.approversNeeded ?? 1) <= 1) return [approver];
+async function gatherEndorsements(ticket: Ticket, own: Endorsement, ports: ConsentPorts): Promise<Endorsement[]> {
+  if ((ports.approversNeeded ?? 1) <= 1) return [own];
   const current = await currentTickets(ports.store).update(ticket.stackId, (stored) => {
     if (stored?.digest !== ticket.digest) return undefined;
-    const others = stored.endorsements.filter((endorsement) => endorsement.approver !== approver);
-    return { ...stored, endorsements: [...others, { approver, consentKey: key }] };
+    const others = stored.endorsements.filter(({ approver }) => approver !== own.approver);
+    return { ...stored, endorsements: [...others, own] };
   });
-  return (current?.endorsements ?? [])
-    .filter((endorsement) => endorsement.consentKey === key && ports.isApprover(endorsement.approver))
-    .map((endorsement) => endorsement.approver);
+  return (current?.endorsements ?? []).filter(
+    ({ approver, consentKey }) => consentKey === own.consentKey && ports.isApprover(approver),
+  );
 }
 
-function newOperation(ticket: Ticket, plan: Plan, consent: Consent, approvers: string[], clock: Clock): Operation {
+function newOperation(ticket: Ticket, work: Work, consent: Consent, approvers: string[], clock: Clock): Operation {
   const seconds = Math.floor(clock.now() / 1000);
   const at = isoNow(clock);
   return {
     id: seconds.toString(16).padStart(8, '0') + randomBytes(4).toString('hex'),
-    digest: ticket.digest,
     ...stackLabelsOf(ticket),
     approvers,
-    converge: consent.converge,
-    ...plan,
+    ...work,
     phase: 'capturing',
     history: [{ phase: 'capturing', at, by: consent.approver }],
     hasWritten: false,
