@@ -13,10 +13,20 @@ function findConfigFile(app: App): string | undefined {
   return found[0];
 }
 
+function textInContext(app: App, key: string): string | undefined {
+  const value: unknown = app.node.tryGetContext(key);
+  if (value === undefined || typeof value === 'string') return value;
+  throw new UnwedgeError('BadInput', `The context value ${key} must be text.`);
+}
+
 try {
   const app = new App();
   const file = findConfigFile(app);
-  addStacks(app, { config: file === undefined ? {} : readConfigFile(file) });
+  addStacks(app, {
+    config: file === undefined ? {} : readConfigFile(file),
+    permissionsBoundaryName: textInContext(app, 'permissionsBoundaryName'),
+    forensicsKeyArn: textInContext(app, 'forensicsKeyArn'),
+  });
 } catch (error) {
   if (!(error instanceof UnwedgeError)) throw error;
   process.stderr.write(`${error.message}\n`);

@@ -10,6 +10,7 @@ import { CHANGE_SOURCE } from '../../core/hub/changes.ts';
 import type { Config } from '../../core/hub/config/schema.ts';
 import { HUB_NAMES } from '../../core/hub/names.ts';
 import { privateBucket } from '../private-bucket.ts';
+import { forensicsKey } from './forensics-key.ts';
 import { HubFunction } from './hub-function.ts';
 import { PARTITIONS } from './partitions.ts';
 
@@ -25,7 +26,7 @@ export class Foundation extends Construct {
   readonly changes: EventBus;
   readonly topic: Topic;
 
-  constructor(scope: Construct, id: string, props: { config: Config; bundles: string }) {
+  constructor(scope: Construct, id: string, props: { config: Config; bundles: string; forensicsKeyArn?: string }) {
     super(scope, id);
     this.config = props.config;
     this.bundles = props.bundles;
@@ -47,7 +48,8 @@ export class Foundation extends Construct {
       timeout: Duration.seconds(10),
       writes: PARTITIONS.journal,
     }).lambda;
-    this.forensics = privateBucket(this, 'Forensics', Duration.days(this.config.forensicsDays), kept);
+    const key = props.forensicsKeyArn === undefined ? undefined : forensicsKey(this, props.forensicsKeyArn);
+    this.forensics = privateBucket(this, 'Forensics', Duration.days(this.config.forensicsDays), kept, key);
 
     this.changes = new EventBus(this, 'Changes', { eventBusName: HUB_NAMES.changesBus });
     this.topic = new Topic(this, 'Topic', { enforceSSL: true });

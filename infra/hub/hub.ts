@@ -6,6 +6,7 @@ import { validateConfig } from '../../core/hub/config/validate.ts';
 import { HUB_NAMES } from '../../core/hub/names.ts';
 import { COMPONENT_TAG } from '../../core/model/tokens.ts';
 import { UnwedgeMember } from '../member/member.ts';
+import { type BoundaryProps, boundRoles } from '../permissions-boundary.ts';
 import { Api } from './api.ts';
 import { DeadLetterQueue } from './dead-letter-queue.ts';
 import { Detection } from './detection.ts';
@@ -18,11 +19,13 @@ import { Repairing } from './repairing.ts';
 import { Scanning } from './scanning.ts';
 import { Slack } from './slack.ts';
 
-export interface UnwedgeHubProps {
+export interface UnwedgeHubProps extends BoundaryProps {
   /** Plain values, not tokens. `readConfigFile` reads the same from a file. */
   config?: ConfigInput;
   /** The folder of the functions' prebuilt bundles. Defaults to the package's own. */
   bundles?: string;
+  /** A symmetric KMS key in the hub's region, for the forensics bucket. By default S3 manages the key. */
+  forensicsKeyArn?: string;
 }
 
 /** The service, with its own account and region as its first member. Give it a stack to itself: it repairs none there. */
@@ -38,7 +41,9 @@ export class UnwedgeHub extends Construct {
   constructor(scope: Construct, id: string, props: UnwedgeHubProps = {}) {
     super(scope, id);
     const config = validateConfig(props.config ?? {}, () => this.node.path);
-    const foundation = new Foundation(this, 'Foundation', { config, bundles: props.bundles ?? defaultBundles() });
+    const { bundles = defaultBundles(), forensicsKeyArn } = props;
+    boundRoles(this, props);
+    const foundation = new Foundation(this, 'Foundation', { config, bundles, forensicsKeyArn });
     this.foundation = foundation;
     this.scanning = new Scanning(this, 'Scan', foundation);
     this.detection = new Detection(this, 'Detection', foundation);

@@ -1,4 +1,4 @@
-import { Duration } from 'aws-cdk-lib';
+import { Duration, Stack } from 'aws-cdk-lib';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
@@ -31,6 +31,13 @@ export class Repairing extends Construct {
     });
     step.allow(['s3:GetObject', 's3:PutObject'], [forensics.arnForObjects('*')]);
     step.allow(['s3:ListBucket'], [forensics.bucketArn]);
+    if (forensics.encryptionKey) {
+      // S3 asks for a data key on each PutObject and decrypts it on each GetObject, naming the object both times.
+      step.allow(['kms:GenerateDataKey', 'kms:Decrypt'], [forensics.encryptionKey.keyArn], {
+        StringEquals: { 'kms:ViaService': `s3.${Stack.of(this).region}.amazonaws.com` },
+        StringLike: { 'kms:EncryptionContext:aws:s3:arn': forensics.arnForObjects('*') },
+      });
+    }
     step.allow(['sqs:SendMessage'], [probes.queueArn]);
     acknowledge(step, 'IAM5', "Each operation's forensics are kept under its own id.");
 

@@ -3,6 +3,7 @@ import type { Role } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { HUB_NAMES } from '../../core/hub/names.ts';
 import { COMPONENT_TAG } from '../../core/model/tokens.ts';
+import { type BoundaryProps, boundRoles } from '../permissions-boundary.ts';
 import { DeployHook } from './deploy-hook.ts';
 import { Enrolment } from './enrolment.ts';
 import { Forwarding } from './forwarding.ts';
@@ -10,7 +11,7 @@ import { managedPolicy, memberRole, readPolicies } from './member-role.ts';
 import { RepairAccess } from './repair-access.ts';
 import { onlyWhen, type Switch, textOf, valueWhen } from './when.ts';
 
-export interface UnwedgeMemberProps {
+export interface UnwedgeMemberProps extends BoundaryProps {
   hub: { account: string; region: string };
   /** Creates the repair role and the staging bucket. Off unless set. */
   repair?: Switch;
@@ -26,12 +27,10 @@ export interface UnwedgeMemberProps {
 export class UnwedgeMember extends Construct {
   readonly scanRole: Role;
 
-  constructor(
-    scope: Construct,
-    id: string,
-    { hub, repair = false, recreateIam = false, revert = false, hook = false }: UnwedgeMemberProps,
-  ) {
+  constructor(scope: Construct, id: string, props: UnwedgeMemberProps) {
     super(scope, id);
+    const { hub, repair = false, recreateIam = false, revert = false, hook = false } = props;
+    boundRoles(this, props);
     const stack = Stack.of(this);
     const inHub = (service: string, name: string) =>
       `arn:${stack.partition}:${service}:${hub.region}:${hub.account}:${name}`;

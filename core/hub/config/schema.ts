@@ -23,6 +23,7 @@ const section = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.strictObject(shape, 'must be a set of keys and values');
 
 export const accountIdSchema = matching(/^\d{12}$/, 'an account id of 12 digits');
+export const isAccountId = (id: string): boolean => accountIdSchema.safeParse(id).success;
 export const regionSchema = matching(/^[a-z]{2,4}(-[a-z]+)+-\d+$/, 'a region such as eu-west-1');
 const stackPattern = matching(/^[^\s,]{1,1024}$/, 'a stack name or a glob, without spaces or commas').superRefine(
   checkGlobSyntax,
@@ -32,6 +33,15 @@ const stackPattern = matching(/^[^\s,]{1,1024}$/, 'a stack name or a glob, witho
 const APPROVER =
   /^arn:[a-z-]+:(iam::\d{12}:(role|user)\/([\w+=,.@-]+\/)*|sts::\d{12}:assumed-role\/AWSReservedSSO_[\w+=,.@-]+\/)[\w+=,.@-]+$/;
 
+const stackSetSchema = section({
+  callAs: z.enum(
+    ['DELEGATED_ADMIN', 'SELF'],
+    'must be DELEGATED_ADMIN, or SELF if the hub is in the management account',
+  ),
+  repairIn: listOf(z.string('must be an account id or a unit id')).default([]),
+  hook: optIn,
+});
+
 const organizationSchema = section({
   id: matching(/^o-[a-z0-9]{10,32}$/, 'an organisation id such as o-a1b2c3d4e5'),
   units: listOf(matching(/^(r-[a-z0-9]{4,32}|ou-[a-z0-9]{4,32}-[a-z0-9]{8,32})$/, 'a root or unit id')).default([]),
@@ -40,6 +50,21 @@ const organizationSchema = section({
     MAX_ACCOUNTS,
   ).default([]),
   listingRole: matching(/^arn:[a-z-]+:iam::\d{12}:role\/[\w+=,.@/-]+$/, "a role's ARN").optional(),
+  stackSet: stackSetSchema.optional(),
+}).superRefine(({ units, exclude, stackSet }, context) => {
+  if (!stackSet) return;
+  const refuse = (path: PropertyKey[], message: string) => context.addIssue({ code: 'custom', path, message });
+  if (units.length === 0) refuse(['stackSet'], 'needs organization.units, since a StackSet deploys to units');
+  for (const [index, id] of exclude.entries()) {
+    if (!isAccountId(id))
+      refuse(['exclude', index], 'is a unit, which a StackSet cannot leave out. List only the units that you want');
+  }
+  for (const [index, id] of stackSet.repairIn.entries()) {
+    const path = ['stackSet', 'repairIn', index];
+    if (exclude.includes(id)) refuse(path, 'is also in organization.exclude');
+    else if (!isAccountId(id) && !units.includes(id))
+      refuse(path, 'must be an account id of 12 digits, or one of organization.units');
+  }
 });
 
 const channelId = matching(/^[CG][A-Z0-9]{6,20}$/, "a channel's id such as C0123456789, not its name");
@@ -91,10 +116,15 @@ export const configSchema = section({
   properties: section({ everyHours: wholeBetween(1, 720).optional() }).prefault({}),
   ignore: listOf(ignoreRuleSchema).default([]),
   forensicsDays: wholeBetween(30, 3650).default(365),
-}).refine(({ accounts, organization }) => accounts.length === 0 || organization !== undefined, {
-  path: ['accounts'],
-  error: 'needs organization.id, since the hub admits members of that organisation alone',
-});
+})
+  .refine(({ accounts, organization }) => accounts.length === 0 || organization !== undefined, {
+    path: ['accounts'],
+    error: 'needs organization.id, since the hub admits members of that organisation alone',
+  })
+  .refine(({ organization, repair }) => repair.enabled || !organization?.stackSet?.repairIn.length, {
+    path: ['organization', 'stackSet', 'repairIn'],
+    error: 'needs repair.enabled to be true',
+  });
 
 export type Config = z.output<typeof configSchema>;
 export type ConfigInput = z.input<typeof configSchema>;
