@@ -24,3 +24,17 @@ it('cdk synth refuses a wrong configuration with its line, and no stack trace', 
   expect(stderr).toContain('fleet.yaml, line 2: approver is not a known key');
   expect(stderr).not.toMatch(/^\s+at /m);
 }, 300_000);
+
+it("cdk synth takes the manual's configuration and context for an organisation", async () => {
+  const blockOf = (language) =>
+    readFileSync('docs/deploying.md', 'utf8').split(`\`\`\`${language}\n`)[1].split('```')[0];
+  const out = scratchFolder();
+  const config = join(scratchFolder(), 'unwedge.yaml');
+  writeFileSync(config, blockOf('yaml'));
+  const context = { config, ...JSON.parse(blockOf('json')) };
+  await synth('--output', out, ...Object.entries(context).flatMap(([key, value]) => ['-c', `${key}=${value}`]));
+  const textOf = (stack) => readFileSync(join(out, `${stack}.template.json`), 'utf8');
+  expect(textOf('UnwedgeStackSet')).toContain('AWS::CloudFormation::StackSet');
+  expect(textOf('Unwedge')).toContain(context.forensicsKeyArn);
+  for (const stack of ['Unwedge', 'UnwedgeMember']) expect(textOf(stack)).toContain(context.permissionsBoundaryName);
+}, 300_000);
