@@ -59,7 +59,7 @@ export const changeSchema = z.discriminatedUnion('type', [
   aboutPlace.extend({
     type: z.literal('Coverage Changed'),
     gap: placeGapSchema.optional(),
-    counts: tallySchema.optional(),
+    counts: tallySchema.omit({ unchecked: true }).optional(),
   }),
 ]);
 export type Change = z.infer<typeof changeSchema>;

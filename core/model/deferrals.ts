@@ -112,22 +112,21 @@ export function removeInSource(subject: Subject, logicalIds: readonly string[]):
 export const inTwoDeploys = (logicalId: string, where: string): string =>
   `In ${where}, remove ${logicalId}, write its last value in place of each reference, and deploy. Then put both back, and deploy again. If it provides a custom resource, declare the name that it had.`;
 
-export function operationInFlight(subject: Subject, holder: Operation): Deferral {
-  const forgotten = holder.items.filter(({ route }) => route === 'forget').map(({ logicalId }) => logicalId);
+/** The two ways to close an open operation. */
+export function stepsToClose(operation: Operation): CureStep[] {
+  const forgotten = operation.items.filter(({ route }) => route === 'forget').map(({ logicalId }) => logicalId);
   const finish =
-    holder.phase === 'flip-applied'
-      ? removeInSource(holder, forgotten)
-      : (cureStepsOf(holder.deferral) ?? ['If nothing is running it, finish it:', resumeCommand(holder)]);
+    operation.phase === 'flip-applied'
+      ? removeInSource(operation, forgotten)
+      : (cureStepsOf(operation.deferral) ?? ['If nothing is running it, finish it:', resumeCommand(operation)]);
+  return [...finish, 'Or give it up, which changes nothing in AWS:', abandonCommand(operation)];
+}
+
+export function operationInFlight(subject: Subject, holder: Operation): Deferral {
   return defer(
     subject,
     'operation-in-flight',
     `Operation ${holder.id} on ${holder.stackPath} is open (${holder.phase}), and a root stack takes one at a time.`,
-    [
-      ...finish,
-      'Or give it up, which changes nothing in AWS:',
-      abandonCommand(holder),
-      'Then:',
-      repairCommand(subject),
-    ],
+    [...stepsToClose(holder), 'Then:', repairCommand(subject)],
   );
 }

@@ -183,5 +183,7 @@ export const gapSchema = z.object({
   cure: z.string(),
   /** Written by Unwedge from call and error names, never from AWS's error text. */
   detail: z.string().optional(),
+  /** Set where it is the resource itself that was not looked up, and not a property of it or something that it uses. */
+  existenceUnknown: z.literal(true).optional(),
 });
 export type Gap = z.infer<typeof gapSchema>;

@@ -27,7 +27,7 @@ export function assess(answers: Answer[], earlier: Finding[], { node, gaps }: St
     } else {
       const about = check.missing && `${check.missing.kind} ${check.missing.id}`.trim();
       const detail = [about, outcome.detail].filter(Boolean).join(': ') || undefined;
-      assessment.gaps.push(gapOf(node, outcome.cause, detail, check));
+      assessment.gaps.push({ ...gapOf(node, outcome.cause, detail, check), existenceUnknown: check.resource && true });
       if (standing && outcome.cause !== 'no-live-resource') carry(standing, node, assessment);
     }
   }

@@ -41,7 +41,8 @@ export async function recordCoverage(
     // Whoever hears of the change reads the record next. The mark has the next scan publish it if this one crashes.
     await records.put(key, { ...attempt, isUnpublished: true });
     const changeId = digestOf([scan.id, account, region]);
-    const { counts } = coverage;
+    // The names could take an event over EventBridge's limit.
+    const counts = coverage.counts && { ...coverage.counts, unchecked: undefined };
     await publisher.publish([{ type: 'Coverage Changed', changeId, account, region, firstScan, gap, counts }]);
   }
   await records.put(key, coverage);

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { isDrift } from '../../model/verdict.ts';
 import type { ScanReport } from '../../scan/report.ts';
+import { addUnchecked, uncheckedSchema } from './unchecked.ts';
 
 export const tallySchema = z.object({
   stacks: z.number(),
@@ -13,6 +14,8 @@ export const tallySchema = z.object({
   tickets: z.number(),
   /** By cause. */
   notChecked: z.record(z.string(), z.number()),
+  /** The same with names, and with unconfirmed resources. Version 0.1.0 did not store it. */
+  unchecked: z.array(uncheckedSchema).optional(),
   /** What a cure would add to `checked`: unconfirmed findings, gaps that are not permanent, and damaged records. */
   curable: z.number(),
   /** What kept the first few of those from being checked. */
@@ -53,6 +56,7 @@ export function addToTally(tally: Tally, report: ScanReport): Tally {
     unconfirmed: tally.unconfirmed + unconfirmed.length,
     tickets: tally.tickets + report.tickets.length,
     notChecked,
+    unchecked: addUnchecked(tally.unchecked ?? [], report),
     curable: tally.curable + obstacles.length,
     obstacles: [...new Set([...tally.obstacles, ...obstacles])].slice(0, MAX_OBSTACLES),
     // `sort` puts undefined last.
