@@ -16,6 +16,8 @@ export interface DeployedStack {
   resources: StackResource[];
   /** The `Processed` stage, which has the resources that transforms generate. */
   templateText: string;
+  /** The `Original` stage, where it has been read already. */
+  originalText?: string;
   template: Template;
   resolver: Resolver;
   /** Only the references in force under the stack's conditions. */

@@ -39,26 +39,43 @@ function kept<T>(replies: Map<string, Promise<T>>, key: string, read: () => Prom
   return reply;
 }
 
+type Texts = Pick<DeployedStack, 'templateText' | 'originalText'>;
+
+// Whatever CloudFormation might expand: a transform, a module, or either one spelt with escapes.
+const MAY_BE_EXPANDED = /\bTransform\b|::MODULE|\\(x|u00)[2-7]/;
+
+/**
+ * A ticket needs both stages, and only the original shows that they are one: "If the template doesn't include
+ * transforms, Original and Processed return the same template" (GetTemplate's reference). A CDK stack seldom has any.
+ */
+async function readTexts({ id, parameters }: Stack, stacks: StackReader): Promise<Texts> {
+  const isOfCdk = parameters.some(({ key }) => key === 'BootstrapVersion');
+  const originalText = isOfCdk ? await stacks.getTemplate(id, 'Original') : undefined;
+  const isPlain = originalText !== undefined && !MAY_BE_EXPANDED.test(originalText);
+  return { originalText, templateText: isPlain ? originalText : await stacks.getTemplate(id, 'Processed') };
+}
+
 export function knowStacks(stacks: StackReader, foreknown: Foreknowledge = {}): KnownStacks {
   const { listing, storedReach, reaches = new Map<string, Promise<Reach>>() } = foreknown;
   const listings = new Map<string, Promise<Stack[]>>();
   const exports = new Map<string, ReturnType<StackReader['listExports']>>();
   const resourceLists = new Map<string, Promise<StackResource[]>>();
-  const texts = new Map<string, Promise<string>>();
+  const texts = new Map<string, Promise<Texts>>();
   const lengths = new Map<string, number>();
   const searched = new Set<string>();
   let budget = TEXT_BUDGET;
 
-  function textOf(stack: Stack): Promise<string> {
+  function textsOf(stack: Stack): Promise<Texts> {
     const version = versionOf(stack);
     return kept(texts, version, async () => {
-      const text = await stacks.getTemplate(stack.id, 'Processed');
-      if (text.length > budget) texts.delete(version);
+      const read = await readTexts(stack, stacks);
+      const { length } = read.templateText;
+      if (length > budget) texts.delete(version);
       else {
-        lengths.set(version, text.length);
-        budget -= text.length;
+        lengths.set(version, length);
+        budget -= length;
       }
-      return text;
+      return read;
     });
   }
 
@@ -79,17 +96,17 @@ export function knowStacks(stacks: StackReader, foreknown: Foreknowledge = {}): 
     list: async () => listing ?? kept(listings, EVERY_STACK, () => stacks.listStacks()),
     resourcesOf,
     async load(stack, listed = resourcesOf(stack)) {
-      const [resources, templateText] = await Promise.all([listed, textOf(stack)]);
+      const [resources, { templateText, originalText }] = await Promise.all([listed, textsOf(stack)]);
       const deployed = await loadDeployed(stack, { stacks: reader }, { resources, templateText });
       reaches.set(versionOf(stack), Promise.resolve(noted(stack, reachOf(deployed.template, templateText))));
-      return deployed;
+      return { ...deployed, originalText };
     },
     reachOf: (stack) =>
       kept(reaches, versionOf(stack), async () => {
         const stored = await storedReach?.(stack);
         if (stored && isOfThisCatalog(stored)) return noted(stack, stored);
-        const text = await textOf(stack);
-        return noted(stack, reachOf(parseTemplate(text), text));
+        const { templateText } = await textsOf(stack);
+        return noted(stack, reachOf(parseTemplate(templateText), templateText));
       }),
     release(stack) {
       const version = versionOf(stack);

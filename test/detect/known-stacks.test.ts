@@ -70,3 +70,28 @@ describe("a ticket's search of the other stacks", () => {
     },
   );
 });
+
+describe("a CDK stack's template", () => {
+  const Parameters = { BootstrapVersion: { Type: 'String', Default: '28' } };
+  async function stagesRead(name) {
+    await aws.remove('App', name);
+    let report;
+    const calls = await aws.callsOf(async () => {
+      report = await aws.scan();
+    });
+    expect(report.tickets).toMatchObject([{ items: [{ logicalId: name }] }]);
+    return calls.filter(({ operation }) => operation === 'GetTemplate').map(({ input }) => input.TemplateStage);
+  }
+
+  it('is read once, also for a ticket', async () => {
+    await aws.deploy('App', { Jobs: r.queue() }, { sections: { Parameters } });
+    expect(await stagesRead('Jobs')).toEqual(['Original']);
+  });
+
+  it('is read at both stages if a transform made a resource', async () => {
+    const loop = { 'Fn::ForEach::Queues': ['Name', ['A', 'B'], { [`Jobs$${'{Name}'}`]: r.queue() }] };
+    const sections = { Parameters, Transform: 'AWS::LanguageExtensions' };
+    await aws.deploy('App', loop, { sections, Capabilities: ['CAPABILITY_AUTO_EXPAND'] });
+    expect(await stagesRead('JobsB')).toEqual(['Original', 'Processed']);
+  });
+});

@@ -42,7 +42,11 @@ export async function rootOf(stack: Stack, { stacks }: Cloud): Promise<Stack> {
   throw new UnwedgeError('UnknownStack', `The root stack of ${stack.name} does not exist.`);
 }
 
-async function originalTextOf({ templateText, stack }: DeployedStack, { stacks }: Cloud): Promise<string> {
+async function originalTextOf(
+  { templateText, originalText, stack }: DeployedStack,
+  { stacks }: Cloud,
+): Promise<string> {
+  if (originalText !== undefined) return originalText;
   // What a transform has processed always comes back as JSON.
   return templateText.trimStart().startsWith('{') ? stacks.getTemplate(stack.id, 'Original') : templateText;
 }
