@@ -13,7 +13,7 @@ import { checksOf, neverCameUp } from './checks.ts';
 import { conclude } from './conclude.ts';
 import { markExplained, stalled, unexplained } from './failures.ts';
 import { reportMissing } from './missing-stack.ts';
-import { type Answer, firstLook, hasTurnedBack, holdSpikes, mustAwaitTally, secondLook } from './observe.ts';
+import { type Answer, firstLook, hasTurnedBack, holdSpikes, secondLook, tally } from './observe.ts';
 import { readStack, type StackContents } from './read-stack.ts';
 import { afresh, type ScanRun } from './run.ts';
 import { blockOf, type StackResult } from './stack-result.ts';
@@ -31,7 +31,7 @@ type Skipped = { node: StackNode; slots?: Slots; contents?: undefined; cause: Ga
 export type Opened = Read | Skipped;
 
 /** A stack after its first round of probes. */
-export type Probed = (Read & { answers: Answer[]; mustAwaitTally: boolean }) | Skipped;
+export type Probed = (Read & { answers: Answer[]; absentTypes: string[] }) | Skipped;
 
 const MAX_LOOKS = 4;
 // A scan that agrees with the store writes nothing, so it cannot make a slower scan's write fail.
@@ -81,7 +81,7 @@ export async function probeStack(opened: Opened, children: StackNode[], run: Sca
   try {
     const checks = checksOf(contents, slots.findings.value?.findings ?? [], run.request);
     const answers = await firstLook(checks, contents, new Set(children.map(({ stack }) => stack.id)), run);
-    return { ...opened, answers, mustAwaitTally: mustAwaitTally(answers, node.stack, run) };
+    return { ...opened, answers, absentTypes: tally(answers, node.stack, run) };
   } catch (error) {
     return unreadable(opened, error);
   }

@@ -80,14 +80,14 @@ function isNewAbsence(answer: Answer): boolean {
   return isNewDrift(answer) && outcome.kind === 'finding' && outcome.verdict === 'confirmed' && !outcome.reversal;
 }
 
-/** Counts the answers, and says whether they must wait for the rest of the scan to show if there is a spike. */
-export function mustAwaitTally(answers: Answer[], stack: Stack, { spikes }: ScanRun): boolean {
+/** Counts the answers, and gives the types of the new absences, which wait until other stacks rule a spike out. */
+export function tally(answers: Answer[], stack: Stack, { spikes }: ScanRun): string[] {
   for (const { check, outcome } of answers) {
     if (check.resource && outcome.kind === 'sound') spikes.countPresent(check.resourceType);
   }
   const absent = answers.filter(isNewAbsence).map(({ check }) => check.resourceType);
   for (const type of absent) spikes.countAbsent(type, rootIdOf(stack));
-  return absent.some((type) => spikes.isUndecided(type));
+  return [...new Set(absent)];
 }
 
 export function holdSpikes(answers: Answer[], { spikes, clock }: ScanRun): Answer[] {

@@ -89,7 +89,8 @@ async function inspectTrees(run: ScanRun): Promise<{ results: StackResult[]; cur
   const { deadline, mostStacks, onProgress, onChanged } = run.request;
   const { tops, cursorAfter } = run.order;
   const results: StackResult[] = [];
-  const awaitingTally: Inspection[] = [];
+  const awaitingTally = new Set<Inspection>();
+  const isDecided = ({ probed }: Inspection) => !probed.contents || !probed.absentTypes.some(run.spikes.isUndecided);
   let stacksTotal = tops.length;
   async function report(result: StackResult): Promise<void> {
     results.push(result);
@@ -102,8 +103,9 @@ async function inspectTrees(run: ScanRun): Promise<{ results: StackResult[]; cur
       stacksTotal += count;
     },
     async onProbed(inspection) {
-      if (inspection.probed.contents && inspection.probed.mustAwaitTally) awaitingTally.push(inspection);
-      else await finish(inspection);
+      const decided = [...awaitingTally.add(inspection)].filter(isDecided);
+      for (const one of decided) awaitingTally.delete(one);
+      await pMap(decided, finish, { concurrency: RECORDS_AT_ONCE });
     },
   };
 

@@ -51,3 +51,19 @@ it('takes each stack exactly once, however stacks fail and change between the pa
   });
   fc.assert(property, { seed: 17, numRuns: 60 });
 });
+
+it('confirms the first absence of a type once another stack has shown one, and not at the end', async () => {
+  const [lost, sound, last] = await aws.seed(6, { Jobs: r.queue() });
+  await aws.remove(lost, 'Jobs');
+  const hold = (name, until) =>
+    aws.faults.before({ operation: 'ListStackResources', when: ({ input }) => input.StackName.includes(name) }, until);
+  let onDrift;
+  const told = new Promise((resolve) => {
+    onDrift = resolve;
+  });
+  const probed = new Promise((resolve) => aws.faults.after({ service: 'sqs' }, resolve));
+  for (const name of [sound, 'Fleet003', 'Fleet004', 'Fleet005']) hold(name, () => probed);
+  hold(last, () => told);
+  await aws.scan({ onDrift });
+  expect(await told).toMatchObject([{ stackName: lost, verdict: 'confirmed' }]);
+});
