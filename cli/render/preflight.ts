@@ -7,7 +7,8 @@ import { paragraphs } from './phrases.ts';
 import type { View } from './view.ts';
 
 function headingOf({ result, stacks, newStacks, unread, account, region }: PreflightReport): string {
-  const scope = `${counted(stacks.length + newStacks.length, 'stack')} checked in ${account}/${region}.`;
+  const blockedEarly = unread.filter(({ isPartlyRead }) => isPartlyRead && result === 'deploy-blocked');
+  const scope = `${counted(stacks.length + newStacks.length + blockedEarly.length, 'stack')} checked in ${account}/${region}.`;
   return {
     'deploy-blocked': `Deploy blocked: ${scope}`,
     'deploy-unchecked': `Deploy not checked: ${counted(unread.length, 'stack')} could not be read, ${scope}`,
@@ -17,8 +18,8 @@ function headingOf({ result, stacks, newStacks, unread, account, region }: Prefl
 
 function remarksOf({ unread, newStacks, operations }: PreflightReport): string[] {
   return [
-    ...unread.map(({ stackPath, explanation, cure = '' }) =>
-      `Not read: ${stackPath} (${explanation}) ${cure}`.trimEnd(),
+    ...unread.map(({ stackPath, explanation, cure = '', isPartlyRead }) =>
+      `${isPartlyRead ? 'Partly' : 'Not'} read: ${stackPath} (${explanation}) ${cure}`.trimEnd(),
     ),
     ...(newStacks.length > 0 ? [`Not deployed yet: ${someOf(newStacks)}`] : []),
     ...operations.map(({ id, stackName, phase }) => `Operation ${id} is open on ${stackName} (${phase}).`),

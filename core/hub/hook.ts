@@ -1,10 +1,10 @@
-import { setTimeout } from 'node:timers/promises';
 import * as z from 'zod';
 import { safeTextOf, UnwedgeError } from '../model/errors.ts';
 import { nameOfStack, placeOfStack } from '../model/place.ts';
 import type { Cloud } from '../model/ports/cloud.ts';
 import { discardingWrites } from '../model/ports/store.ts';
 import { rootIdOf, type Stack } from '../model/stack.ts';
+import { withinTime } from '../model/time-limit.ts';
 import { COMPONENT_TAG, TOKEN_PREFIX } from '../model/tokens.ts';
 import { preflight } from '../preview/preflight/preflight.ts';
 import type { PreflightNote } from '../preview/preflight/report.ts';
@@ -38,6 +38,8 @@ const DATA_REASONS: PreflightNote['reason'][] = ['removal-destroys-data', 'data-
 
 // The member waits 22 seconds, some of which go to fetching the templates and to a cold start.
 const PATIENCE_MS = 16_000;
+// Reads that are under way need the rest.
+const READING_MS = 14_000;
 
 /** The pre-flight of an update that CloudFormation has begun and not yet acted on. An error passes it as not checked. */
 export async function judgeDeploy(input: unknown, hub: Ports): Promise<HookAnswer> {
@@ -55,13 +57,14 @@ export async function judgeDeploy(input: unknown, hub: Ports): Promise<HookAnswe
 
   // A stack that was not read is ruled on by its templates alone, which the request holds.
   let stack: Stack | undefined;
+  const deadline = hub.clock.now() + READING_MS;
   const reading = async () => {
     await watched;
     const cloud = await hub.members.open(place);
     stack = await cloud.stacks.describeStack(stackId);
-    return stack && isJudged(stack, hub) ? blockersOf(stack, request, cloud, hub) : [];
+    return stack && isJudged(stack, hub) ? blockersOf(stack, { ...request, deadline }, cloud, hub) : [];
   };
-  const blockers = await Promise.race([reading(), giveUp()]).catch(async (error: unknown) => {
+  const blockers = await withinTime(PATIENCE_MS, reading(), giveUp).catch(async (error: unknown) => {
     const isExempt = stack ? !isJudged(stack, hub) : !passesFilter(hub.config.stacks)(nameOfStack(stackId));
     const unread = isExempt ? [] : await ruleUnread(stackId, [previousTemplate, template], safeTextOf(error));
     if (unread.length === 0) throw error;
@@ -75,12 +78,16 @@ const isJudged = (stack: Stack, hub: Hub): boolean =>
   !(COMPONENT_TAG in stack.tags) &&
   passesFilter(hub.config.stacks)(nameOfStack(rootIdOf(stack)));
 
-async function giveUp(): Promise<never> {
-  await setTimeout(PATIENCE_MS, undefined, { ref: false });
+function giveUp(): never {
   throw new UnwedgeError('Unreachable', 'Reading it took longer than CloudFormation waits for a Hook.');
 }
 
-async function blockersOf(stack: Stack, request: z.infer<typeof requestSchema>, cloud: Cloud, hub: Hub) {
+async function blockersOf(
+  stack: Stack,
+  request: z.infer<typeof requestSchema> & { deadline: number },
+  cloud: Cloud,
+  hub: Hub,
+) {
   if (await servesRepairOrRollback(stack, cloud)) return [];
   // What is seen through the pretence that the stack is at rest must not be remembered.
   const store = discardingWrites(hub.store);
@@ -90,7 +97,7 @@ async function blockersOf(stack: Stack, request: z.infer<typeof requestSchema>, 
   const parameters = stack.parameters.filter(({ key }) => key in declared);
   // Only a change set imports, and the Hook cannot read whether this one does. A nested stack is shown none.
   const importsExisting = Boolean(request.changeSetId) || stack.rootId !== undefined;
-  const told = { parameters, importsExisting, ignore: hub.config.ignore };
+  const told = { parameters, importsExisting, ignore: hub.config.ignore, deadline: request.deadline };
   const report = await preflight(
     { stacks: [stack.id], templateText: request.template, ...told, leavesNestedUpdates: true },
     ports,
@@ -102,7 +109,8 @@ async function blockersOf(stack: Stack, request: z.infer<typeof requestSchema>, 
   const [unread] = report.unread;
   if (unread && blockers.length === 0)
     throw new UnwedgeError('AwsFailure', `${unread.stackPath}: ${unread.explanation}`);
-  return blockers;
+  // It comes first, since CloudFormation cuts a long message short.
+  return unread?.isPartlyRead ? [{ explanation: unread.explanation, cure: [] }, ...blockers] : blockers;
 }
 
 /** A nested stack is updated under no change set of Unwedge's, whatever its root is doing. */

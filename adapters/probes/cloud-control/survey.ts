@@ -79,5 +79,7 @@ export function surveyCloudControl(
     return route;
   }
 
-  return (targets) => Promise.all(targets.map((target) => routeOf(target).read(CALL, CALL, () => read(target))));
+  const gateOf = ({ type, gate }: ProbeTarget) => (whyUnprobeable(type) ? undefined : gate);
+  return (targets) =>
+    Promise.all(targets.map((target) => routeOf(target).read(CALL, CALL, () => read(target), gateOf(target))));
 }

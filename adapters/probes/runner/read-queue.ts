@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import type { Presence } from '../../../core/model/ports/prober.ts';
+import type { Presence, ReadGate } from '../../../core/model/ports/prober.ts';
 import { type AwsFailure, classifyAwsError } from '../../aws/errors.ts';
 import { NotProbeable, SecondCallFailed } from './answer.ts';
 
@@ -21,7 +21,7 @@ const CAUSES = {
 export interface ReadQueue {
   isStopped(): boolean;
   /** Never rejects. Reads wait in line by `quota`, so that a tight quota holds up no other. */
-  read(call: string, quota: string, read: () => Promise<Presence>): Promise<Presence>;
+  read(call: string, quota: string, read: () => Promise<Presence>, gate?: ReadGate): Promise<Presence>;
 }
 
 export function createReadQueue(): ReadQueue {
@@ -48,10 +48,11 @@ export function createReadQueue(): ReadQueue {
 
   return {
     isStopped,
-    read(call, quota, read) {
+    read(call, quota, read, gate) {
       const line = lines.get(quota) ?? pLimit(READS_IN_FLIGHT_PER_QUOTA);
       lines.set(quota, line);
-      return line(attempt, call, read);
+      const inLine = () => line(attempt, call, read);
+      return gate ? gate(quota, inLine) : inLine();
     },
   };
 }

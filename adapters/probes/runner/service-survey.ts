@@ -24,13 +24,14 @@ export function surveyService(service: Service<SdkClient>, session: AwsSession, 
   const route = createReadQueue();
   const readBulk = demand && createBulkReader(aws, serviceId, demand);
 
-  function readSingly(probe: ProbeOf, subject: ProbedResource): Promise<Presence> {
+  function readSingly(probe: ProbeOf, subject: ProbedResource, { gate }: ProbeTarget): Promise<Presence> {
     const call = `${serviceId} ${probe.call}`;
-    return route.read(call, quotaOf(serviceId, probe.call).name, async () => {
+    async function read(): Promise<Presence> {
       const reading = await probe.read(aws, subject).catch(goneOn(...probe.goneOn));
       if (reading.state !== 'present') return { ...reading, evidence: `${call} ${reading.evidence}` };
       return reading.partlyGone ? { ...reading, partlyGone: `${call} ${reading.partlyGone}` } : reading;
-    });
+    }
+    return route.read(call, quotaOf(serviceId, probe.call).name, read, gate);
   }
 
   return (targets) => {
@@ -60,7 +61,9 @@ export function surveyService(service: Service<SdkClient>, session: AwsSession, 
       try {
         const subject = probedResourceOf(target, probe.id, session, share);
         const proof = target.singly ? undefined : await proveInBulk(probe, subject);
-        return proof && !isAfter(proof.changedAt, target.written?.at) ? proof : await readSingly(probe, subject);
+        return proof && !isAfter(proof.changedAt, target.written?.at)
+          ? proof
+          : await readSingly(probe, subject, target);
       } catch (error) {
         return { state: 'not-read', cause: error instanceof NotProbeable ? error.reason : 'unresolved-identifier' };
       }

@@ -10,7 +10,11 @@ export interface ProbeTarget {
   written?: { at: string; stackCreatedAt: string; wasCreation: boolean };
   /** Skip lists and ask about this one alone, as suspects require. */
   singly?: boolean;
+  gate?: ReadGate;
 }
+
+/** Stands before a target's single read, which draws on the named quota. It may hold the read back, or answer for it. */
+export type ReadGate = (quota: string, read: () => Promise<Presence>) => Promise<Presence>;
 
 export type Presence =
   | {
@@ -59,7 +63,8 @@ export type Presence =
         | 'secret-read'
         | 'withheld-right'
         | 'unresolved-identifier'
-        | 'read-aborted';
+        | 'read-aborted'
+        | 'stack-unfinished';
     };
 
 /** One pass over one place. Its calls share lists and failure counts, so make a new one for every fresh look. */

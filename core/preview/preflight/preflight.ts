@@ -1,7 +1,10 @@
 import { UnwedgeError } from '../../model/errors.ts';
 import { missingSchema } from '../../model/finding.ts';
 import type { Gap, GapCause } from '../../model/gap.ts';
+import { counted } from '../../model/phrases.ts';
+import type { Place } from '../../model/place.ts';
 import { isoNow } from '../../model/ports/clock.ts';
+import type { ProbeTarget } from '../../model/ports/prober.ts';
 import { lockHolder } from '../../records/locks.ts';
 import type { ScanPorts, ScanRequest } from '../../stacks/scan-request.ts';
 import { type Selector, selectStacks } from '../../stacks/select.ts';
@@ -13,6 +16,7 @@ import { isFailedRead } from './failed-read.ts';
 import { planCreation, planNewChildren } from './first-deploy.ts';
 import { type Deploy, foresee } from './foresee.ts';
 import { type Note, resourceNotes, stackNotes } from './notes.ts';
+import type { RationTerms } from './ration.ts';
 import { emptyReport, type PreflightReport, resultOf } from './report.ts';
 import { scanClosely } from './scan-closely.ts';
 import { withSnooze } from './snoozes.ts';
@@ -26,9 +30,13 @@ export interface PreflightRequest
   templates?: ReadonlyMap<string, string>;
   /** The deploy imports the resources whose names exist already. */
   importsExisting?: boolean;
+  /** No resource is read after this time on the clock. A stack with any left unread is not allowed. */
+  deadline?: number;
 }
 
 const UNREAD: GapCause[] = ['stack-unreadable', 'stack-in-progress', 'template-unreadable', 'events-unreadable'];
+
+const DELETION_REASONS: Note['reason'][] = ['resource-deleted', 'forgotten-still-declared'];
 
 /** Such a gap bears the logical id of the resource that has the dependency, and says nothing of that resource. */
 const isOfDependency = ({ detail = '' }: Gap): boolean =>
@@ -46,17 +54,25 @@ export function parseTemplateOf(stackPath: string, text: string): Template {
 
 /** Probes afresh and says whether a deploy may go ahead. It only reads AWS, so the scan role is enough. */
 export async function preflight(request: PreflightRequest, ports: ScanPorts): Promise<PreflightReport> {
-  const { targets = [], stacks = [], templates = new Map<string, string>(), templateText, parameters = [] } = request;
+  const { templates = new Map<string, string>(), templateText, parameters = [] } = request;
   const parsed = [...templates].map(([stackPath, text]) => parseTemplateOf(stackPath, text));
   requireDeclared(parameters, templateText === undefined ? parsed : [parseTemplate(templateText)]);
   try {
     return await check(request, ports);
   } catch (error) {
     if (!isFailedRead(error)) throw error;
-    const stackPath = [...new Set([...stacks, ...targets, ...templates.keys()])].join(', ') || '*';
-    const unread = [{ stackPath, explanation: error.message, cure: error.cure }];
-    return { ...emptyReport(ports.cloud.place), result: 'deploy-unchecked', unread };
+    return uncheckedReport(request, ports.cloud.place, error);
   }
+}
+
+/** For a pre-flight that came to no end. */
+export function uncheckedReport(
+  { targets = [], stacks = [], templates }: PreflightRequest,
+  place: Place,
+  { message: explanation, cure }: { message: string; cure?: string },
+): PreflightReport {
+  const stackPath = [...new Set([...stacks, ...targets, ...(templates?.keys() ?? [])])].join(', ') || '*';
+  return { ...emptyReport(place), result: 'deploy-unchecked', unread: [{ stackPath, explanation, cure }] };
 }
 
 async function check(request: PreflightRequest, ports: ScanPorts): Promise<PreflightReport> {
@@ -96,10 +112,45 @@ async function planCreations(newStacks: string[], foreseen: Foreseen, request: P
   return [...roots, ...children.flat()];
 }
 
+/** Stops at the first deletions that look like blocking. If none of them does after all, everything is read. */
 async function checkExisting(selector: Selector, foreseen: Foreseen, request: PreflightRequest, ports: ScanPorts) {
+  const { deadline = Number.POSITIVE_INFINITY } = request;
+  function mayBlock({ owner }: ProbeTarget): boolean {
+    const prospect = owner && foreseen.effects.get(owner.stackId)?.prospects.get(owner.logicalId);
+    return owner !== undefined && (prospect?.fate ?? 'kept') === 'kept';
+  }
+  const first = await judgeStacks(selector, foreseen, request, { deadline, mayBlock }, ports);
+  const isBlocked = first.notes.some(
+    ({ weight, reason }) => weight === 'blockers' && DELETION_REASONS.includes(reason),
+  );
+  const isFinal = isBlocked || !first.unread.some(({ isPartlyRead }) => isPartlyRead) || ports.clock.now() >= deadline;
+  return isFinal ? first : judgeStacks(selector, foreseen, request, { deadline }, ports);
+}
+
+function partlyRead(stackPath: string, left: Gap[]): PreflightReport['unread'][number] {
+  return {
+    stackPath,
+    explanation: `The check stopped with ${counted(left.length, 'item')} not read, so there may be more to block the deploy.`,
+    cure: '`unwedge detect` lists every deletion. Without --api, `unwedge preflight` has no time limit.',
+    isPartlyRead: true,
+  };
+}
+
+async function judgeStacks(
+  selector: Selector,
+  foreseen: Foreseen,
+  request: PreflightRequest,
+  terms: RationTerms,
+  ports: ScanPorts,
+) {
   const { cloud, store, clock } = ports;
   const { effects, gaps: unforeseen } = foreseen;
-  const { scanned, undated } = await scanClosely({ ...selector, onProgress: request.onProgress }, effects, ports);
+  const { scanned, undated } = await scanClosely(
+    { ...selector, onProgress: request.onProgress },
+    effects,
+    terms,
+    ports,
+  );
   const blocks = scanned.stacks.filter(({ status }) => status !== 'DELETE_COMPLETE');
 
   const roots = [...new Set(blocks.map(({ rootStackId }) => rootStackId))];
@@ -118,6 +169,8 @@ async function checkExisting(selector: Selector, foreseen: Foreseen, request: Pr
       ({ cause, logicalId }) => UNREAD.includes(cause) && (logicalId === stackName || cause === 'stack-unreadable'),
     );
     if (wholly) unread.push({ stackPath, explanation: wholly.detail ?? wholly.cause, cure: wholly.cure });
+    const left = gaps.filter(({ cause }) => cause === 'stack-unfinished');
+    if (!wholly && left.length > 0) unread.push(partlyRead(stackPath, left));
     // With nothing probed, there is nothing to rule on.
     if (wholly && block.resources === 0) return ofStack;
     const findings = scanned.findings.filter(isHere);
@@ -128,7 +181,12 @@ async function checkExisting(selector: Selector, foreseen: Foreseen, request: Pr
       if (!wholly) unread.push({ stackPath, explanation: error.message, cure: error.cure });
       return [];
     });
-    return [...ofStack, ...notes.map((note) => withSnooze(note, facts, request.ignore ?? [], isoNow(clock)))];
+    // What was never asked about is no reason to block: the stack counts as unread for it.
+    const unasked = new Set(left.filter((gap) => !isOfDependency(gap)).map(({ logicalId }) => logicalId));
+    const ruled = notes.filter(
+      ({ logicalId = '', reason }) => !unasked.has(logicalId) || reason === 'dependency-missing',
+    );
+    return [...ofStack, ...ruled.map((note) => withSnooze(note, facts, request.ignore ?? [], isoNow(clock)))];
   });
   return {
     notes: (await Promise.all(notesByStack)).flat(),

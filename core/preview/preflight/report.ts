@@ -47,6 +47,14 @@ const preflightNoteSchema = z.object({
 });
 export type PreflightNote = z.infer<typeof preflightNoteSchema>;
 
+const unreadSchema = z.object({
+  stackPath: z.string(),
+  explanation: z.string(),
+  cure: z.string().optional(),
+  /** Its check was cut short, at the first blockers or at a time limit. */
+  isPartlyRead: z.boolean().optional(),
+});
+
 const PREFLIGHT_RESULTS = ['deploy-blocked', 'deploy-unchecked', 'deploy-allowed'] as const;
 
 export const preflightReportSchema = z.object({
@@ -56,7 +64,7 @@ export const preflightReportSchema = z.object({
   /** Paths of the stacks that were checked. */
   stacks: z.array(z.string()),
   /** The stacks that could not be read. With any of these, the deploy is not allowed. */
-  unread: z.array(z.object({ stackPath: z.string(), explanation: z.string(), cure: z.string().optional() })),
+  unread: z.array(unreadSchema),
   /** Stacks that a template was given for and that do not exist yet. */
   newStacks: z.array(z.string()),
   blockers: z.array(preflightNoteSchema),
