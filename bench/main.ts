@@ -3,13 +3,16 @@ import './scratch.ts';
 import { loadavg } from 'node:os';
 import { inspect, parseArgs } from 'node:util';
 import * as z from 'zod';
+import { REPAIR_KINDS } from './fleets/repairs.ts';
 import type { Settings } from './model.ts';
 import { commands, preflight } from './rows/commands.ts';
 import { cost } from './rows/cost.ts';
 import { accounts, cdk, crowded, listable, tenfold } from './rows/fleets.ts';
 import { mix, peers, properties } from './rows/peers.ts';
+import { repairs } from './rows/repairs.ts';
 import { api, event } from './rows/service.ts';
 import { startup } from './rows/startup.ts';
+import { wedged } from './rows/wedged.ts';
 
 const ROWS: Record<string, (settings: Settings) => Promise<object>> = {
   peers,
@@ -21,6 +24,8 @@ const ROWS: Record<string, (settings: Settings) => Promise<object>> = {
   accounts,
   tenfold,
   preflight,
+  wedged,
+  repairs,
   event,
   startup,
   commands,
@@ -28,8 +33,9 @@ const ROWS: Record<string, (settings: Settings) => Promise<object>> = {
   cost,
 };
 
-const USAGE = `npm run -s bench -- [row...] [--seed N] [--speed N] [--whole] [--json] [--calls]
-Rows: ${Object.keys(ROWS).join(', ')}. With none, all of them; with --json and none, the ratios of "peers".`;
+const USAGE = `npm run -s bench -- [row...] [--seed N] [--speed N] [--whole] [--kind KIND] [--json] [--calls]
+Rows: ${Object.keys(ROWS).join(', ')}. With none, all of them; with --json and none, the ratios of "peers".
+Kinds, for "repairs": ${Object.keys(REPAIR_KINDS).join(', ')}.`;
 
 function readArguments() {
   const text = { type: 'string', default: '1' } as const;
@@ -37,10 +43,11 @@ function readArguments() {
   try {
     const { values, positionals } = parseArgs({
       allowPositionals: true,
-      options: { seed: text, speed: text, whole: flag, json: flag, calls: flag },
+      options: { seed: text, speed: text, whole: flag, kind: { type: 'string' }, json: flag, calls: flag },
     });
     const numbers = z.object({ seed: z.coerce.number().int(), speed: z.coerce.number().positive() }).parse(values);
-    const settings: Settings = { ...numbers, whole: values.whole };
+    const kind = z.enum(Object.keys(REPAIR_KINDS)).optional().parse(values.kind);
+    const settings = { ...numbers, kind, whole: values.whole };
     return { ...values, settings, names: z.array(z.enum(Object.keys(ROWS))).parse(positionals) };
   } catch {
     console.error(USAGE);

@@ -10,6 +10,7 @@ import { plantDeletions, type SeededStack } from './planting.ts';
 import { sandbox } from './sandbox.ts';
 import { seedStacks, supplyBucket } from './seeding.ts';
 
+export * from './repairs.ts';
 export * from './service.ts';
 
 let meter: (() => Usage) | undefined;
@@ -51,9 +52,9 @@ export function setNativeDetection(milliseconds: number): void {
   cloudFormationControls(sandbox.world).driftDetectionMs = milliseconds;
 }
 
-export const addBucket = (name: string) => void supplyBucket(sandbox.world.region(), name);
+export const addBucket = (name: string, account?: string) => void supplyBucket(sandbox.world.region(account), name);
 
-export const variables = () => sandbox.env();
+export const variables = (account?: string) => sandbox.env(account);
 
 export const connection = (account?: string) => sandbox.connection(account);
 

@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
 import { CloudFormation } from '@aws-sdk/client-cloudformation';
 import { dynamoStore } from '../../adapters/store/dynamo-store.ts';
+import type { UnwedgeConfig } from '../../infra/index.ts';
 import { requireStack } from '../../sandbox/cloudformation/stacks.ts';
 import { memberAt } from '../../sandbox/cloudformation/template/values.ts';
 import { gatewayOf } from '../../sandbox/gateway.ts';
 import { deleteResource } from '../../sandbox/services/deletion.ts';
 import { synthesizedService } from '../../scripts/demo/assembly.ts';
 import { APPROVER, deployHub } from '../../scripts/demo/hub.ts';
+import { deploy } from '../../test/support/stacks.ts';
 import { FIRST_STACK, multiplyRecords } from '../fleets/copies.ts';
 import { timed } from '../model.ts';
 import { sandbox } from './sandbox.ts';
@@ -14,9 +16,9 @@ import { sandbox } from './sandbox.ts';
 let tableName = '';
 
 /** Deploys the synthesized app. Gives its API's URL, and what its cost depends on. */
-export async function installService() {
+export async function installService(more: UnwedgeConfig = {}) {
   await sandbox.settle();
-  const assembly = await synthesizedService({ approvers: [APPROVER], repair: { enabled: true } });
+  const assembly = await synthesizedService({ approvers: [APPROVER], repair: { enabled: true }, ...more });
   const { outputs, url } = await deployHub(sandbox, assembly);
   tableName = outputs.TableName ?? '';
   const stack = requireStack(sandbox.world.region(), 'Unwedge');
@@ -60,6 +62,13 @@ export async function secondsFromFailureToTicket(logicalId: string, TemplateBody
   await sandbox.settle();
   assert(times.failed && times.ticket, 'The deploy did not fail, or no ticket came.');
   return (times.ticket - times.failed) / 1000;
+}
+
+/** From an update's request to its rollback, which the Hook must have caused by naming a deleted resource. */
+export async function secondsToBlockDeploy(template: string): Promise<number> {
+  const { result, seconds } = await timed(1, () => deploy(sandbox, FIRST_STACK, template, { tags: { release: '2' } }));
+  assert.match(result.failures.join(), /CloudFormation still tracks/);
+  return seconds;
 }
 
 export function runScheduledScan(): Promise<void> {

@@ -2,6 +2,12 @@ const AssumeRolePolicyDocument = {
   Statement: [{ Effect: 'Allow', Principal: { Service: 'lambda.amazonaws.com' }, Action: 'sts:AssumeRole' }],
 };
 
+export const TABLE = {
+  BillingMode: 'PAY_PER_REQUEST',
+  KeySchema: [{ AttributeName: 'id', KeyType: 'HASH' }],
+  AttributeDefinitions: [{ AttributeName: 'id', AttributeType: 'S' }],
+};
+
 const KINDS: [type: string, properties: object][] = [
   ['AWS::IAM::Role', { AssumeRolePolicyDocument }],
   [
@@ -11,14 +17,7 @@ const KINDS: [type: string, properties: object][] = [
   ['AWS::Logs::LogGroup', { RetentionInDays: 30 }],
   ['AWS::SQS::Queue', { VisibilityTimeout: 60 }],
   ['AWS::SNS::Topic', { DisplayName: 'Orders' }],
-  [
-    'AWS::DynamoDB::Table',
-    {
-      BillingMode: 'PAY_PER_REQUEST',
-      KeySchema: [{ AttributeName: 'id', KeyType: 'HASH' }],
-      AttributeDefinitions: [{ AttributeName: 'id', AttributeType: 'S' }],
-    },
-  ],
+  ['AWS::DynamoDB::Table', TABLE],
   ['AWS::S3::Bucket', {}],
   ['AWS::Events::Rule', { ScheduleExpression: 'rate(1 day)' }],
 ];

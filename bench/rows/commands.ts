@@ -15,25 +15,31 @@ import { type Aws, withAws } from '../stage.ts';
 const NOTE_CPU_TIME = `process.on('exit', () =>
   require('node:fs').writeFileSync(process.env.CPU_FILE, JSON.stringify(process.cpuUsage())))`;
 
-async function openCli(aws: Aws) {
+export async function openCli(aws: Aws, account?: string) {
   const home = newHome();
-  const [cli, variables] = await Promise.all([builtCli(), aws.variables(), aws.startModel(1)]);
+  const [cli, variables] = await Promise.all([builtCli(), aws.variables(account)]);
   const [preload, cpuFile] = [join(home, 'cpu.cjs'), join(home, 'cpu.json')];
   writeFileSync(preload, NOTE_CPU_TIME);
-  async function run(...args: string[]) {
-    const own = { ...variables, UNWEDGE_HOME: home, CPU_FILE: cpuFile };
+  async function runWith(more: object, ...args: string[]) {
+    const own = { ...variables, ...more, UNWEDGE_HOME: home, CPU_FILE: cpuFile };
     const { result, seconds } = await node(['--require', preload, cli, ...args, '--json'], own);
     const { user, system }: NodeJS.CpuUsage = JSON.parse(readFileSync(cpuFile, 'utf8'));
-    const { calls, byOperation } = await aws.takeUsage();
-    return { ...JSON.parse(result.stdout), cost: { seconds, cpuSeconds: (user + system) / 1e6, calls, byOperation } };
+    return { ...JSON.parse(result.stdout), cost: { seconds, cpuSeconds: (user + system) / 1e6 } };
   }
-  return { home, run };
+  /** Counts the calls too, for which the model must have been started. */
+  async function run(...args: string[]) {
+    const output = await runWith({}, ...args);
+    const { calls, byOperation } = await aws.takeUsage();
+    return { ...output, cost: { ...output.cost, calls, byOperation } };
+  }
+  return { home, run, runWith };
 }
 
 /** The built CLI, from its start to its exit, with nothing stored. */
 export function preflight({ seed }: Settings) {
   return withAws(async (aws) => {
     await aws.seedFleet({ templates: [listableTemplate(100)], stacks: 1, seed });
+    await aws.startModel(1);
     const { run } = await openCli(aws);
     const { cost, blockers, warnings } = await run('preflight', FIRST_STACK);
     assert.equal(blockers.length + warnings.length, 1);
@@ -46,6 +52,7 @@ export function commands({ seed }: Settings) {
     withAws(async (aws) => {
       await aws.seedFleet({ templates: [template], stacks: 1, seed, deletedOneIn: DELETED_ONE_IN });
       await aws.addBucket('templates');
+      await aws.startModel(1);
       const { home, run } = await openCli(aws);
       const [next, page] = [join(home, 'next.json'), join(home, 'report.html')];
       writeFileSync(next, withQueuesChanged(template));
