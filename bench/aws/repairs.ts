@@ -12,6 +12,7 @@ import { CALL_MS } from '../model.ts';
 import { sandbox } from './sandbox.ts';
 
 const TICK_MS = 10;
+const UNDAMAGED_FOR_MS = 5_000;
 const CHANGE = { DisplayName: 'Changed' };
 
 /** Deploys a stack named after its size, and damages it unseen. */
@@ -25,7 +26,7 @@ export async function wedge(kind: RepairKind, size: RepairSize, account: string)
   });
   const { status, physicalIds } = await deploy(sandbox, size, isNested ? parent() : template, where);
   assert.equal(status, 'CREATE_COMPLETE');
-  sandbox.world.clock.advance(MINUTE);
+  sandbox.world.clock.advance(UNDAMAGED_FOR_MS);
 
   if (damage === 'failed-rollback' || damage === 'failed-update') {
     const disableRollback = damage === 'failed-update';
@@ -47,6 +48,7 @@ export async function wedge(kind: RepairKind, size: RepairSize, account: string)
     if (damage === 'namesake')
       sandbox.world.region(account).resources.add({ type, physicalId, properties, attributes });
   }
+  // SQS blocks a name for so long.
   sandbox.world.clock.advance(MINUTE);
 }
 

@@ -30,7 +30,14 @@ async function throughCli(aws: Aws, { verb, damage }: RepairKind): Promise<Way> 
   return {
     account: CLI_ACCOUNT,
     async consentTo(stack) {
-      const { tickets } = await runWith({ UNWEDGE_QUOTA_SHARE: '100' }, 'detect', stack, ...scope);
+      const { tickets } = await runWith(
+        { UNWEDGE_QUOTA_SHARE: '100' },
+        'repair',
+        stack,
+        ...scope,
+        '--template-bucket',
+        'templates',
+      );
       const [{ items }]: [Ticket] = tickets;
       const consents = items.flatMap(({ consentName }) => ['--remediate', `${consentName}=${verb}`]);
       return async () => {

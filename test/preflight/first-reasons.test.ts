@@ -67,3 +67,12 @@ it('answers over HTTP before API Gateway gives up, though AWS never does', async
     vi.useRealTimers();
   }
 });
+
+it.each([[{ App }], [{}]])("reads the stack's resources and template once", async (templates) => {
+  await wedge();
+  const calls = await aws.callsOf(() => check(aws, templates, { stacks: ['App'] }));
+  const reads = calls.map(({ operation, input }) => [operation, input.NextToken, input.TemplateStage].join());
+  const ofStack = reads.filter((read) => /^(ListStackResources|GetTemplate)/.test(read));
+  expect(ofStack.length).toBeGreaterThan(1);
+  expect(ofStack).toEqual([...new Set(ofStack)]);
+});

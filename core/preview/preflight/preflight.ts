@@ -17,6 +17,7 @@ import { planCreation, planNewChildren } from './first-deploy.ts';
 import { type Deploy, foresee } from './foresee.ts';
 import { type Note, resourceNotes, stackNotes } from './notes.ts';
 import type { RationTerms } from './ration.ts';
+import { readingOnce } from './read-once.ts';
 import { emptyReport, type PreflightReport, resultOf } from './report.ts';
 import { scanClosely } from './scan-closely.ts';
 import { withSnooze } from './snoozes.ts';
@@ -58,7 +59,7 @@ export async function preflight(request: PreflightRequest, ports: ScanPorts): Pr
   const parsed = [...templates].map(([stackPath, text]) => parseTemplateOf(stackPath, text));
   requireDeclared(parameters, templateText === undefined ? parsed : [parseTemplate(templateText)]);
   try {
-    return await check(request, ports);
+    return await check(request, { ...ports, cloud: { ...ports.cloud, stacks: readingOnce(ports.cloud.stacks) } });
   } catch (error) {
     if (!isFailedRead(error)) throw error;
     return uncheckedReport(request, ports.cloud.place, error);

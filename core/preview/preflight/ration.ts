@@ -3,8 +3,8 @@ import type { Clock } from '../../model/ports/clock.ts';
 import type { Presence, ProbeTarget, ReadGate } from '../../model/ports/prober.ts';
 
 // Confirming an absence takes two reads under a quota, so hundreds take minutes. A few are worth waiting for.
-const FIRST_REASONS = 10;
-const PATIENCE_MS = 2_000;
+const FIRST_REASONS = 6;
+const PATIENCE_MS = 1_000;
 // A read that is waiting for its quota cannot be called back.
 const IN_FLIGHT_PER_QUOTA = 4;
 // Kept free before a deadline, so that the absences found by then can be confirmed.
