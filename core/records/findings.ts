@@ -5,6 +5,7 @@ import { isInPlace, placeOfStack } from '../model/place.ts';
 import type { Store } from '../model/ports/store.ts';
 import { deferralSchema } from '../model/ticket.ts';
 import type { Verdict } from '../model/verdict.ts';
+import { narrowedToStack } from './by-stack.ts';
 import { type Collection, collection, type Entry } from './collection.ts';
 import { cursorAt, type Position, positionOf } from './cursor.ts';
 
@@ -73,8 +74,13 @@ export async function listFindings(store: Store, query: FindingsQuery, now: stri
   let position = start;
   let characters = 0;
   const shareFilled = () => page.findings.length / limit;
-  for await (const entry of entriesFrom(findingsRecords(store), query.prefix, start, shareFilled)) {
-    if (entry === 'paused') return { ...page, next: position && cursorAt(position) };
+  for await (const entry of entriesFrom(
+    findingsRecords(narrowedToStack(store, query.stack)),
+    query.prefix,
+    start,
+    shareFilled,
+  )) {
+    if ('pausedAfter' in entry) return { ...page, next: entry.pausedAfter && cursorAt({ id: entry.pausedAfter }) };
     page.damagedRecords.push(...damageIn(entry, query));
     for (const finding of wantedIn(entry, query, now)) {
       const subject = findingKey(finding);
@@ -93,7 +99,7 @@ export async function listFindings(store: Store, query: FindingsQuery, now: stri
 /** All that `listFindings` would give page by page, for a caller with no time limit. */
 export async function allFindings(store: Store, filter: FindingsFilter, now: string): Promise<FindingsPage> {
   const all: FindingsPage = { findings: [], damagedRecords: [] };
-  for await (const entry of findingsRecords(store).all()) {
+  for await (const entry of findingsRecords(narrowedToStack(store, filter.stack)).all()) {
     all.damagedRecords.push(...damageIn(entry, filter));
     all.findings.push(...wantedIn(entry, filter, now));
   }
@@ -121,7 +127,7 @@ async function* entriesFrom(
     const stillNeeded = Math.ceil(seen / shareFilled()) - seen + 1;
     limit = Math.min(MOST_PER_READ, Math.max(seen, stillNeeded));
   }
-  yield 'paused' as const;
+  yield { pausedAfter: after };
 }
 
 function damageIn(entry: Entry<FindingsRecord>, filter: FindingsFilter): FindingsPage['damagedRecords'] {

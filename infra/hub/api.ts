@@ -16,7 +16,15 @@ const TIMEOUT = Duration.seconds(29);
 const RIGHTS: Record<ApiFunction, Omit<HubFunctionProps, 'foundation' | 'bundle' | 'timeout'>> = {
   api: {
     description: 'Answers queries, and starts scans',
-    reads: [...PARTITIONS.tickets, 'findings', 'operations', 'coverage', 'scan-reports/*', 'kill-switch'],
+    reads: [
+      ...PARTITIONS.tickets,
+      'findings',
+      'inventory/*',
+      'operations',
+      'coverage',
+      'scan-reports/*',
+      'kill-switch',
+    ],
     writes: ['scans'],
     starts: ['scanMachine'],
   },

@@ -3,6 +3,7 @@ import { HOUR_MS } from '../../model/durations.ts';
 import type { Operation } from '../../model/operation.ts';
 import { isInPlace, nameOfStack, type Place, placeOfStack } from '../../model/place.ts';
 import { isoNow } from '../../model/ports/clock.ts';
+import { narrowedToStack } from '../../records/by-stack.ts';
 import { listFindings } from '../../records/findings.ts';
 import { listOperations, readOperation } from '../../records/operations.ts';
 import { listTickets, readTicket, type StackLabels, type TicketView } from '../../records/tickets.ts';
@@ -55,8 +56,9 @@ export function queryHandlers(hub: Hub & { workflows: Workflows }): Handlers<'ap
     },
     async listTickets({ query }) {
       const keeps = (stack: StackLabels) => isOfStack(query, stack);
+      const narrowed = { clock, store: narrowedToStack(store, query.stack) };
       const tickets: Source<TicketView> = {
-        read: (options) => listTickets({ ...options, prefix: prefixOf(query, hub.place) }, hub, keeps),
+        read: (options) => listTickets({ ...options, prefix: prefixOf(query, hub.place) }, narrowed, keeps),
         idOf: ({ stackId }) => stackId,
       };
       const page = await pageThrough(tickets, query, keeps);
