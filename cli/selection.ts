@@ -101,7 +101,7 @@ function onlyRegionOf(stacks: AssemblyStack[]): string | undefined {
   const regions = [...new Set(stacks.flatMap(({ region }) => region ?? []))];
   if (regions.length <= 1) return regions[0];
   throw new UnwedgeError('BadInput', `The cloud assembly spans ${regions.join(', ')}.`, {
-    cure: 'Run once for each, with --region.',
+    cure: 'Choose one with --region.',
   });
 }
 

@@ -1,5 +1,6 @@
 import { UnwedgeError } from '../../core/model/errors.ts';
 import type { Finding } from '../../core/model/finding.ts';
+import { stateOf } from '../../core/model/finding-words.ts';
 import type { ScanResult } from '../../core/scan/report.ts';
 import type { ScanRequest } from '../../core/stacks/scan-request.ts';
 import type { Results } from '../joined-regions.ts';
@@ -58,12 +59,10 @@ async function detectInFleet(api: string, { options, terminal }: Invocation<Dete
   return { json, lines, markdown: () => scanMarkdown(lines(), json.findings), exitCode: exitCodeOf(result, options) };
 }
 
-function previewOf(
-  { verdict, region, stackPath, logicalId, resourceType }: Finding,
-  options: Invocation['options'],
-): Line {
+function previewOf(finding: Finding, options: Invocation['options']): Line {
+  const { region, stackPath, logicalId, resourceType } = finding;
   const where = (options.regions?.length ?? 0) > 1 ? `${region} ${stackPath}` : stackPath;
-  return toned('red', `${verdict}: ${where} > ${logicalId} (${resourceType})`);
+  return toned('red', `${stateOf(finding)}: ${where} > ${logicalId} (${resourceType})`);
 }
 
 async function detectInRegion(invocation: Invocation<DetectOptions>): Promise<Outcome> {

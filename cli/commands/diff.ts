@@ -4,10 +4,19 @@ import { requireDeclared } from '../../core/preview/diff/parameters.ts';
 import { type DiffReport, worstResult } from '../../core/preview/diff/report.ts';
 import { parseTemplate } from '../../core/template/parse.ts';
 import { openBackend } from '../backends/open.ts';
-import { declaredIn, nestedIn, parametersOf, refuseTemplateBesideAssembly, templatesOf } from '../deploy-inputs.ts';
+import {
+  declaredIn,
+  nestedIn,
+  parametersOf,
+  refuseTemplateBesideAssembly,
+  templatesOf,
+  withoutThoseFor,
+} from '../deploy-inputs.ts';
+import type { Results } from '../joined-regions.ts';
 import type { Invocation } from '../options.ts';
 import { EXIT, type Outcome } from '../outcome.ts';
 import { describeError } from '../present.ts';
+import { acrossRegions } from '../regions.ts';
 import { diffLines, diffMarkdown } from '../render/diff.ts';
 import { select } from '../selection.ts';
 
@@ -20,7 +29,21 @@ interface DiffOptions {
   fail?: boolean;
 }
 
-export async function diff(invocation: Invocation<DiffOptions>): Promise<Outcome> {
+const RESULTS: Results = {
+  headlines: {
+    'records-damaged': 'A stored record is damaged',
+    'hazards-found': 'Hazards found',
+    'scan-incomplete': 'The preview is incomplete',
+    'changes-previewed': 'Changes found',
+    'no-changes': 'No changes found',
+  } satisfies Record<DiffReport['result'] | 'scan-incomplete', string>,
+  ofFailure: 'scan-incomplete',
+};
+
+export const diff = (invocation: Invocation<DiffOptions>): Promise<Outcome> =>
+  acrossRegions(invocation, diffInRegion, RESULTS);
+
+async function diffInRegion(invocation: Invocation<DiffOptions>): Promise<Outcome> {
   const { args, options } = invocation;
   const { json, reports, newStacks } = await (args.some(isCloudAssembly) ? ofAssembly : ofTemplate)(invocation);
   const hasFailed = reports.some(({ native }) => native?.problem !== undefined || native?.leftBehind !== undefined);
@@ -52,8 +75,9 @@ async function ofTemplate({ args, options, terminal }: Invocation<DiffOptions>) 
 async function ofAssembly(invocation: Invocation<DiffOptions>) {
   const { template, parameter, native = false } = invocation.options;
   refuseTemplateBesideAssembly(template);
-  const given = parametersOf(parameter);
-  const { backend, assembly } = await select(invocation);
+  const parameters = parametersOf(parameter);
+  const { backend, assembly, elsewhere } = await select(invocation);
+  const given = await withoutThoseFor(elsewhere, assembly, parameters);
   const templates = await templatesOf(assembly);
   const textOf = (name: string) => templates.get(name) ?? '';
   requireDeclared(

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Place } from './place.ts';
 import { shellCommand } from './shell.ts';
 
 const commandSchema = z.object({ argv: z.array(z.string()) });
@@ -13,6 +14,11 @@ const partSchema = z.union([z.string(), commandSchema]);
 export const cureStepsSchema = z.array(z.union([partSchema, z.array(partSchema)])).optional();
 
 export const commandIn = (region: string, ...words: string[]): Command => ({ argv: [...words, '--region', region] });
+
+/** With the account, so that under other credentials it stops, and reaches no stack of the same name. */
+export const unwedgeIn = ({ account, region }: Pick<Place, 'account' | 'region'>, ...words: string[]): Command => ({
+  argv: ['unwedge', ...words, '--region', region, '--account', account],
+});
 
 /** A template literal that keeps its commands whole. */
 export const prose = (texts: TemplateStringsArray, ...values: CureStep[]): Prose =>

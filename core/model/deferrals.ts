@@ -2,7 +2,7 @@ import type { Operation } from '../model/operation.ts';
 import { nameOfStack, placeOfStack } from '../model/place.ts';
 import type { Deferral } from '../model/ticket.ts';
 import type { Verb } from '../model/verbs.ts';
-import { type Command, type CureStep, commandIn, cureStepsOf, listedCure } from './cure.ts';
+import { type Command, type CureStep, commandIn, cureStepsOf, listedCure, unwedgeIn } from './cure.ts';
 
 export const DEFERRAL_REASONS = [
   'operation-in-flight',
@@ -84,19 +84,21 @@ export function cloudFormationCommand(subject: Subject, action: string, ...words
   return command(subject, 'aws', 'cloudformation', action, '--stack-name', stack, ...words);
 }
 
+const unwedgeFor = ({ stackId }: Subject, ...words: string[]) => unwedgeIn(placeOfStack(stackId), ...words);
+
 export const repairCommand = (subject: Subject, ...words: string[]): Command =>
-  command(subject, 'unwedge', 'repair', '--stack', nameOfStack(subject.stackId), ...words);
+  unwedgeFor(subject, 'repair', '--stack', nameOfStack(subject.stackId), ...words);
 
 export const explainCommand = (subject: Subject): Command =>
-  command(subject, 'unwedge', 'explain', nameOfStack(subject.stackId));
+  unwedgeFor(subject, 'explain', nameOfStack(subject.stackId));
 
 export const preflightCommand = (subject: Subject): Command =>
-  command(subject, 'unwedge', 'preflight', '--stack', nameOfStack(subject.stackId), '--template', 'FILE');
+  unwedgeFor(subject, 'preflight', '--stack', nameOfStack(subject.stackId), '--template', 'FILE');
 
 export const resumeCommand = (operation: Subject & { id: string }): Command =>
-  command(operation, 'unwedge', 'resume', operation.id);
+  unwedgeFor(operation, 'resume', operation.id);
 
-export const abandonCommand = (operation: Operation): Command => command(operation, 'unwedge', 'abandon', operation.id);
+export const abandonCommand = (operation: Operation): Command => unwedgeFor(operation, 'abandon', operation.id);
 
 export function removeInSource(subject: Subject, logicalIds: readonly string[]): CureStep[] {
   return [
@@ -126,7 +128,7 @@ export function operationInFlight(subject: Subject, holder: Operation): Deferral
   return defer(
     subject,
     'operation-in-flight',
-    `Operation ${holder.id} on ${holder.stackPath} is open (${holder.phase}), and a root stack takes one at a time.`,
+    `Operation ${holder.id} on ${holder.stackPath} is open, and a root stack takes one at a time.`,
     [...stepsToClose(holder), 'Then:', repairCommand(subject)],
   );
 }

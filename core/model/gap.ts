@@ -11,12 +11,12 @@ export const GAP_CAUSES = {
   'unsupported-type': {
     permanent: true,
     meaning: 'Unwedge has no way to look up a resource of this type.',
-    cure: 'None. Unwedge has no probe for this type, and Cloud Control cannot read it.',
+    cure: 'None. Cloud Control cannot read this type either.',
   },
   'unresolved-identifier': {
     permanent: true,
     meaning: 'Unwedge could not work out which name or id to ask for.',
-    cure: 'None. Its id has a form that the probe does not know, or its name depends on an unread value such as a NoEcho parameter.',
+    cure: 'None. Its id has a form that Unwedge does not know, or its name depends on an unread value such as a NoEcho parameter.',
   },
   'no-live-resource': {
     permanent: true,
@@ -56,7 +56,7 @@ export const GAP_CAUSES = {
   'stack-unfinished': {
     permanent: false,
     meaning: "The hub's scan timed out or crashed on this stack, and passed over it and its nested stacks.",
-    cure: 'Scan this stack with `unwedge detect`, which has no time limit.',
+    cure: 'Scan this stack from the command line, without --api. That has no time limit.',
   },
   'template-unreadable': {
     permanent: false,

@@ -20,4 +20,4 @@ export const differenceWords = ({ path, kind, declared, live }: Difference): str
     : `${path}: declared ${declared ?? 'nothing'}, live ${live ?? 'nothing'}`;
 
 export const staleWords = ({ cause, cure, lastScannedAt }: { cause: string; cure: string; lastScannedAt?: string }) =>
-  `Not checked again${lastScannedAt ? ` since ${lastScannedAt}` : ''} (${cause}), so it may no longer hold. ${cure}`;
+  `Not checked again${lastScannedAt ? ` since ${lastScannedAt}` : ''}${cause === 'not-checked' ? '' : ` (${cause})`}, so it may no longer hold. ${cure}`;

@@ -1,4 +1,5 @@
 import { type Finding, findingKey } from '../model/finding.ts';
+import { MISSING_WORDS, stateOf } from '../model/finding-words.ts';
 import { rootIdOf } from '../model/stack.ts';
 import { isDrift } from '../model/verdict.ts';
 import { gapOf, labelsOf } from '../stacks/labels.ts';
@@ -25,7 +26,7 @@ export function assess(answers: Answer[], earlier: Finding[], { node, gaps }: St
     } else if (outcome.kind === 'sound') {
       if (check.earlier) findings.push(findingOf(check, recovery(check), node, now));
     } else {
-      const about = check.missing && `${check.missing.kind} ${check.missing.id}`.trim();
+      const about = check.missing && `${MISSING_WORDS[check.missing.kind]} ${check.missing.id}`.trim();
       const detail = [about, outcome.detail].filter(Boolean).join(': ') || undefined;
       assessment.gaps.push({ ...gapOf(node, outcome.cause, detail, check), existenceUnknown: check.resource && true });
       if (standing && outcome.cause !== 'no-live-resource') carry(standing, node, assessment);
@@ -50,7 +51,7 @@ export function carryAll(earlier: Finding[], node: StackNode): Assessment {
 }
 
 function carry(finding: Finding, { stack }: StackNode, { findings, open }: Assessment): void {
-  const evidence = `It was ${finding.verdict} at an earlier scan, and was not checked at this one.`;
+  const evidence = `It was ${stateOf(finding)} at an earlier scan, and was not checked at this one.`;
   const doubted: Finding = { ...finding, verdict: 'unconfirmed', doubt: 'not-checked', evidence };
   findings.push({ ...doubted, ...cureFor(doubted, stack) });
   open.push(finding);

@@ -58,7 +58,8 @@ function cureForResource(finding: Finding, stack: Stack): Prose {
   return paragraph(nested, prose`See the ways to repair it with: ${repairCommand(finding)}`);
 }
 
-function cureForReplaced({ stackName, logicalId, resourceType, physicalId, region }: Finding): Prose {
+function cureForReplaced(finding: Finding): Prose {
+  const { stackName, logicalId, resourceType, physicalId, region } = finding;
   const aws = (...words: string[]) => inlineCommand(region, 'aws', ...words);
   const resource = ['--stack-name', stackName, '--logical-resource-id', logicalId];
   const table = ['--table-name', physicalId];
@@ -71,7 +72,7 @@ function cureForReplaced({ stackName, logicalId, resourceType, physicalId, regio
     'Do not remove it: it may hold data.',
     prose`Set by hand what ${aws('cloudformation', 'detect-stack-resource-drift', ...resource)} lists as different, since a deploy sends only what has changed in the template.`,
     ...(resourceType === 'AWS::DynamoDB::Table' ? ofTable : []),
-    prose`To take it as the stack's own, adopt it: ${inlineCommand(region, 'unwedge', 'repair', '--stack', stackName)}.`,
+    prose`To take it as the stack's own, adopt it: \`${repairCommand(finding)}\`.`,
     'The next deploy that updates it, or an import, closes this finding too.',
   );
 }

@@ -1,4 +1,4 @@
-import { type CureStep, inlineCommand, type Prose, prose } from '../model/cure.ts';
+import { type CureStep, inlineCommand, type Prose, prose, unwedgeIn } from '../model/cure.ts';
 import type { Finding, Missing } from '../model/finding.ts';
 import type { ProbeTarget } from '../model/ports/prober.ts';
 
@@ -17,13 +17,17 @@ const TRUSTS_CLOUDFORMATION = JSON.stringify({
 });
 
 /** It does not name the stack, since one cure serves every stack that lost the same thing. */
-export function cureForMissing({ region, reversal }: Finding, missing: Missing, target: ProbeTarget): CureStep {
+export function cureForMissing(
+  { account, region, reversal }: Finding,
+  missing: Missing,
+  target: ProbeTarget,
+): CureStep {
   return CURES[missing.kind]({
     ...missing,
     target,
     isPending: reversal !== undefined,
     aws: (...words) => inlineCommand(region, 'aws', ...words),
-    ifInAStack: prose`If a stack holds it, ${inlineCommand(region, 'unwedge', 'repair')} offers to recreate it.`,
+    ifInAStack: prose`If a stack holds it, \`${unwedgeIn({ account, region }, 'repair')}\` offers to recreate it.`,
   });
 }
 

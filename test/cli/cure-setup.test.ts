@@ -13,7 +13,7 @@ import { deleteOutOfBand, deploy } from '../support/stacks.ts';
 afterEach(() => vi.unstubAllEnvs());
 
 const subject = { stackId: 'arn:aws:cloudformation:eu-west-1:222222222222:stack/App/1' };
-const REPAIR = '$ unwedge repair --stack App --region eu-west-1';
+const REPAIR = '$ unwedge repair --stack App --region eu-west-1 --account 222222222222';
 const api = 'https://hub.example';
 
 const overTheWire = (deferral) => deferralSchema.parse(JSON.parse(JSON.stringify(deferral)));
@@ -46,15 +46,15 @@ it('takes no text for a command, and opens a cure that was stored as text alone'
 
 it("sends a cure back through the hub to the stack's account, and keeps the hub's profile from the AWS CLI", () => {
   expect(throughHub('stack-busy')).toEqual([
-    `${REPAIR} --account 222222222222 --profile hub --api ${api}`,
+    `${REPAIR} --profile hub --api ${api}`,
     '$ aws cloudformation list-exports --region eu-west-1',
   ]);
 });
 
 it('leaves the hub out of a cure that only the CLI can carry out', () => {
-  expect(throughHub('no-service-role')[0]).toBe(`${REPAIR} --account 222222222222`);
+  expect(throughHub('no-service-role')[0]).toBe(REPAIR);
   vi.stubEnv('UNWEDGE_API', api);
-  expect(throughHub('no-service-role')[0]).toBe(`${REPAIR} --account 222222222222 --api ''`);
+  expect(throughHub('no-service-role')[0]).toBe(`${REPAIR} --api ''`);
 });
 
 it('prints the profile of the run that reads a cure, and stores none', async () => {

@@ -103,6 +103,14 @@ it("checks a whole assembly's deploy, with a stack that names no region in the d
   });
 });
 
+it('previews a whole assembly', async () => {
+  const home = await seed();
+  const greeting = t.templateOf({ Greeting: t.parameter({ Value: 'Goodbye' }) });
+  const { code, json } = await run('diff', assembly({ Fresh: [home], Away: [AWAY, greeting] }), '--fail', '--json');
+  expect(code).toBe(3);
+  expect(json()).toMatchObject({ result: 'changes-previewed', newStacks: ['Fresh'], stacks: [{ region: AWAY }] });
+});
+
 it.each([
   [['findings', '-r', AWAY, '-r', 'eu-west-2'], 'findings takes one region'],
   [['repair', '-r', AWAY, '-r', 'eu-west-2', '--approve', 'a'.repeat(12)], 'A consent is for one region'],

@@ -204,7 +204,7 @@ it.each([
   );
   const [{ explanation, cure }] = (await repair({ [logicalId]: 'revert' })).deferrals;
   expect(explanation).toContain(words);
-  expect(cure.at(-1)).toBe('$ unwedge repair --stack App --properties --region us-east-1');
+  expect(cure.at(-1)).toBe('$ unwedge repair --stack App --properties --region us-east-1 --account 111111111111');
   expect(writesOf(sandbox)).toEqual({});
 });
 

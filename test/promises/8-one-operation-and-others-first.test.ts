@@ -33,7 +33,7 @@ it('defers a second deletion to the operation in flight, until that is abandoned
   const again = await repair();
   expect(again).toMatchObject({ result: 'drift-repair-deferred', tickets: [], operations: [{ id }] });
   expect(reasonsOf(again)).toEqual(['operation-in-flight', 'operation-in-flight']);
-  expect(again.deferrals[0].cure).toContain(`$ unwedge abandon ${id} --region us-east-1`);
+  expect(again.deferrals[0].cure).toContain(`$ unwedge abandon ${id} --region us-east-1 --account 111111111111`);
 
   expect((await driver.abandon(id)).phase).toBe('abandoned');
   expect((await repair({ Table: 'forget', Bystander: 'recreate' }, { converge: 'now' })).result).toBe(

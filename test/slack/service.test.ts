@@ -152,7 +152,7 @@ describe('a deletion in a member account', () => {
     ]);
     expect(Object.keys((await stackState(sandbox, 'Orders', MEMBER)).physicalIds)).toEqual(['Alerts']);
     expect(messagesOn('Orders')).toEqual([message]);
-    expect(wordsOf(message)).toMatch(new RegExp(`Orders: resolved.*\\(completed\\).*<@${ANA}>`, 's'));
+    expect(wordsOf(message)).toMatch(new RegExp(`Orders: resolved.*: Done\\..*<@${ANA}>`, 's'));
     expect(hasButton(message)).toBe(false);
   });
 

@@ -1,5 +1,6 @@
-import { cureStepsOf, stepText } from '../../model/cure.ts';
-import { byUrgency, type Finding } from '../../model/finding.ts';
+import { cureStepsOf, stepText, unwedgeIn } from '../../model/cure.ts';
+import { byUrgency } from '../../model/finding.ts';
+import { stateOf } from '../../model/finding-words.ts';
 import type { Operation } from '../../model/operation.ts';
 import { isClosed, PHASES } from '../../model/phases.ts';
 import { counted, dependantNames, staleWords } from '../../model/phrases.ts';
@@ -24,16 +25,6 @@ export function whereIs({ stackId, stackPath }: StackName): string {
   const { account, region } = placeOfStack(stackId);
   return `${stackPath} in ${account}/${region}`;
 }
-
-const VERDICT_WORDS: Partial<Record<Finding['verdict'], string>> = {
-  confirmed: 'deleted',
-  unfinished: 'not fully repaired',
-  'dependency-missing': 'lacking a dependency',
-  'stack-missing': 'stack deleted',
-};
-
-const stateOf = ({ verdict, reversal }: Finding): string =>
-  reversal ? 'pending deletion' : (VERDICT_WORDS[verdict] ?? verdict);
 
 /** How often each word occurs, as in `2 deleted, 1 modified`. */
 function tally(words: string[]): string {
@@ -107,7 +98,7 @@ function ticketParts({ digest, items, declined }: Ticket, waiting: WaitingConsen
 
 function operationParts({ id, phase, deferral, approvers, items, ...remarks }: Operation): Part[] {
   return [
-    { lines: [`Operation ${id}: ${PHASES[phase].summary} (${phase}).`, ...(deferral ? deferralLines(deferral) : [])] },
+    { lines: [`Operation ${id}: ${PHASES[phase].summary}.`, ...(deferral ? deferralLines(deferral) : [])] },
     { people: approvers, text: `consented (${tally(items.map(({ verb }) => verb))}).` },
     ...remarkParts(remarks),
   ];
@@ -118,7 +109,7 @@ export function stackCard(stack: StackName, story: Story, operation?: Operation)
   const isUnderRepair = operation !== undefined && !isClosed(operation.phase);
   const isFinal = findings.length === 0 && !ticket && !isUnderRepair;
   const state = isFinal ? 'resolved' : isUnderRepair ? 'under repair' : gistOf(findings) || 'needs a decision';
-  const { account, region } = placeOfStack(stack.stackId);
+  const place = placeOfStack(stack.stackId);
   const [rootName = ''] = stack.stackPath.split('~');
   return {
     title: `${stack.stackPath}: ${state}`,
@@ -128,7 +119,7 @@ export function stackCard(stack: StackName, story: Story, operation?: Operation)
       ...(ticket && !isUnderRepair ? ticketParts(ticket, waiting) : []),
     ],
     details: findings.toSorted(byUrgency).map((finding) => findingPart(finding, story, isUnderRepair)),
-    elsewhere: `In account ${account}, run: ${shellCommand('unwedge', 'detect', '--stack', rootName, '--region', region)}`,
+    elsewhere: `To see them all: ${shellCommand(...unwedgeIn(place, 'detect', '--stack', rootName).argv)}`,
     isFinal,
   };
 }

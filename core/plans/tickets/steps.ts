@@ -101,7 +101,7 @@ const ROUTE_STEPS: Record<Route, (item: OperationItem, setting: Setting) => stri
   redeploy: (item, setting) => [
     ...rollbackStep(item, setting),
     ...(item.protection === 'flip' ? [protectionStep(item)] : []),
-    `Take ${removal(item, setting)} out of the stack.`,
+    `Take ${removal(item)} out of the stack.${placeholder(setting)}`,
     `Deploy the original template again, which creates it anew${emptyIfData(item).replace(/,$/, '')}. ${factsOf(item.resourceType).idIsNeverReissued ? 'It gets a new id' : 'Its id may change'}.`,
     ...readerSteps(item, setting),
   ],
@@ -113,7 +113,7 @@ const ROUTE_STEPS: Record<Route, (item: OperationItem, setting: Setting) => stri
     ...rollbackStep(item, setting),
     protectionStep(item),
     ...(item.facts.recoverable ? [STILL_BEING_DESTROYED] : []),
-    `Your next deploy removes ${item.logicalId}, or with --converge now Unwedge removes ${removal(item, setting)}.`,
+    `Your next deploy removes ${item.logicalId}, or with --converge now Unwedge removes ${removal(item)}.${placeholder(setting)}`,
     ...(readersOf(item).length > 0 && item.protection === 'flip' ? [UNPROVEN] : []),
   ],
   accept: () => [
@@ -202,8 +202,11 @@ function protectionStep(item: OperationItem): string {
   return `Set DeletionPolicy: Retain${pins}, by a change set that is proved to do nothing else.`;
 }
 
-function removal(item: OperationItem, { isLastResource }: Setting): string {
+function removal(item: OperationItem): string {
   const outputs = outputsUsing([item]);
-  const withOutputs = outputs.length > 0 ? ` and the Outputs ${outputs.join(', ')}` : '';
-  return `it${withOutputs}${isLastResource ? ' (a placeholder stays, since a stack cannot be empty)' : ''}`;
+  const withOutputs = outputs.length > 0 ? ` and the Output${outputs.length > 1 ? 's' : ''} ${outputs.join(', ')}` : '';
+  return `it${withOutputs}`;
 }
+
+const placeholder = ({ isLastResource }: Setting): string =>
+  isLastResource ? ' A placeholder stays, since a stack needs one resource.' : '';

@@ -110,7 +110,7 @@ function ruleOnLoose(wanted: WantedName, taken: string, effect: DeployEffect, { 
     !isRetained && `Give ${logicalId} DeletionPolicy: Retain.`,
     isAutomatic && !isLiteral && 'Write its name as plain text, with no Ref or other function.',
     isAutomatic
-      ? 'Deploy with --import-existing-resources (cdk deploy, or aws cloudformation create-change-set).'
+      ? 'Deploy with --import-existing-resources (cdk deploy takes it, and so does create-change-set).'
       : 'Import it with cdk import or an IMPORT change set: a deploy cannot import this type by its name.',
   ].flatMap((step) => step || []);
   if (importsExisting && isRetained) {
