@@ -56,7 +56,7 @@ function defineCommands(command: (name: string, summary: string, load: Load) => 
     .option('--template-bucket <name>', "a bucket in the stack's region, for templates over 51,200 bytes")
     .option('--properties', 'also compare properties, and offer revert and accept')
     .option('--config <file>', 'apply the ignore rules of this configuration file')
-    .option('--reason <text>', 'why the accepted changes may stay')
+    .option('--reason <text>', 'why: kept with the repair, and needed to accept a change')
     .option('--accept-days <days>', 'how long they may stay (default: 30)', Number)
     .addOption(allRegions());
 

@@ -1,6 +1,7 @@
 import type { Operation } from '../../core/model/operation.ts';
 import { isClosed, isWorking, PHASES } from '../../core/model/phases.ts';
 import { someOf } from '../../core/model/phrases.ts';
+import { labelledRemarks } from '../../core/model/remarks.ts';
 import { AFTER_SKIPPING } from '../../core/model/way-out.ts';
 import type { NameVerdict } from '../../core/plans/consent/review.ts';
 import { NOTHING_STORED } from '../../core/plans/tickets/root-causes.ts';
@@ -115,6 +116,7 @@ export function operationLines(operation: Operation, view: View): Line[] {
     ...fields(
       {
         'approved by': operation.approvers.join(', '),
+        ...labelledRemarks(operation),
         'saved files': operation.forensics,
       },
       '  ',

@@ -12,6 +12,7 @@ import { operationRecords } from '../records/operations.ts';
 import { currentTickets, ticketRecords } from '../records/tickets.ts';
 import { type Change, changeSchema, MAX_FINDINGS_PER_CHANGE } from './changes.ts';
 import type { Publisher } from './ports.ts';
+import { triageFindings, triageOperation, triageTicket } from './triage.ts';
 
 const announcedSchema = z.object({
   tags: z.record(z.string(), z.string()),
@@ -46,7 +47,7 @@ async function compareFindings(stackId: string, before: Announced, store: Store)
   if (entry?.kind === 'damaged') return { news: [], told: {} };
   const open = (entry?.value.findings ?? []).filter(({ verdict }) => isDrift(verdict)).sort(byUrgency);
   const findings = open.length > 0 ? digestOf(open.map(factsOf).sort()) : undefined;
-  const change = { type: 'Findings Changed', total: open.length, findings: open.slice(0, MAX_FINDINGS_PER_CHANGE) };
+  const change = { type: 'Findings Changed', total: open.length, ...triageFindings(open, MAX_FINDINGS_PER_CHANGE) };
   return { news: findings === before.findings ? [] : [change], told: { findings } };
 }
 
@@ -64,7 +65,8 @@ async function compareTicket(stackId: string, before: Announced, store: Store): 
         supersedes: earlier === ticket.digest ? undefined : earlier,
       }
     : { digest: earlier, state: 'withdrawn' };
-  return { news: [{ type: 'Ticket Changed', ...change }], told: { ticket } };
+  const triage = entry && !entry.value.declined ? triageTicket(entry.value) : { severity: 'info' };
+  return { news: [{ type: 'Ticket Changed', ...change, ...triage }], told: { ticket } };
 }
 
 async function compareOperations(id: string | undefined, before: Announced, store: Store): Promise<Comparison> {
@@ -73,10 +75,19 @@ async function compareOperations(id: string | undefined, before: Announced, stor
   for (const operationId of new Set([...Object.keys(before.operations), ...(id ? [id] : [])])) {
     const entry = await operationRecords(store).read(operationId);
     if (entry?.kind !== 'whole') continue;
-    const { digest, phase, approvers, deferral, history } = entry.value;
+    const { digest, phase, approvers, deferral, history, reason, claimedOnBehalfOf } = entry.value;
     if (!isClosed(phase)) operations[operationId] = history.length;
     if (before.operations[operationId] === history.length) continue;
-    news.push({ type: 'Operation Changed', operationId, digest, phase, approvers, reason: deferral?.reason });
+    news.push({
+      type: 'Operation Changed',
+      operationId,
+      digest,
+      phase,
+      approvers,
+      reason: deferral?.reason,
+      consent: { reason, claimedOnBehalfOf },
+      ...triageOperation(entry.value),
+    });
   }
   return { news, told: { operations } };
 }

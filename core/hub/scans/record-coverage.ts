@@ -43,7 +43,10 @@ export async function recordCoverage(
     const changeId = digestOf([scan.id, account, region]);
     // The names could take an event over EventBridge's limit.
     const counts = coverage.counts && { ...coverage.counts, unchecked: undefined };
-    await publisher.publish([{ type: 'Coverage Changed', changeId, account, region, firstScan, gap, counts }]);
+    const triage = { severity: gap ? 'warning' : 'info', cure: gap?.cure } as const;
+    await publisher.publish([
+      { type: 'Coverage Changed', changeId, account, region, firstScan, gap, counts, ...triage },
+    ]);
   }
   await records.put(key, coverage);
 }
