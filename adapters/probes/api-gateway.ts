@@ -156,6 +156,11 @@ export const service = defineService<APIGatewayClient>({
       deletedBy: { DeleteUsagePlan: 'usagePlanId' },
       call: 'GetUsagePlan',
       read: (aws, { id }) => answers(aws.send(new GetUsagePlanCommand({ usagePlanId: id }))),
+      list: listOf(
+        'GetUsagePlans',
+        (client) => paginateGetUsagePlans({ client }, { limit }),
+        (page) => page.items?.map((plan) => plan.id),
+      ),
     },
     // GetUsagePlanKey would return the key's value.
     'AWS::ApiGateway::UsagePlanKey': {

@@ -9,7 +9,7 @@ import {
   paginateListEventSourceMappings,
   paginateListFunctions,
 } from '@aws-sdk/client-lambda';
-import { answers, present, presentIf, unlessState } from './runner/answer.ts';
+import { answers, PRESENT, present, presentIf, unlessState } from './runner/answer.ts';
 import { listOf } from './runner/bulk.ts';
 import { arnOf, defineService, OPAQUE_ID, UUID } from './runner/declaration.ts';
 import type { ProbedResource } from './runner/probed-resource.ts';
@@ -30,9 +30,30 @@ async function readFunction(aws: LambdaClient, { id }: ProbedResource) {
   return unlessState(Configuration?.State, ['Deleting'], present({ tags: Tags }));
 }
 
-async function statementIdsOf(aws: LambdaClient, id: string): Promise<unknown[]> {
-  return [JSON.parse((await policyOf(aws, id)) ?? '').Statement].flat().map((statement) => statement.Sid);
+async function statementsOf(aws: LambdaClient, id: string): Promise<{ ids: unknown[]; revision?: string }> {
+  const { Policy = '', RevisionId } = await aws.send(new GetPolicyCommand(qualified(id)));
+  const ids = [JSON.parse(Policy).Statement].flat().map((statement) => statement.Sid);
+  // The list of functions says nothing of the policy of an alias or a version.
+  return { ids, revision: qualified(id).Qualifier ? undefined : RevisionId };
 }
+
+const hostOf = ({ text }: ProbedResource) => text('FunctionName', FUNCTION);
+
+const atRevision = (name?: string, revision?: string) => revision && `${name} ${revision}`;
+
+// The API reference has ListFunctions give each RevisionId. LocalStack's recording `test_function_revisions_permissions`
+// shows that it equals the policy's, and changes when a permission is removed. Only the policy's own is remembered, so
+// a list that counted revisions in another way would vouch for nothing.
+const functions = listOf(
+  'ListFunctions',
+  (client: LambdaClient) => paginateListFunctions({ client }, { MaxItems: 50 }),
+  (page) =>
+    page.Functions?.flatMap(({ FunctionName, RevisionId, State }) =>
+      [FunctionName, atRevision(FunctionName, RevisionId)].map(
+        (key) => [key, unlessState(State, ['Deleting'])] as const,
+      ),
+    ),
+);
 
 const mappingState = (state: string | undefined) => unlessState(state, ['Deleting']);
 
@@ -50,11 +71,7 @@ export const service = defineService<LambdaClient>({
       id: FUNCTION,
       call: 'GetFunction',
       read: readFunction,
-      list: listOf(
-        'ListFunctions',
-        (client) => paginateListFunctions({ client }, { MaxItems: 50 }),
-        (page) => page.Functions?.map(({ FunctionName, State }) => [FunctionName, unlessState(State, ['Deleting'])]),
-      ),
+      list: functions,
     },
     'AWS::Lambda::Version': {
       ...common,
@@ -81,8 +98,13 @@ export const service = defineService<LambdaClient>({
       deletedBy: { RemovePermission: 'statementId' },
       id: /^(?:.+\|)?([\w.-]+)$/,
       call: 'GetPolicy',
-      read: async (aws, { id, text, share }) =>
-        presentIf((await share(aws, statementIdsOf, text('FunctionName', FUNCTION))).includes(id)),
+      async read(aws, subject) {
+        const { ids, revision } = await subject.share(aws, statementsOf, hostOf(subject));
+        return ids.includes(subject.id) ? { ...PRESENT, ...(revision && { revision }) } : presentIf(false);
+      },
+      isListedByRevision: true,
+      list: functions,
+      key: (subject) => atRevision(hostOf(subject), subject.revision),
     },
     'AWS::Lambda::Url': {
       ...common,

@@ -8,6 +8,8 @@ export interface DeclaredFacts {
   idIsNeverReissued?: boolean;
   /** Its list gives bare names, and only the single read says when it was made. */
   listHidesAge?: boolean;
+  /** Its list shows only its parent's revision, and so vouches for what a single read found at that same revision. */
+  isListedByRevision?: boolean;
   /** The API that cancels a pending deletion. */
   reversal?: string;
   /**

@@ -8,7 +8,8 @@ import { whyUnprobeable } from './unprobeable.ts';
 /** Not a CloudFormation type: an object such as a code archive, with the properties `Bucket`, `Key` and `VersionId`. */
 export const S3_OBJECT_TYPE = 'AWS::S3::Object';
 
-export interface TypeFacts extends Pick<OwnType, 'actions' | 'holdsData' | 'listHidesAge' | 'reversal'> {
+export interface TypeFacts
+  extends Pick<OwnType, 'actions' | 'holdsData' | 'listHidesAge' | 'isListedByRevision' | 'reversal'> {
   probe: 'own' | 'generic' | 'none';
   /** Why the probe is `none`. */
   unprobeable?: Unprobeable;
@@ -30,8 +31,9 @@ export function topLevelNeeds({ needs = [] }: { needs?: string[] }): string[] {
 export function factsOf(type: string): TypeFacts {
   const own = OWN_TYPES.get(type);
   if (own) {
-    const { actions, holdsData, idIsNeverReissued = false, listHidesAge, reversal } = own;
-    return { probe: 'own', needs: topLevelNeeds(own), actions, holdsData, idIsNeverReissued, listHidesAge, reversal };
+    const { actions, holdsData, idIsNeverReissued = false, listHidesAge, isListedByRevision, reversal } = own;
+    const needs = topLevelNeeds(own);
+    return { probe: 'own', needs, actions, holdsData, idIsNeverReissued, listHidesAge, isListedByRevision, reversal };
   }
   // A type that nobody described is taken to hold data under a name that can be reused.
   const cautious = { needs: [], actions: [], holdsData: !HOLD_NO_DATA.test(type), idIsNeverReissued: false };

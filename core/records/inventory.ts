@@ -12,6 +12,7 @@ const seenIdentitySchema = z.object({
   createdAt: z.string().optional(),
   uniqueId: z.string().optional(),
   genericIdentifier: z.string().optional(),
+  revision: z.string().optional(),
   /** The resource's last-updated time in the stack when this was seen. */
   asOf: z.string(),
 });
@@ -57,7 +58,7 @@ export type JournalledFailure = z.infer<typeof journalledFailureSchema>;
 const inventorySchema = z.object({
   /** The state of the stack that this was derived from. Left out when it must be derived again. */
   version: z.string().optional(),
-  /** Since when lists of bare names may have vouched for the stack's tables and queues. */
+  /** Since when lists alone may have vouched for the stack's tables, queues and permissions. */
   listedSince: z.number().optional(),
   /** What the template's marker says that a repair has yet to put right: the type, by logical id. */
   marker: z.object({ Id: z.string(), Rebuilding: z.record(z.string(), z.string()) }).optional(),

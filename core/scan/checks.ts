@@ -8,7 +8,7 @@ import { isTracked } from '../stacks/deployed.ts';
 import type { ScanRequest } from '../stacks/scan-request.ts';
 import { writtenOf } from '../stacks/written.ts';
 import { serviceRoleOf } from './dependencies.ts';
-import type { StackContents } from './read-stack.ts';
+import { isListedInPart, type StackContents } from './read-stack.ts';
 
 /** One question about a stack: is this resource there, or this thing that it depends on? */
 export interface Check {
@@ -57,8 +57,8 @@ export function checksOf(contents: StackContents, open: Finding[], request: Scan
       reported.has(physicalId) ||
       ('resource' in question && !!request.suspects?.has(physicalId));
     // A list can lag behind a deletion, and a list that is minutes old must not close a finding.
-    const isOwnerDue = contents.checksOwners && factsOf(question.resourceType).listHidesAge;
-    const singly = isSuspect || earlier !== undefined || isOwnerDue === true;
+    const isDue = contents.isThorough && isListedInPart(question.resourceType);
+    const singly = isSuspect || earlier !== undefined || isDue;
     return {
       ...question,
       physicalId,
@@ -80,6 +80,7 @@ function targetOf(resource: InventoryResource, stack: Stack): ProbeTarget | GapC
     properties: properties ?? {},
     owner,
     uniqueId: seen?.uniqueId,
+    revision: seen?.revision,
     written: writtenOf(resource, stack),
   };
 }

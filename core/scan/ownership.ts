@@ -119,6 +119,7 @@ export function identityToRemember(
     createdAt: kept?.createdAt ?? identity?.createdAt,
     uniqueId: kept?.uniqueId ?? identity?.uniqueId,
     genericIdentifier: present.genericIdentifier ?? seen?.genericIdentifier,
+    revision: present.revision ?? seen?.revision,
   };
   const asOf = showsIdentity ? updatedAt : (seen?.asOf ?? updatedAt);
   return Object.values(facts).some((fact) => fact !== undefined) ? { ...facts, asOf } : undefined;

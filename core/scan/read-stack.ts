@@ -27,8 +27,8 @@ export interface StackContents {
   /** What could not be read. With any of these, the inventory lacks some dependencies or suspects. */
   gaps: Gap[];
   history: History;
-  /** This scan reads singly what lists show by name alone, to see whether the name has a new owner. */
-  checksOwners: boolean;
+  /** This scan reads singly what lists show only in part, as by a name that may have a new owner. */
+  isThorough: boolean;
   /** The stack's operations that recreate by name, read when first wanted. */
   operations(): Promise<Operation[]>;
 }
@@ -48,24 +48,28 @@ export const isCurrent = (inventory: Inventory, stack: Stack): boolean =>
 /** A failed rollback or delete can be tried again and fail again, with no change of status or time to show for it. */
 const isSettled = (status: string): boolean => isStable(status) || status === 'ROLLBACK_COMPLETE';
 
+export function isListedInPart(type: string): boolean {
+  const { listHidesAge, isListedByRevision } = factsOf(type);
+  return listHidesAge === true || isListedByRevision === true;
+}
+
 // A read of each on every scan would cost several times what the rest of a rescan does.
-const OWNER_CHECK_INTERVAL_MS = DAY_MS;
+const THOROUGH_INTERVAL_MS = DAY_MS;
 
 export async function readStack(node: StackNode, cached: Inventory | undefined, run: ScanRun): Promise<StackContents> {
   const contents = await readInventory(node, cached, run);
-  if (!contents.inventory.resources.some(({ type }) => factsOf(type).listHidesAge))
-    return { ...contents, checksOwners: false };
+  if (!contents.inventory.resources.some(({ type }) => isListedInPart(type))) return { ...contents, isThorough: false };
   const now = run.clock.now();
   const since = cached?.listedSince ?? now;
-  const checksOwners = now - since >= OWNER_CHECK_INTERVAL_MS;
-  return { ...contents, checksOwners, inventory: { ...contents.inventory, listedSince: checksOwners ? now : since } };
+  const isThorough = now - since >= THOROUGH_INTERVAL_MS;
+  return { ...contents, isThorough, inventory: { ...contents.inventory, listedSince: isThorough ? now : since } };
 }
 
 async function readInventory(
   node: StackNode,
   cached: Inventory | undefined,
   run: ScanRun,
-): Promise<Omit<StackContents, 'checksOwners'>> {
+): Promise<Omit<StackContents, 'isThorough'>> {
   const { stack } = node;
   const history = historyOf(stack.id, run.cloud.stacks);
   const operations = once(() => recreationsIn(stack.id, run.store));

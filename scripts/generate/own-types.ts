@@ -50,7 +50,18 @@ export async function generateOwnTypes(): Promise<Record<string, string>> {
 }
 
 function factsIn({ type, service, eventSource, probe }: Declaration): OwnType {
-  const { actions, needs, idIsNeverReissued, listHidesAge, reversal, deletedBy } = probe;
+  const { actions, needs, idIsNeverReissued, listHidesAge, isListedByRevision, reversal, deletedBy } = probe;
   const holdsData = !HOLD_NO_DATA.test(type);
-  return { service, eventSource, actions, needs, holdsData, idIsNeverReissued, listHidesAge, reversal, deletedBy };
+  return {
+    service,
+    eventSource,
+    actions,
+    needs,
+    holdsData,
+    idIsNeverReissued,
+    listHidesAge,
+    isListedByRevision,
+    reversal,
+    deletedBy,
+  };
 }

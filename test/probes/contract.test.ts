@@ -57,8 +57,10 @@ describe.each(Object.keys(CASES))('AWS::%s', (name) => {
     const deployed = [];
     // The sandbox's pages hold three.
     for (let count = 0; count < (probe.list ? 5 : 2); count++) deployed.push(await deployOne());
-    const targets = deployed.map(({ target }) => target);
     const prober = proberFor(type);
+    const asRescanned = async ({ target }) =>
+      probe.isListedByRevision ? { ...target, revision: (await checkOne(prober, target)).revision } : target;
+    const targets = await Promise.all(deployed.map(asRescanned));
     expect(await checkOne(prober, targets.at(-1))).toMatchObject({ state: 'present' });
 
     const inBulk = await callsDuring(sandbox, () => prober.survey(FLEET).check(targets));

@@ -17,7 +17,7 @@ export interface Properties {
 
 export interface ProbedResource
   extends Properties,
-    Pick<ProbeTarget, 'physicalId' | 'owner' | 'uniqueId' | 'written' | 'singly'> {
+    Pick<ProbeTarget, 'physicalId' | 'owner' | 'uniqueId' | 'revision' | 'written' | 'singly'> {
   id: string;
   place: Place;
   /** When CloudTrail last saw a resource of this type and id deleted. Undefined too where it cannot be asked. */
@@ -34,7 +34,7 @@ export function probedResourceOf(
   session: AwsSession,
   share: ProbedResource['share'],
 ): ProbedResource {
-  const { physicalId, owner, uniqueId, written, singly } = target;
+  const { physicalId, owner, uniqueId, revision, written, singly } = target;
   const { place } = session;
   const id = extract(physicalId, shape, place);
   // The physical id can name a parent by its bare name where the template gives an ARN in another place.
@@ -52,6 +52,7 @@ export function probedResourceOf(
     physicalId,
     owner,
     uniqueId,
+    revision,
     written,
     singly,
     place,

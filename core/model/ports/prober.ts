@@ -6,6 +6,8 @@ export interface ProbeTarget {
   /** Whose it is, and the `uniqueId` of an earlier read. Either lets a renamed database be told from a deleted one. */
   owner?: { stackId: string; logicalId: string };
   uniqueId?: string;
+  /** The `revision` of an earlier read. */
+  revision?: string;
   /** CloudFormation's last write of it. What was made or changed at another time may be someone else's work. */
   written?: { at: string; stackCreatedAt: string; wasCreation: boolean };
   /** Skip lists and ask about this one alone, as suspects require. */
@@ -23,6 +25,8 @@ export type Presence =
       createdAt?: string;
       /** An id that the service never issues twice, such as a role's `RoleId`. */
       uniqueId?: string;
+      /** The revision of its parent that held it. While a list shows that one, it is still there. */
+      revision?: string;
       /** The operation that made it again, read from its tag. Single reads only. */
       recreatedBy?: string;
       /** The read of its tags failed, so `recreatedBy` is not known. */

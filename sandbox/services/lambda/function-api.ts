@@ -46,7 +46,18 @@ function needTarget(region: Region, { FunctionName, Qualifier }: Properties): Re
 export const needFunction = (region: Region, reference: string | undefined) =>
   needTarget(region, { FunctionName: parseFunction(reference).name });
 
-const revisionOf = (fn: Resource): string => createHash('sha256').update(JSON.stringify(fn.properties)).digest('hex');
+const permissionsOn = (region: Region, FunctionName?: string, Qualifier?: string): Resource[] =>
+  permissions
+    .under(region, parseFunction(FunctionName).name)
+    .filter(({ physicalId }) => physicalId.startsWith(`${qualifiedName(FunctionName, Qualifier)}|`));
+
+/** Recorded in LocalStack's `test_function_revisions_permissions`: a function and its policy have one revision. */
+function revisionOf(region: Region, target: Resource): string {
+  const statements = permissionsOn(region, target.physicalId).map(({ physicalId }) => physicalId);
+  return createHash('sha256')
+    .update(JSON.stringify([target.createdAt, target.properties, statements]))
+    .digest('hex');
+}
 
 function configuration(region: Region, target: Resource): FunctionConfiguration {
   const fn = target.type === functions.type ? target : functions.need(region, parseFunction(target.physicalId).name);
@@ -72,7 +83,7 @@ function configuration(region: Region, target: Resource): FunctionConfiguration 
     Version: target.attributes.Version ?? target.properties.FunctionVersion ?? '$LATEST',
     LastModified: fn.createdAt.toISOString().replace('Z', '+0000'),
     State: stateOf<State>(fn, 'Active'),
-    RevisionId: revisionOf(fn),
+    RevisionId: revisionOf(region, target),
   };
 }
 
@@ -152,7 +163,7 @@ export const lambdaFunctions = defineApi({
   GetFunctionConfiguration: (input, call) => readConfiguration(call, needTarget(call.region, input)),
   UpdateFunctionConfiguration({ FunctionName, RevisionId, ...settings }, { region }) {
     const fn = needFunction(region, FunctionName);
-    if (RevisionId !== undefined && RevisionId !== revisionOf(fn)) {
+    if (RevisionId !== undefined && RevisionId !== revisionOf(region, fn)) {
       throw new AwsError(
         'PreconditionFailedException',
         'The Revision Id provided does not match the latest Revision Id.',
@@ -212,13 +223,13 @@ export const lambdaFunctions = defineApi({
   RemovePermission: ({ FunctionName, Qualifier, StatementId }, { region }) =>
     permissions.delete(region, permissions.need(region, `${qualifiedName(FunctionName, Qualifier)}|${StatementId}`)),
   GetPolicy({ FunctionName, Qualifier }, { region }) {
-    const Statement = permissions
-      .under(region, parseFunction(FunctionName).name)
-      .filter(({ physicalId }) => physicalId.startsWith(`${qualifiedName(FunctionName, Qualifier)}|`))
-      .map((permission) => statementOf(region, permission));
+    const Statement = permissionsOn(region, FunctionName, Qualifier).map((one) => statementOf(region, one));
     // One error stands for both "no policy" and "no function".
     if (Statement.length === 0)
       throw new AwsError('ResourceNotFoundException', 'The resource you requested does not exist.');
-    return { Policy: JSON.stringify({ Version: '2012-10-17', Id: 'default', Statement }) };
+    return {
+      Policy: JSON.stringify({ Version: '2012-10-17', Id: 'default', Statement }),
+      RevisionId: revisionOf(region, needTarget(region, { FunctionName, Qualifier })),
+    };
   },
 });
