@@ -8,7 +8,7 @@ import { withOutputs } from './wiring/outputs.ts';
 import { openScanner } from './wiring/scanner.ts';
 import { taskHandler } from './wiring/task.ts';
 
-const ports = { ...withOutputs(openScanner()), secondLooks: sqsProbeQueue(environment('PROBE_QUEUE_URL')) };
+const ports = { ...withOutputs(openScanner('scan')), secondLooks: sqsProbeQueue(environment('PROBE_QUEUE_URL')) };
 
 /** A group succeeds or fails as one, which keeps the queue's order. Gives the messages to deliver again. */
 async function probeGroup(records: SQSRecord[]): Promise<SQSRecord[]> {

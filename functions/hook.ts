@@ -3,6 +3,6 @@ import { judgeDeploy } from '../core/hub/hook.ts';
 import { openReader } from './wiring/reader.ts';
 import { taskHandler } from './wiring/task.ts';
 
-const ports = { ...openReader(), accountOf };
+const ports = { ...openReader('preflight'), accountOf };
 
 export const handler = taskHandler((request: unknown) => judgeDeploy(request, ports));

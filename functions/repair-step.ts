@@ -8,6 +8,7 @@ import { withOutputs } from './wiring/outputs.ts';
 import { taskHandler } from './wiring/task.ts';
 
 const hub = withOutputs(openHub());
+// A repair is a deploy, so it takes no lease, and by default uses the half that scans leave to one.
 const limiter = createLimiter(hub.clock, hub.config.quotaShare);
 const queue = sqsProbeQueue(environment('PROBE_QUEUE_URL'));
 const forensics = s3Forensics(environment('FORENSICS_BUCKET'));

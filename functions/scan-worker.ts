@@ -6,7 +6,7 @@ import { taskHandler } from './wiring/task.ts';
 // No stack is begun in the last third of the time, which is for those under way.
 const SHARE_OF_TIME = 2 / 3;
 
-const ports = withOutputs(openScanner());
+const ports = withOutputs(openScanner('scan'));
 
 export const handler = taskHandler(async ({ scanId, account }: AccountTask, context) => {
   const deadline = ports.clock.now() + context.getRemainingTimeInMillis() * SHARE_OF_TIME;

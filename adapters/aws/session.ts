@@ -6,6 +6,7 @@ import type {
 } from '@smithy/types';
 import { memoized } from '../../core/model/once.ts';
 import type { Place } from '../../core/model/place.ts';
+import { classifyAwsError } from './errors.ts';
 import type { Limiter } from './limiter.ts';
 import { WholeReplyHandler } from './whole-reply.ts';
 
@@ -57,7 +58,7 @@ export function clientConfig({ requestTimeoutMs = DEFAULT_REQUEST_TIMEOUT_MS, ..
 
 export function createSession(place: Place, connection: Connection, limiter: Limiter): AwsSession {
   const clientsIn = memoized((_region: string) => new Map<unknown, unknown>());
-  return {
+  const session: AwsSession = {
     place,
     connection,
     client<Client extends SdkClient>(type: ClientClass<Client>, region = place.region) {
@@ -66,8 +67,11 @@ export function createSession(place: Place, connection: Connection, limiter: Lim
         const client = new type(clientConfig({ ...connection, region }));
         const pace: FinalizeRequestMiddleware<object, object> = (next, context) => async (request) => {
           const operation = String(context.commandName).replace(/Command$/, '');
-          await limiter.admit({ ...place, region }, client.config.serviceId, operation);
-          return next(request);
+          await limiter.admit({ ...place, region }, client.config.serviceId, operation, session);
+          return next(request).catch((error: unknown) => {
+            if (classifyAwsError(error).kind === 'throttled') limiter.noteThrottle?.(place);
+            throw error;
+          });
         };
         // Inside the retry loop, so that retries are paced too, and before signing, so that no signature grows old.
         client.middlewareStack.addRelativeTo(pace, { relation: 'before', toMiddleware: 'httpSigningMiddleware' });
@@ -76,4 +80,5 @@ export function createSession(place: Place, connection: Connection, limiter: Lim
       return clients.get(type) as Client;
     },
   };
+  return session;
 }

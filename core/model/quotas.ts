@@ -5,15 +5,46 @@ export interface Quota {
   burst: number;
   /** One budget for all regions of the account. */
   global: boolean;
+  /** Why others may be drawing on it even while no stack in the place is in progress. */
+  keepsHalf?: string;
+}
+
+/** How much of a quota's rate, and how much of its burst. */
+export interface Fractions {
+  rate: number;
+  burst: number;
 }
 
 /** Deploys draw on the same quotas, so by default Unwedge leaves them half. */
-export const DEFAULT_QUOTA_SHARE = 0.5;
+export const SHARE_BESIDE_DEPLOY = 0.5;
+export const SHARE_WHILE_IDLE = 0.9;
 
 /** A rate is AWS's published default, from the General Reference or the service's guide, unless it is marked as a guess. */
 type Rate = { perSecond: number; burst?: number; isGuess?: true };
 
 const GLOBAL_SERVICES = new Set(['CloudFront', 'IAM', 'Route 53']);
+
+/** By service, or by a quota's name. AWS publishes no such list: these are calls that its own libraries and agents make. */
+const USED_BY_OTHERS: Record<string, string> = {
+  'Auto Scaling': 'Cluster autoscalers poll it.',
+  CloudControl: 'Its handlers spend the quotas of other services, those that span regions among them.',
+  'CloudFormation:DetectStackDrift': 'It runs the same handlers as Cloud Control.',
+  'CloudFormation:DetectStackResourceDrift': 'It runs the same handlers as Cloud Control.',
+  'DynamoDB:DescribeTable': 'Object mappers and stream consumers read the schema.',
+  EC2: 'Autoscalers, network plugins and service discovery poll it.',
+  ECS: 'Service discovery and task runners poll it.',
+  'Elastic Load Balancing': 'Controllers register targets and poll their health.',
+  'Elastic Load Balancing v2': 'Controllers register targets and poll their health.',
+  'Kinesis:DescribeStreamSummary': 'Stream consumers poll it.',
+  'KMS:DescribeKey': 'Services that encrypt for an application check its key.',
+  S3: 'Applications read the same buckets, and the list of buckets spans regions.',
+  'Secrets Manager:DescribeSecret': 'Caching clients poll it for a new version.',
+  'SQS:GetQueueAttributes': 'Consumers and autoscalers poll it.',
+  'SQS:GetQueueUrl': 'Producers and consumers look their queue up.',
+  'SSM:GetParameter': 'Applications read their settings.',
+  'SSM:GetParameters': 'Applications read their settings.',
+  STS: 'Applications get their credentials from it.',
+};
 
 // For every call without a line below, CloudFormation's and Cloud Control's among them.
 const UNPUBLISHED: Rate = { perSecond: 10, isGuess: true };
@@ -74,5 +105,7 @@ export function quotaOf(serviceId: string, operation: string): Quota {
   const shared = `${service}:*`;
   const name = RATES[own] || !RATES[shared] ? own : shared;
   const { perSecond, burst = perSecond } = RATES[name] ?? UNPUBLISHED;
-  return { name, perSecond, burst, global: GLOBAL_SERVICES.has(service) };
+  const global = GLOBAL_SERVICES.has(service);
+  const keepsHalf = global ? 'Deploys in other regions draw on it.' : (USED_BY_OTHERS[name] ?? USED_BY_OTHERS[service]);
+  return { name, perSecond, burst, global, keepsHalf };
 }

@@ -1,3 +1,4 @@
+import type { Reader } from '../../core/hub/quota-leases.ts';
 import { remoteClerk } from '../../core/records/clerk.ts';
 import { environment } from './hub.ts';
 import { openReader } from './reader.ts';
@@ -8,6 +9,6 @@ const clerk = remoteClerk(async (request) =>
 );
 
 /** The hub, for a function that scans stacks and keeps what it finds. */
-export function openScanner() {
-  return { ...openReader(), clerk };
+export function openScanner(reader: Reader) {
+  return { ...openReader(reader), clerk };
 }

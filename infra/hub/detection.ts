@@ -16,7 +16,7 @@ import { PARTITIONS, SCANNER_WRITES } from './partitions.ts';
 const DETECTOR_TIMEOUT = Duration.minutes(5);
 // Lets a burst of events gather into one batch, and a deletion reach the service's read replicas.
 const SETTLING_TIME = Duration.seconds(15);
-// Each detector keeps to the quota share by itself, so few may run at once.
+// Detectors in one account divide its quota share, so more of them would only wait.
 const MAX_DETECTORS = 4;
 
 /** Turns members' events into scans of the root stacks that they concern. */

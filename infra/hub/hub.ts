@@ -69,6 +69,7 @@ export class UnwedgeHub extends Construct {
       description: "Runs the pre-flight for a member's Hook",
       timeout: Duration.seconds(22),
       reads: [...PARTITIONS.fleet, ...PARTITIONS.journal, ...SCANNER_WRITES, 'type-schemas'],
+      writes: PARTITIONS.pacing,
       assumes: 'scan',
     });
     for (const { lambda } of [enrol, hook]) {

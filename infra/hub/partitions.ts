@@ -4,9 +4,11 @@ export const PARTITIONS = {
   tickets: ['tickets', 'current-tickets'],
   journal: ['operations', 'locks', 'recreations'],
   scans: ['scans', 'scan-leases', 'scan-progress/*', 'scan-reports/*', 'coverage'],
+  /** Who is reading an account, so that together they keep to the quota share. */
+  pacing: ['quota-leases'],
   /** Which places are in the fleet, and what they have enabled. */
   fleet: ['enrolments', 'coverage'],
 } as const;
 
 /** What any function that scans stacks and follows up on them writes. For the journal, it asks the clerk. */
-export const SCANNER_WRITES = [...PARTITIONS.detection, 'announced'];
+export const SCANNER_WRITES = [...PARTITIONS.detection, ...PARTITIONS.pacing, 'announced'];

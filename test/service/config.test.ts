@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { isApprover } from '../../core/hub/approvers.ts';
 import { MAX_CONFIG_BYTES, parseConfig } from '../../core/hub/config/parse.ts';
+import { configSchema } from '../../core/hub/config/schema.ts';
 import { UnwedgeError } from '../../core/model/errors.ts';
 import { readConfigFile } from '../../infra/config-file.ts';
 import { scratchFolder } from '../support/product.ts';
@@ -35,6 +36,11 @@ function read(content) {
 describe('the configuration file', () => {
   it.each(['', '# nothing yet\n', '{}', '---\n', 'approvers:\nrepair:\n'])('gives safe defaults for %j', (text) => {
     expect(read(text)).toMatchObject({ approvers: [], accounts: [], repair: { enabled: false, iam: false } });
+  });
+
+  it('tells a share that was chosen from none, also once it is deployed', () => {
+    const deployed = (text) => configSchema.parse(JSON.parse(JSON.stringify(read(text)))).quotaShare;
+    expect(['', 'quotaShare:', 'quotaShare: 0.5'].map(deployed)).toEqual([undefined, undefined, 0.5]);
   });
 
   it.each([

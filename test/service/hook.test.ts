@@ -39,6 +39,19 @@ describe('the Hook', () => {
     expect(converged).toMatchObject({ status: 'UPDATE_COMPLETE', failures: [] });
   });
 
+  it('tells scans that it is reading the account, as the detector does', async () => {
+    await stackWithoutItsQueue('Leased');
+    await deploy(sandbox, 'Leased', withQueue('two'), member);
+    await sandbox.settle();
+    const writers = sandbox.calls
+      .filter(({ input, outcome }) => input.Item?.partition?.S === 'quota-leases' && outcome === 'ok')
+      .filter(({ input }) => input.Item.id.S.startsWith(`${MEMBER_ACCOUNT}/${DEFAULT_REGION}/`))
+      .map(
+        ({ caller, input }) => `${caller.roleArn.match(/Hook|Detector/)} ${JSON.parse(input.Item.body.S).value.weight}`,
+      );
+    expect(writers).toEqual(expect.arrayContaining(['Hook 4', 'Detector 1']));
+  });
+
   it('passes a healthy stack, even when a changed parameter renames what a probe would look for', async () => {
     const PolicyDocument = { Statement: [{ Effect: 'Allow', Action: 'sqs:SendMessage', Resource: '*' }] };
     const template = {

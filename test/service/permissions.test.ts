@@ -101,6 +101,13 @@ describe('with repair enabled', () => {
     for (const partition of ['operations', 'locks']) {
       expect(functionsThat(mayWrite(partition))).toEqual(['Apiconsent', 'FoundationClerk', 'RepairStep']);
     }
+    expect(functionsThat(mayWrite('quota-leases'))).toEqual([
+      'Apipreflight',
+      'DetectionDetector',
+      'Hook',
+      'RepairStep',
+      'ScanWorker',
+    ]);
     expect(functionsThat(mayWrite('kill-switch'))).toEqual(['Apiconsent']);
     expect(functionsThat(mayWrite('enrolments'))).toEqual(['Enrol']);
     const template = `arn:aws:s3:::${service.outputs.ForensicsBucket}/id/template`;

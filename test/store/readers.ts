@@ -3,6 +3,7 @@ import { choices, episodes, members, postings, servedRequests } from '../../core
 import { departedPlaces } from '../../core/hub/enrolment/departed-places.ts';
 import { enrolmentRecords } from '../../core/hub/enrolment/enrolments.ts';
 import { readKillSwitch } from '../../core/hub/kill-switch.ts';
+import { quotaLeaseRecords } from '../../core/hub/quota-leases.ts';
 import { coverageRecords } from '../../core/hub/scans/coverage.ts';
 import { claimLease } from '../../core/hub/scans/leases.ts';
 import { progressRecords, reportRecords, scanRecords } from '../../core/hub/scans/scans.ts';
@@ -46,6 +47,7 @@ export const READERS = {
   'kill-switch': readKillSwitch,
   locks: through(lockRecords),
   operations: through(operationRecords),
+  'quota-leases': through(quotaLeaseRecords),
   recreations: through(recreationRecords),
   'returned-paths': through(returnedPathRecords),
   rewrites: through(rewriteRecords),

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { checkGlobSyntax } from '../../model/glob.ts';
 import { ignoreRuleSchema } from '../../model/ignore-rules.ts';
-import { DEFAULT_QUOTA_SHARE } from '../../model/quotas.ts';
 
 /** Travels beside each function's code, because an environment holds 4 KB and a list of accounts can be longer. */
 export const DEPLOYED_CONFIG_FILE = 'config.json';
@@ -102,7 +101,7 @@ export const configSchema = section({
     /^(off|rate\((1 (minute|hour|day)|([2-9]|[1-9]\d+) (minutes|hours|days))\)|cron\(\S+( \S+){5}\))$/,
     'off, or an EventBridge schedule such as rate(1 hour), rate(6 hours) or cron(0 6 * * ? *)',
   ).default('rate(1 hour)'),
-  quotaShare: between(0.05, 1).default(DEFAULT_QUOTA_SHARE),
+  quotaShare: between(0.05, 1).optional(),
   concurrency: wholeBetween(1, 100).default(25),
   approvers: listOf(
     matching(APPROVER, 'the ARN of an IAM role, an IAM user or an Identity Center session, without wildcards'),
