@@ -8,7 +8,7 @@ import type { Settings } from './model.ts';
 import { commands, preflight } from './rows/commands.ts';
 import { cost } from './rows/cost.ts';
 import { accounts, cdk, crowded, listable, tenfold } from './rows/fleets.ts';
-import { mix, peers, properties } from './rows/peers.ts';
+import { idle, midway, mix, peers, properties } from './rows/peers.ts';
 import { repairs } from './rows/repairs.ts';
 import { api, event } from './rows/service.ts';
 import { startup } from './rows/startup.ts';
@@ -17,6 +17,8 @@ import { wedged } from './rows/wedged.ts';
 const ROWS: Record<string, (settings: Settings) => Promise<object>> = {
   peers,
   mix,
+  idle,
+  midway,
   listable,
   cdk,
   crowded,

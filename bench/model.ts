@@ -7,6 +7,10 @@ export const NATIVE_DETECTION_MS = 5_000;
 export const DELETED_ONE_IN = 100;
 /** Of every quota. A deploy uses the rest. */
 export const OUR_SHARE = 0.5;
+/** Of a regional quota, while there is no deploy. */
+export const OUR_IDLE_SHARE = 0.9;
+/** The stack that the deploy is updating. It is no part of the fleet. */
+export const DEPLOY_STACK = 'being-deployed';
 
 export interface Settings {
   seed: number;

@@ -13,10 +13,9 @@ export const withAws = <Result>(use: (aws: Aws) => Promise<Result>) => inProcess
 export const withUnwedge = <Result>(use: (unwedge: Remote<typeof Unwedge>) => Promise<Result>) =>
   inBundledProcess('contenders/unwedge.ts', use);
 
-/** A first scan and a rescan, each in a new process and checked against what was planted. */
-export async function scanTwice(aws: Aws, fleet: SeededStack[], options: Unwedge.ScanOptions) {
-  const home = newHome();
-  async function scan(unwedge: Remote<typeof Unwedge>) {
+/** A scan in a new process, checked against what was planted. */
+export function scanChecked(aws: Aws, fleet: SeededStack[], home: string, options: Unwedge.ScanOptions) {
+  return withUnwedge(async (unwedge) => {
     const { findings, notChecked, ...cost } = await unwedge.scanOnce(await aws.connection(), home, options);
     const usage = await aws.takeUsage();
     return {
@@ -26,8 +25,12 @@ export async function scanTwice(aws: Aws, fleet: SeededStack[], options: Unwedge
       callsPerResource: usage.calls / resourceCount(fleet),
       vsFloor: cost.seconds / usage.floorSeconds,
     };
-  }
-  const [first, rescan] = [await withUnwedge(scan), await withUnwedge(scan)];
+  });
+}
+
+export async function scanTwice(aws: Aws, fleet: SeededStack[], options: Unwedge.ScanOptions) {
+  const home = newHome();
+  const [first, rescan] = [await scanChecked(aws, fleet, home, options), await scanChecked(aws, fleet, home, options)];
   return { stacks: fleet.length, resources: resourceCount(fleet), first, rescan };
 }
 

@@ -1,6 +1,7 @@
 import type { Finding } from '../core/model/finding.ts';
 import type { Gap } from '../core/model/gap.ts';
 import type { SeededResource, SeededStack } from './aws/planting.ts';
+import { DEPLOY_STACK } from './model.ts';
 
 type Verdicts = {
   findings: Pick<Finding, 'stackName' | 'logicalId' | 'verdict' | 'doubt'>[];
@@ -39,7 +40,7 @@ export function verifyScan(fleet: SeededStack[], { findings, notChecked }: Verdi
     doubted: aboutResources.filter(
       (finding) => deleted.has(keyOf(finding)) && (finding.doubt ?? NEVER_READ) !== NEVER_READ,
     ),
-    leftOut: notChecked.filter((gap) => !gap.permanent && !notCompared.includes(gap)),
+    leftOut: notChecked.filter((gap) => !gap.permanent && !notCompared.includes(gap) && gap.stackName !== DEPLOY_STACK),
   };
   assertNone(faults);
   return {

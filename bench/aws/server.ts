@@ -5,7 +5,7 @@ import { stacksOf } from '../../sandbox/cloudformation/stacks.ts';
 import { services } from '../../sandbox/services/registry.ts';
 import { modelOf } from '../../sandbox/wire/model.ts';
 import { DEFAULT_ACCOUNT } from '../../sandbox/world.ts';
-import { PEER_ROLE_PREFIX, startMeter, type Usage } from './meter.ts';
+import { type DeployStart, PEER_ROLE_PREFIX, startMeter, type Usage } from './meter.ts';
 import { plantDeletions, type SeededStack } from './planting.ts';
 import { sandbox } from './sandbox.ts';
 import { seedStacks, supplyBucket } from './seeding.ts';
@@ -37,10 +37,10 @@ export async function seedCrowd(template: string, copies: number): Promise<void>
   stacksOf(region).byId.clear();
 }
 
-export async function startModel(speed: number): Promise<void> {
+export async function startModel(speed: number, deploy?: DeployStart): Promise<void> {
   // The sandbox loads a service at its first call, which would hold up every other call.
   await Promise.all([...services, cloudFormation, cloudControl].map(modelOf));
-  meter = startMeter(sandbox, speed);
+  meter = startMeter(sandbox, speed, deploy);
 }
 
 export function takeUsage(): Usage {

@@ -2,10 +2,11 @@ import { openCloud } from '../../adapters/aws/cloud.ts';
 import { signIn } from '../../adapters/aws/identity.ts';
 import { createLimiter } from '../../adapters/aws/limiter.ts';
 import type { Connection } from '../../adapters/aws/session.ts';
+import { shareOf } from '../../adapters/aws/shares.ts';
 import { fileStore } from '../../adapters/store/file-store.ts';
 import type { Store } from '../../core/model/ports/store.ts';
 import { scan } from '../../core/scan/scan.ts';
-import { modelClock, OUR_SHARE, timed } from '../model.ts';
+import { modelClock, timed } from '../model.ts';
 
 export interface ScanOptions {
   speed: number;
@@ -29,7 +30,7 @@ export async function scanOnce(connection: Connection, home: string, { speed, si
   const clock = modelClock(speed);
   const cpuBefore = process.cpuUsage();
   const { result, seconds } = await timed(speed, async () => {
-    const { session } = await signIn(connection, createLimiter(clock, OUR_SHARE));
+    const { session } = await signIn(connection, createLimiter(clock, shareOf(undefined, clock)));
     const cloud = openCloud(session);
     const prober = singly ? { survey: () => cloud.prober.survey() } : cloud.prober;
     return scan(request, { cloud: { ...cloud, prober }, store, clock });
