@@ -8,6 +8,7 @@ import { openBackend } from '../backends/open.ts';
 import type { Invocation } from '../options.ts';
 import type { Outcome } from '../outcome.ts';
 import { reportPage } from '../report/page.ts';
+import { pageFinding, pageOperation, pagePlace } from '../report/page-data.ts';
 
 const rankOf = ({ verdict }: Finding): number =>
   verdict === 'unconfirmed' ? VERDICTS.length : VERDICTS.indexOf(verdict);
@@ -23,19 +24,9 @@ export async function report({ options, terminal }: Invocation<{ html: string }>
   const ordered = findings.items.toSorted((a, b) => byUrgency(a, b) || rankOf(a) - rankOf(b));
   const page = reportPage({
     generatedAt: new Date().toISOString(),
-    findings: ordered.map(({ stackId, stackName, rootStackId, ...shown }) => shown),
-    coverage: coverage.items,
-    operations: operations.items
-      .filter(({ phase }) => !isClosed(phase))
-      .map(({ id, account, region, stackPath, phase, approvers, updatedAt }) => ({
-        id,
-        account,
-        region,
-        stackPath,
-        phase,
-        approvers,
-        updatedAt,
-      })),
+    findings: ordered.map(pageFinding),
+    coverage: coverage.items.map((place) => pagePlace(place, options)),
+    operations: operations.items.filter(({ phase }) => !isClosed(phase)).map((one) => pageOperation(one, options)),
     damaged: [...findings.damaged, ...coverage.damaged, ...operations.damaged],
   });
   await writeUserFile(options.html, page);

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { gzipSync } from 'node:zlib';
 import { DATA_ELEMENT_ID, type PageData } from './data.ts';
 
 /** The bundle of `browser/main.tsx` and its styles, which the build puts here. */
@@ -10,8 +11,8 @@ const sourceOf = (text: string) => `'sha256-${createHash('sha256').update(text).
 export function reportPage(data: PageData): string {
   const { script, styles } = REPORT_ASSETS;
   const policy = `default-src 'none'; base-uri 'none'; script-src ${sourceOf(script)}; style-src ${sourceOf(styles)}`;
-  // With no `<` left, no name can end the element.
-  const json = JSON.stringify(data).replaceAll('<', '\\u003c');
+  // Base 64 has no `<`, so no name can end the element.
+  const packed = gzipSync(JSON.stringify(data)).toString('base64');
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -21,7 +22,7 @@ export function reportPage(data: PageData): string {
 <style>${styles}</style>
 <body>
 <noscript>This report needs JavaScript. unwedge findings prints the same findings as text.</noscript>
-<script type="application/json" id="${DATA_ELEMENT_ID}">${json}</script>
+<script type="application/gzip" id="${DATA_ELEMENT_ID}">${packed}</script>
 <script>${script}</script>
 </body>
 </html>

@@ -1,9 +1,10 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { startSandbox } from '../../sandbox/start.ts';
 import { assemblyOf, exporting } from '../preflight/bench.ts';
 import { runCli, scratchFolder } from '../support/product.ts';
+import { reportJson } from '../support/report.ts';
 import { deployService, MEMBER_ACCOUNT, OTHER_REGION } from '../support/service.ts';
 import { deleteOutOfBand, deploy } from '../support/stacks.ts';
 
@@ -61,7 +62,10 @@ it('detects, gates, repairs, lists and reports on a member through the API alone
     converging: [{ logicalId: 'Jobs', operationId: id }],
   });
   await cli('report', '--html', join(folder, 'report.html'));
-  expect(readFileSync(join(folder, 'report.html'), 'utf8')).toContain(id);
+  const [shown] = JSON.parse(reportJson(join(folder, 'report.html'))).operations;
+  expect(shown.steps.at(-1).command).toMatch(
+    new RegExp(`^unwedge abandon ${id} .*--account ${member.account}.* --api `),
+  );
 
   await deploy(sandbox, 'Orders', { Resources: { Alerts: alerts } }, member);
   await sandbox.settle();

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { runCli, scratchFolder } from '../support/product.ts';
+import { reportJson } from '../support/report.ts';
 import { RETIRED, useStuckBench, withFunction } from './bench.ts';
 
 const open = useStuckBench();
@@ -31,8 +32,8 @@ it("shows AWS's words in `explain` alone, which stores nothing", { timeout: 120_
   const repaired = await unwedge('repair', 'App', '--verbose', '--approve', detected.json().tickets[0].digest);
   expect([detected.code, repaired.code]).toEqual([3, 0]);
   expect(repaired.stdout).toContain('It skipped Function.');
-  const stored = [page, ...filesIn(home).filter((path) => !path.includes('forensics'))].map((path) =>
-    readFileSync(path, 'utf8'),
-  );
+  const records = filesIn(home).filter((path) => !path.includes('forensics'));
+  const stored = [reportJson(page), ...records.map((path) => readFileSync(path, 'utf8'))];
+  expect(stored[0]).toContain('UPDATE_ROLLBACK_FAILED');
   expect(JSON.stringify([detected, repaired, stored])).not.toContain('CANARY');
 });

@@ -1,7 +1,7 @@
 import type { Dependant } from '../../../core/model/finding.ts';
 import { printable } from '../../../core/model/printable.ts';
 import type { PageFinding } from '../data.ts';
-import { number, shortType } from './format.ts';
+import { dependantKind, number, shortType } from './format.ts';
 
 const BOX = { width: 176, height: 40 };
 const COLUMN = BOX.width + 44;
@@ -18,28 +18,21 @@ interface Box {
   needs?: Box;
 }
 
-function subtitleOf({ kind, resourceType = '', exportName }: Dependant): string {
-  if (kind === 'resource') return shortType(resourceType);
-  if (kind === 'importer') return 'stack that imports it';
-  return exportName ? 'exported Output' : 'Output';
-}
-
-/** One column of boxes. Those that do not fit become one box that counts them and lists them on hover. */
+/** One column of boxes. Those that do not fit become one box that counts them. */
 function columnOf(dependants: Dependant[], column: number, needs: (dependant?: Dependant) => Box): Box[] {
   const shown = dependants.length > MOST_ROWS ? dependants.slice(0, MOST_ROWS - 1) : dependants;
   const boxes = shown.map((one, row) => ({
     column,
     row,
     title: one.name,
-    subtitle: subtitleOf(one),
+    subtitle: dependantKind(one),
     needs: needs(one),
   }));
   const rest = dependants.slice(shown.length);
   if (rest.length === 0) return boxes;
-  const subtitle = rest.map(({ name }) => name).join(', ');
   return [
     ...boxes,
-    { column, row: shown.length, title: `${number(rest.length)} more`, subtitle, needs: needs(rest[0]) },
+    { column, row: shown.length, title: `${number(rest.length)} more`, subtitle: 'in the list', needs: needs(rest[0]) },
   ];
 }
 
@@ -69,9 +62,12 @@ function layOut({ logicalId, resourceType, dependants }: PageFinding): Box[] {
   ];
 }
 
+/** Names that a construct makes share their start and differ at the end. */
 function clipped(text: string, most: number): string {
   const characters = [...printable(text)];
-  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : characters.join('');
+  if (characters.length <= most) return characters.join('');
+  const kept = Math.floor((most - 1) / 2);
+  return [...characters.slice(0, kept), '…', ...characters.slice(-kept)].join('');
 }
 
 function edge(from: Box, to: Box): string {
@@ -80,8 +76,13 @@ function edge(from: Box, to: Box): string {
   return `M${x1} ${y1}C${x1 + 22} ${y1} ${x2 - 22} ${y2} ${x2} ${y2}`;
 }
 
+const labelOf = (title: string) => clipped(title, MOST_CHARACTERS - 4);
+
+/** Left out where two names would read the same. The list beside it has each in full. */
 export function DependantsPicture({ finding }: { finding: PageFinding }) {
   const boxes = layOut(finding);
+  const titles = new Set(boxes.map(({ title }) => title));
+  if (new Set([...titles].map(labelOf)).size < titles.size) return null;
   const width = Math.max(...boxes.map(({ column }) => column)) * COLUMN + BOX.width + 2;
   const height = Math.max(...boxes.map(({ row }) => row)) * ROW + BOX.height + 2;
   return (
@@ -93,7 +94,7 @@ export function DependantsPicture({ finding }: { finding: PageFinding }) {
             <title>{printable(`${title} (${subtitle})`)}</title>
             <rect {...BOX} rx="6" />
             <text x="10" y="17">
-              {clipped(title, MOST_CHARACTERS - 2)}
+              {labelOf(title)}
             </text>
             <text x="10" y="32" class="subtitle">
               {clipped(subtitle, MOST_CHARACTERS + 5)}
@@ -101,7 +102,6 @@ export function DependantsPicture({ finding }: { finding: PageFinding }) {
           </g>
         ))}
       </svg>
-      <figcaption>What depends on it</figcaption>
     </figure>
   );
 }

@@ -1,10 +1,12 @@
-import { useState } from 'preact/hooks';
+import { useContext, useState } from 'preact/hooks';
+import type { Dependant } from '../../../core/model/finding.ts';
 import { staleWords } from '../../../core/model/phrases.ts';
 import type { Verdict } from '../../../core/model/verdict.ts';
 import type { PageFinding } from '../data.ts';
 import { DependantsPicture } from './dependants-picture.tsx';
-import { fromNow, moment, placeOf, shortType } from './format.ts';
-import { Name, Table } from './parts.tsx';
+import { dependantKind, fromNow, moment, nameOf, placeOf, shortType } from './format.ts';
+import { type Landing, List, Printing, Table } from './paged.tsx';
+import { Facts, Name, Steps, Value } from './parts.tsx';
 
 const TONES: Record<Verdict, string> = {
   confirmed: 'bad',
@@ -18,17 +20,23 @@ const TONES: Record<Verdict, string> = {
   recovered: '',
 };
 
-export function FindingCard({ finding, startsOpen }: { finding: PageFinding; startsOpen: boolean }) {
-  const [isOpen, setOpen] = useState(startsOpen);
+interface CardProps {
+  finding: PageFinding;
+  startsOpen: boolean;
+  summaryRef: Landing['ref'];
+}
+
+export function FindingCard({ finding, startsOpen, summaryRef }: CardProps) {
+  const [wasOpened, setOpened] = useState(startsOpen);
+  const isPrinting = useContext(Printing);
+  const isOpen = wasOpened || isPrinting;
   return (
-    <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary>
+    <details open={isOpen} onToggle={({ currentTarget }) => isPrinting || setOpened(currentTarget.open)}>
+      <summary ref={summaryRef}>
         <span class={`verdict ${TONES[finding.verdict]}`}>{finding.verdict}</span>
         {finding.stale && <span class="verdict doubt">stale</span>}
         <strong>
-          <Name
-            text={finding.verdict === 'stuck' ? finding.stackPath : `${finding.stackPath} › ${finding.logicalId}`}
-          />
+          <Name text={nameOf(finding)} />
         </strong>
         <small>
           <Name text={shortType(finding.resourceType)} /> · {placeOf(finding)} · first seen{' '}
@@ -51,31 +59,19 @@ function Detail({ finding }: { finding: PageFinding }) {
     'Recoverable until': recoverableUntil && moment(recoverableUntil),
     'Snoozed until': snoozedUntil && moment(snoozedUntil),
     Construct: finding.constructPath,
-    Cure: finding.cure,
+    Cure: finding.steps.length > 0 && <Steps steps={finding.steps} />,
   };
-  const value = (text?: string) => (text === undefined ? <small>not shown</small> : <Name text={text} />);
+  const value = (text?: string) => (text === undefined ? <small>not shown</small> : <Value text={text} />);
   return (
     <div class="detail">
-      <dl>
-        {Object.entries(facts).map(
-          ([label, text]) =>
-            text && (
-              <>
-                <dt>{label}</dt>
-                <dd>
-                  <Name text={text} />
-                </dd>
-              </>
-            ),
-        )}
-      </dl>
+      <Facts facts={facts} />
       {differences && (
-        <div>
+        <div class="differences">
           <Table
             items={differences}
             step={10}
             columns={{
-              Path: ({ path }) => <Name text={path} />,
+              Path: ({ path }) => <Value text={path} />,
               Declared: ({ kind, declared }) => (kind === 'added' ? <small>nothing</small> : value(declared)),
               Live: ({ kind, live }) => (kind === 'missing' ? <small>nothing</small> : value(live)),
             }}
@@ -91,9 +87,20 @@ function Dependants({ finding }: { finding: PageFinding }) {
   const { dependants, dependantsUnknown } = finding;
   if (dependants.length === 0 && !dependantsUnknown) return <p>Nothing in the stack or its exports depends on it.</p>;
   return (
-    <div>
+    <div class="dependants">
+      <h3>What depends on it</h3>
       {dependantsUnknown && <p class="warning">The last scan could not read what depends on it.</p>}
       {dependants.length > 0 && <DependantsPicture finding={finding} />}
+      <List items={dependants} step={20} line={dependantLine} />
     </div>
   );
 }
+
+const dependantLine = (dependant: Dependant) => (
+  <>
+    <Name text={dependant.name} />{' '}
+    <small>
+      <Name text={[dependantKind(dependant), dependant.exportName].filter(Boolean).join(' · ')} />
+    </small>
+  </>
+);

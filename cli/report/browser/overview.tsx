@@ -1,8 +1,13 @@
-import { someOf } from '../../../core/model/phrases.ts';
+import { someOf, staleWords } from '../../../core/model/phrases.ts';
 import { isDrift } from '../../../core/model/verdict.ts';
 import type { PageData, PageFinding, PageOperation } from '../data.ts';
-import { fromNow, moment, number, placeOf, shortType } from './format.ts';
-import { Name, Table } from './parts.tsx';
+import { FindingLink } from './filter.tsx';
+import { fromNow, number, placeOf } from './format.ts';
+import { List, Paged } from './paged.tsx';
+import { Empty, Facts, Name, Steps } from './parts.tsx';
+
+const plural = (count: number, noun: string) => (count === 1 ? noun : `${noun}s`);
+const isStuck = ({ verdict }: PageFinding) => verdict === 'stuck';
 
 export function Warnings({ data: { coverage, damaged } }: { data: PageData }) {
   const gaps = coverage.filter(({ gap }) => gap);
@@ -21,10 +26,10 @@ export function Warnings({ data: { coverage, damaged } }: { data: PageData }) {
         </p>
       )}
       {damaged.length > 0 && (
-        <p class="warning">
-          {number(damaged.length)} stored records could not be read and are left out:{' '}
-          <Name text={damaged.slice(0, 5).join(', ')} />
-        </p>
+        <div class="warning">
+          These stored records could not be read, and are left out:
+          <List items={damaged} step={5} line={(id) => <Name text={id} />} />
+        </div>
       )}
     </>
   );
@@ -34,16 +39,18 @@ export function Glance({ data: { findings, coverage, operations } }: { data: Pag
   const sum = (count: 'stacks' | 'checked' | 'resources') =>
     coverage.reduce((total, place) => total + (place.counts?.[count] ?? 0), 0);
   const deleted = findings.filter(({ verdict }) => verdict === 'confirmed').length;
+  const stuck = findings.filter(isStuck).length;
   const drifted = findings.filter(({ verdict }) => isDrift(verdict));
   const stacks = new Set(drifted.map((finding) => `${placeOf(finding)}/${finding.stackPath}`)).size;
   const gaps = coverage.filter(({ gap }) => gap).length;
   const tiles: [value: number, label: string, tone: string][] = [
     [deleted, 'deleted, and still tracked', 'bad'],
-    [drifted.length - deleted, 'other drift', 'doubt'],
-    [stacks, `stacks affected, of ${number(Math.max(stacks, sum('stacks')))}`, 'bad'],
-    [operations.length, 'repairs open', ''],
-    [sum('checked'), `resources checked, of ${number(sum('resources'))}`, ''],
-    [gaps, `places with a gap, of ${number(coverage.length)}`, 'doubt'],
+    [stuck, `${plural(stuck, 'stack')} stuck`, 'bad'],
+    [drifted.length - deleted - stuck, 'other drift', 'doubt'],
+    [stacks, `${plural(stacks, 'stack')} affected, of ${number(Math.max(stacks, sum('stacks')))}`, 'bad'],
+    [operations.length, `${plural(operations.length, 'repair')} open`, ''],
+    [sum('checked'), `${plural(sum('checked'), 'resource')} checked, of ${number(sum('resources'))}`, ''],
+    [gaps, `${plural(gaps, 'place')} with a gap, of ${number(coverage.length)}`, 'doubt'],
   ];
   return (
     <ul class="glance" aria-label="The fleet at a glance">
@@ -56,57 +63,68 @@ export function Glance({ data: { findings, coverage, operations } }: { data: Pag
   );
 }
 
-export function Deadlines({ findings }: { findings: PageFinding[] }) {
-  const recoverable = findings.filter(({ reversal }) => reversal);
-  if (recoverable.length === 0) return null;
+export function StuckStacks({ findings }: { findings: PageFinding[] }) {
+  const stuck = findings.filter(isStuck);
   return (
-    <section id="deadlines">
-      <h2>Still recoverable, nearest deadline first</h2>
-      <Table
-        items={recoverable}
+    <section id="stuck">
+      <h2>Stuck stacks</h2>
+      {stuck.length === 0 && (
+        <Empty>None is stored. A stack that only a deletion holds up is shown as that deletion.</Empty>
+      )}
+      <Paged
+        items={stuck}
         step={5}
-        columns={{
-          'Gone for good': ({ recoverableUntil: until }) =>
-            until ? (
-              <>
-                <strong class="bad">{fromNow(until)}</strong> <small>{moment(until)}</small>
-              </>
-            ) : (
-              'at a time that AWS does not give'
-            ),
-          Resource: (finding) => (
-            <>
-              <Name text={`${finding.stackPath} › ${finding.logicalId}`} />{' '}
-              <small>{shortType(finding.resourceType)}</small>
-            </>
-          ),
-          Place: placeOf,
-          'Undone by': ({ reversal }) => <code>{reversal}</code>,
-        }}
+        item={(finding, landing) => (
+          <article {...landing}>
+            <h3>
+              <FindingLink to={finding}>
+                <Name text={finding.stackPath} />
+              </FindingLink>{' '}
+              <small>
+                {placeOf(finding)} · first seen {fromNow(finding.firstSeenAt)}
+              </small>
+            </h3>
+            <Facts
+              facts={{
+                Stale: finding.stale && staleWords(finding.stale),
+                Reason: finding.evidence,
+                Next: finding.steps.length > 0 && <Steps steps={finding.steps} />,
+              }}
+            />
+          </article>
+        )}
       />
     </section>
   );
 }
 
 export function OpenOperations({ operations }: { operations: PageOperation[] }) {
-  if (operations.length === 0) return null;
   return (
     <section id="operations">
       <h2>Open repairs</h2>
-      <Table
+      {operations.length === 0 && <Empty>No repair is open.</Empty>}
+      <Paged
         items={operations}
-        step={10}
-        columns={{
-          Operation: ({ id }) => <code>{id}</code>,
-          Stack: ({ stackPath }) => <Name text={stackPath} />,
-          Place: placeOf,
-          Phase: ({ phase, updatedAt }) => (
-            <>
-              {phase} <small>{fromNow(updatedAt)}</small>
-            </>
-          ),
-          'Approved by': ({ approvers }) => <Name text={approvers.join(', ')} />,
-        }}
+        step={5}
+        item={(operation, landing) => (
+          <article {...landing}>
+            <h3>
+              <Name text={operation.stackPath} />{' '}
+              <small>
+                {placeOf(operation)} · {operation.id} · last changed {fromNow(operation.updatedAt)}
+              </small>
+            </h3>
+            <Facts
+              facts={{
+                State: operation.state,
+                Reason: operation.reason,
+                Plan: operation.plan.join(', '),
+                'Approved by': operation.approvers.join(', '),
+                Next: <Steps steps={operation.steps} />,
+              }}
+            />
+          </article>
+        )}
       />
     </section>
   );
