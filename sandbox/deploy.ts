@@ -91,12 +91,14 @@ export async function deployStack(
   name: string,
   template: string,
   parameters: Record<string, string> = {},
+  serviceRole?: string,
 ): Promise<Deployed> {
   const client = new CloudFormationClient(connection);
   const token = `deploy-${randomUUID()}`;
   const isChanging = await begin(client, {
     StackName: name,
     ClientRequestToken: token,
+    RoleARN: serviceRole,
     Capabilities: ['CAPABILITY_NAMED_IAM', 'CAPABILITY_AUTO_EXPAND'],
     Parameters: Object.entries(parameters).map(([ParameterKey, ParameterValue]) => ({ ParameterKey, ParameterValue })),
     ...(await sourceOf(connection, template)),

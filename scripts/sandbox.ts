@@ -53,7 +53,9 @@ program
     // npm runs scripts in the package's folder, and names the user's own in INIT_CWD.
     const template = readFileSync(resolve(process.env.INIT_CWD ?? '', file), 'utf8');
     const { deployStack } = await import('../sandbox/deploy.ts');
-    const { status, physicalIds } = await deployStack(connection, name, template, parameters);
+    const { findServiceRole } = await import('../sandbox/commands/service-role.ts');
+    const role = await findServiceRole(connection);
+    const { status, physicalIds } = await deployStack(connection, name, template, parameters, role);
     const rows = Object.entries(physicalIds).map(([logicalId, physicalId]) => `  ${logicalId}  ${physicalId}\n`);
     process.stdout.write(`${name}: ${status}\n${rows.join('')}`);
   });
