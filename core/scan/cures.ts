@@ -51,6 +51,7 @@ export function cureFor(finding: Finding, stack: Stack, target?: Check['target']
 function cureForResource(finding: Finding, stack: Stack): Prose {
   const { verdict, logicalId, resourceType } = finding;
   if (verdict === 'replaced') return cureForReplaced(finding);
+  if (verdict === 'unfinished') return prose`Resume that repair where it was started, or set what it lacks by hand.`;
   if (stack.status === 'DELETE_FAILED') {
     return prose`To finish deleting the stack, run: ${cloudFormationCommand(finding, 'delete-stack', '--retain-resources', logicalId)}`;
   }
