@@ -99,6 +99,7 @@ function defineCommands(command: (name: string, summary: string, load: Load) => 
     .option('--stack <name>', 'a stack by name, id or Parent~Child path', repeatable)
     .option('--template <file>', 'the new template')
     .option('--fail', 'exit 3 if the deploy changes anything')
+    .addOption(allRegions())
     .addOption(markdown())
     .option(...PARAMETER, repeatable)
     .option('--native', "also show CloudFormation's drift-aware change set, which is deleted afterwards")
@@ -149,7 +150,7 @@ export async function runProgram(argv: string[]): Promise<number> {
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => {} })
     .exitOverride()
-    .option('-r, --region <region>', 'the AWS region; detect, repair and preflight take several', repeatable)
+    .option('-r, --region <region>', 'the AWS region; detect, repair, preflight and diff take several', repeatable)
     .option('--profile <name>', 'the AWS profile')
     .addOption(
       new Option('--api <url>', 'work through a deployed Unwedge, not with your own credentials').env('UNWEDGE_API'),

@@ -34,8 +34,8 @@ export async function report({ options, terminal }: Invocation<{ html: string }>
   return {
     json: { file: resolve(options.html), findings: ordered.length, places },
     lines: () => [
-      `Wrote ${options.html}: ${counted(ordered.length, 'finding')} and the coverage of ${counted(places, 'place')}.`,
-      ...(places === 0 ? ['No scan of a whole region is stored yet. Run unwedge detect first for a full report.'] : []),
+      `Wrote ${options.html}: ${counted(ordered.length, 'finding')} and the coverage of ${counted(places, 'region')}.`,
+      ...(places === 0 ? ['No scan of a whole region is stored yet. Scan one first for a full report.'] : []),
     ],
   };
 }

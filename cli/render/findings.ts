@@ -96,15 +96,16 @@ export function gapLines(gaps: readonly Gap[], verbose: boolean): Line[] {
   if (gaps.length === 0) return [];
   const nameOf = ({ stackPath, stackName, logicalId }: Gap) =>
     logicalId === stackName ? stackPath : `${stackPath} > ${logicalId}`;
-  const groups = [...groupBy(gaps, ({ cause, detail }) => `${GAP_CAUSES[cause].meaning}${detail ? ` ${detail}` : ''}`)];
+  const namesIn = (group: Gap[]) =>
+    verbose ? group.map((gap) => `${nameOf(gap)} (${gap.resourceType})`) : [someOf(group.map(nameOf))];
   return [
     toned(gaps.every(({ permanent }) => permanent) ? 'dim' : 'yellow', `NOT CHECKED (${counted(gaps.length, 'item')})`),
-    ...groups.flatMap(([why, group]) => [
-      `  ${why} (${group.length})`,
-      ...(verbose
-        ? group.map((gap) => `    ${nameOf(gap)} (${gap.resourceType})`)
-        : [`    ${someOf(group.map(nameOf))}`]),
-      `    cure: ${group[0].cure}`,
+    ...[...groupBy(gaps, ({ cause }) => cause).values()].flatMap((group) => [
+      `  ${GAP_CAUSES[group[0].cause].meaning} (${group.length})`,
+      ...[...groupBy(group, ({ detail = '' }) => detail)].flatMap(([detail, alike]) =>
+        namesIn(alike).map((names) => `    ${names}${detail && `: ${detail}`}`),
+      ),
+      ...[...new Set(group.map(({ cure }) => `    cure: ${cure}`))],
     ]),
   ];
 }

@@ -1,3 +1,5 @@
+import { GAP_CAUSES } from '../../core/model/gap.ts';
+import { PHASES } from '../../core/model/phases.ts';
 import { counted, someOf } from '../../core/model/phrases.ts';
 import type { PreflightNote, PreflightReport } from '../../core/preview/preflight/report.ts';
 import { type Line, type Tone, toned } from '../terminal.ts';
@@ -22,7 +24,9 @@ function remarksOf({ unread, newStacks, operations }: PreflightReport): string[]
       `${isPartlyRead ? 'Partly' : 'Not'} read: ${stackPath} (${explanation}) ${cure}`.trimEnd(),
     ),
     ...(newStacks.length > 0 ? [`Not deployed yet: ${someOf(newStacks)}`] : []),
-    ...operations.map(({ id, stackName, phase }) => `Operation ${id} is open on ${stackName} (${phase}).`),
+    ...operations.map(
+      ({ id, stackName, phase }) => `Operation ${id} is open on ${stackName}: ${PHASES[phase].summary}.`,
+    ),
   ];
 }
 
@@ -61,7 +65,7 @@ export function preflightMarkdown(report: PreflightReport): string[] {
   const gaps = report.notChecked.filter(({ permanent }) => !permanent);
   const gapRows = gaps.map(({ stackPath, logicalId, cause, cure }) => [
     code(`${stackPath} > ${logicalId}`),
-    cause,
+    text(GAP_CAUSES[cause].meaning),
     text(cure),
   ]);
   return blocks(
