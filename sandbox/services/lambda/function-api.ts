@@ -35,13 +35,16 @@ const LAMBDA = 'lambda.amazonaws.com';
 const invalid = (message: string) => new AwsError('InvalidParameterValueException', message);
 
 /** The function, or the version or alias that the qualifier names. */
-function needTarget(region: Region, { FunctionName, Qualifier }: Properties): Resource {
+function findTarget(region: Region, { FunctionName, Qualifier }: Properties): Resource | undefined {
   const { name, qualifier = '$LATEST' } = parseFunction(FunctionName, Qualifier);
   const arn = functionArn(region, FunctionName, Qualifier);
-  const target =
-    qualifier === '$LATEST' ? functions.find(region, name) : (versions.find(region, arn) ?? aliases.find(region, arn));
-  return target ?? functions.refuse(arn);
+  return qualifier === '$LATEST'
+    ? functions.find(region, name)
+    : (versions.find(region, arn) ?? aliases.find(region, arn));
 }
+
+const needTarget = (region: Region, input: Properties): Resource =>
+  findTarget(region, input) ?? functions.refuse(functionArn(region, input.FunctionName, input.Qualifier));
 
 export const needFunction = (region: Region, reference: string | undefined) =>
   needTarget(region, { FunctionName: parseFunction(reference).name });
@@ -227,9 +230,11 @@ export const lambdaFunctions = defineApi({
     // One error stands for both "no policy" and "no function".
     if (Statement.length === 0)
       throw new AwsError('ResourceNotFoundException', 'The resource you requested does not exist.');
+    // A function that a template names, and that never existed here, is taken on trust.
+    const target = findTarget(region, { FunctionName, Qualifier });
     return {
       Policy: JSON.stringify({ Version: '2012-10-17', Id: 'default', Statement }),
-      RevisionId: revisionOf(region, needTarget(region, { FunctionName, Qualifier })),
+      RevisionId: target && revisionOf(region, target),
     };
   },
 });
