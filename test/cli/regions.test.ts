@@ -49,9 +49,10 @@ it('finds drift in the first of two regions, and keeps the JSON of one region as
 
 it('asks the regions side by side', async () => {
   const home = await seed();
-  const secondHasAsked = Promise.withResolvers<void>();
-  bench.sandbox.faults.before({ service: 'cloudformation', region: home }, () => secondHasAsked.promise);
-  bench.sandbox.faults.before({ service: 'cloudformation', region: AWAY }, () => secondHasAsked.resolve());
+  const secondHasAsked = new Promise((resolve) => {
+    bench.sandbox.faults.before({ service: 'cloudformation', region: AWAY }, resolve);
+  });
+  bench.sandbox.faults.before({ service: 'cloudformation', region: home }, () => secondHasAsked);
   expect((await run('detect', '-r', home, '-r', AWAY, '--fail')).code).toBe(3);
 });
 
