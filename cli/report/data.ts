@@ -17,6 +17,8 @@ export interface PageOperation
   /** The verb for each resource. */
   plan: string[];
   reason?: string;
+  /** What came with the consent, by label. */
+  remarks: Record<string, string | undefined>;
   steps: PageStep[];
 }
 

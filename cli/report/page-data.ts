@@ -5,6 +5,7 @@ import { type CureStep, commandIn, cureStepsOf } from '../../core/model/cure.ts'
 import { stepsToClose } from '../../core/model/deferrals.ts';
 import { GAP_CAUSES } from '../../core/model/gap.ts';
 import { type Operation, progressOf } from '../../core/model/operation.ts';
+import { labelledRemarks } from '../../core/model/remarks.ts';
 import { withSetupInCures } from '../cure-setup.ts';
 import type { CommonOptions } from '../options.ts';
 import type { Explained, PageFinding, PageGap, PageOperation, PagePlace } from './data.ts';
@@ -43,6 +44,7 @@ export function pageOperation(operation: Operation, options: CommonOptions): Pag
     state: progressOf(operation),
     plan: items.map(({ verb, logicalId }) => `${verb} ${logicalId}`),
     reason: deferral?.explanation,
+    remarks: labelledRemarks(operation),
     steps: steps.flatMap((step) => (isSetUp(step) ? pageSteps([step]) : withSetup([step], account, options))),
   };
 }

@@ -13,5 +13,5 @@ export type Remarks = z.infer<typeof remarksSchema>;
 /** The remarks under the labels by which a person reads them. */
 export const labelledRemarks = ({ reason, claimedOnBehalfOf }: Remarks) => ({
   'On behalf of (claimed, not verified)': claimedOnBehalfOf,
-  Reason: reason,
+  'Reason given': reason,
 });

@@ -245,7 +245,9 @@ it('shows a stuck stack and a stopped repair, each with its reason and a command
   await deleteOutOfBand(sandbox, 'Orders', 'Jobs');
   const [{ digest }] = (await unwedge('detect', 'Orders', '--json')).json().tickets;
   const mend = sandbox.faults.deny({ operation: 'CreateQueue' });
-  const [stopped] = (await unwedge('repair', 'Orders', '--approve', digest, '--json')).json().operations;
+  const reason = '<b>INC-7</b>';
+  const [stopped] = (await unwedge('repair', 'Orders', '--approve', digest, '--reason', reason, '--json')).json()
+    .operations;
   expect(stopped.phase).toBe('stopped');
   await unwedge('detect');
 
@@ -253,6 +255,7 @@ it('shows a stuck stack and a stopped repair, each with its reason and a command
   await screenshot('stuck');
   expect(await page.locator('#stuck').innerText()).toMatch(/App[\s\S]*UPDATE_ROLLBACK_FAILED[\s\S]*runtime/);
   expect(await page.locator('#operations').innerText()).toContain(stopped.deferral.explanation);
+  expect(await page.locator('#operations').innerText()).toContain(reason);
   async function copied(section, words) {
     const block = page.locator(`${section} .command`, { hasText: words });
     await block.getByRole('button', { name: 'Copy' }).click();

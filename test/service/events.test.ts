@@ -65,7 +65,7 @@ it("give a stopped repair's cure, and the consent's remarks, which the CLI shows
     consent: { reason: 'INC-7', claimedOnBehalfOf: 'ana\u001b[2J' },
   });
   expect((await cli('operations', body.id)).stdout).toContain(
-    'On behalf of (claimed, not verified): ana\\u001b[2J\n  Reason: INC-7',
+    'On behalf of (claimed, not verified): ana\\u001b[2J\n  Reason given: INC-7',
   );
 });
 

@@ -360,14 +360,14 @@ describe('with two approvers required', () => {
     const second = await ben.press(message);
     for (const dialog of [first, second]) expect(wordsOf(dialog).split('\n')).toEqual(expect.arrayContaining(values));
     expect(wordsOf(second)).toContain("Another approver's reason: Asked for by <@U0BOSS>");
-    expect(wordsOf(message)).toContain('Reason: Asked for by <@U0BOSS>');
+    expect(wordsOf(message)).toContain('Reason given: Asked for by <@U0BOSS>');
     expect(textsIn([second, message]).filter(({ type }) => type === 'mrkdwn')).toMatchObject([{ text: `<@${ANA}>` }]);
 
     await ben.submit(second, accepting('Agreed'));
     expect(await operationsOf('Tuned')).toMatchObject([
       { phase: 'completed', reason: 'Asked for by <@U0BOSS> / Agreed' },
     ]);
-    expect(wordsOf(message)).toContain('Reason: Asked for by <@U0BOSS> / Agreed');
+    expect(wordsOf(message)).toContain('Reason given: Asked for by <@U0BOSS> / Agreed');
   });
 });
 

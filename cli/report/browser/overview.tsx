@@ -120,6 +120,7 @@ export function OpenOperations({ operations }: { operations: PageOperation[] }) 
                 Reason: operation.reason,
                 Plan: operation.plan.join(', '),
                 'Approved by': operation.approvers.join(', '),
+                ...operation.remarks,
                 Next: <Steps steps={operation.steps} />,
               }}
             />
