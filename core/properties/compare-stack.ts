@@ -15,6 +15,7 @@ import { publishable, quickFingerprint } from './fingerprint.ts';
 import { type Observed, observeByReading, observeNatively, type Unread } from './observe.ts';
 import { returnedBy } from './returned-paths.ts';
 import { looksRewritten } from './rewrites.ts';
+import { slowFingerprints } from './sealed-fingerprints.ts';
 import { lookBeside } from './second-looks.ts';
 import type { Sources } from './sources.ts';
 
@@ -35,6 +36,9 @@ type ComparisonSources = Partial<Omit<Sources, 'release' | 'prober'>> & {
   /** Paths of a resource that an earlier scan found to differ. A read that leaves one out must not close it. */
   missedBefore?: (logicalId: string) => string[];
 };
+
+/** Its differences still hold their values. */
+type Draft = Omit<Compared, 'differences'> & { changed: ValueDifference[]; rewritten?: ValueDifference[] };
 
 const showsTags = ({ live }: Observed) =>
   Object.entries(live).some(([name, value]) => isTagsProperty(name) && !isEmpty(value));
@@ -80,11 +84,11 @@ export async function compareStack(
     returnedByType.set(type, (await sources.returned?.(type, paths)) ?? paths);
   }
 
-  async function compareOne({ subject, seen, failures }: (typeof attempts)[number]): Promise<Compared> {
+  async function compareOne({ subject, seen, failures }: (typeof attempts)[number]): Promise<Draft> {
     const { logicalId, type } = subject;
-    const nothing = (...unread: Unread[]): Compared => ({
+    const nothing = (...unread: Unread[]): Draft => ({
       ...subject,
-      differences: [],
+      changed: [],
       unread,
       hidden: [POLICY_STATEMENTS],
     });
@@ -110,21 +114,12 @@ export async function compareStack(
     const lostTags = typesWithTags.has(type) ? [] : [...new Set(differences.map(topOf).filter(isTagsProperty))];
     const unseen = [...lostTags, ...beside.hidden];
     const tooLong = notCompared.flatMap(({ cause, path }) => (cause === 'list-too-long' ? path.split('.', 1) : []));
-    const published = await Promise.all(
-      differences
-        .filter((found) => !unseen.includes(topOf(found)))
-        .map(async (found) => ({ found, ...(await publishable(found, deployed, logicalId)) })),
-    );
+    const changed = differences.filter((found) => !unseen.includes(topOf(found)));
     return {
       ...subject,
       source,
-      differences: published.map(({ found: _, ...difference }) => ({ ...difference, source: source ?? 'read' })),
-      fingerprints: new Map(
-        published.map((one) => [quickFingerprint(one.found, deployed, logicalId), one.fingerprint]),
-      ),
-      possibleRewrites: published
-        .filter(({ found }) => looksRewritten(found, type, schema))
-        .map((one) => one.fingerprint),
+      changed,
+      rewritten: changed.filter((found) => looksRewritten(found, type, schema)),
       unread: [
         ...(seen ? failed : failures),
         ...byCause(notCompared),
@@ -137,7 +132,19 @@ export async function compareStack(
       hidden: [...unseen, ...tooLong, ...(doubted?.properties ?? [])],
     };
   }
-  return Promise.all(attempts.map(compareOne));
+
+  const drafts = await Promise.all(attempts.map(compareOne));
+  const all = drafts.flatMap(({ logicalId, changed }) => changed.map((found) => ({ found, logicalId })));
+  const published = await publishable(all, deployed, (hidden) => slowFingerprints(stack.id, hidden, sources.memory));
+  const shown = (found: ValueDifference) => published.get(found) as Difference;
+  return drafts.map(({ changed, rewritten, ...compared }) => ({
+    ...compared,
+    differences: changed.map((found) => ({ ...shown(found), source: compared.source ?? 'read' })),
+    fingerprints: new Map(
+      changed.map((found) => [quickFingerprint(found, deployed, compared.logicalId), shown(found).fingerprint]),
+    ),
+    possibleRewrites: rewritten?.map((found) => shown(found).fingerprint),
+  }));
 }
 
 const MOST_PATHS_NAMED = 5;

@@ -21,6 +21,8 @@ function withPoliciesSorted(value: unknown, isInPolicy = false): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, withPoliciesSorted(part, isInPolicy)]));
 }
 
+export type Hashed = ReturnType<typeof hashed>;
+
 function hashed({ path, declared, live }: ValueDifference, { stack }: DeployedStack, logicalId: string) {
   const values = [declared, live].map((value) => jsonTextOf(withPoliciesSorted(value)));
   return { subject: digestOf([stack.id, logicalId, path]), values };
@@ -37,20 +39,33 @@ export function quickFingerprint(found: ValueDifference, deployed: DeployedStack
   return digestOf([subject, values]).slice(0, LENGTH);
 }
 
-/** The difference as it may be stored and shown. The same values give the same fingerprint wherever a scan runs. */
+export const slowFingerprint = async ({ subject, values }: Hashed): Promise<string> =>
+  (await slowDigestOf(values, subject)).slice(0, LENGTH);
+
+/**
+ * Differences of one stack's resources, as they may be stored and shown. The same values give the same fingerprint
+ * wherever a scan runs. `stretch` gives the `slowFingerprint` of each that is not shown in full.
+ */
 export async function publishable(
-  found: ValueDifference,
+  all: { found: ValueDifference; logicalId: string }[],
   deployed: DeployedStack,
-  logicalId: string,
-): Promise<Difference> {
-  const { kind, declared, live } = found;
-  const path = shownPath(found.path);
-  const shown = shownValues(found, deployed, logicalId);
-  if (path === found.path && shown.declared === jsonTextOf(declared) && shown.live === jsonTextOf(live)) {
-    return { path, kind, ...shown, fingerprint: quickFingerprint(found, deployed, logicalId) };
-  }
-  const { subject, values } = hashed(found, deployed, logicalId);
-  return { path, kind, ...shown, fingerprint: (await slowDigestOf(values, subject)).slice(0, LENGTH) };
+  stretch = (hidden: Hashed[]) => Promise.all(hidden.map(slowFingerprint)),
+): Promise<Map<ValueDifference, Difference>> {
+  const drafts = all.map(({ found, logicalId }) => {
+    const path = shownPath(found.path);
+    const shown = shownValues(found, deployed, logicalId);
+    const isWhole =
+      path === found.path && shown.declared === jsonTextOf(found.declared) && shown.live === jsonTextOf(found.live);
+    return { found, logicalId, difference: { path, kind: found.kind, ...shown }, isWhole };
+  });
+  const hidden = drafts.filter(({ isWhole }) => !isWhole);
+  const slow = (await stretch(hidden.map(({ found, logicalId }) => hashed(found, deployed, logicalId)))).values();
+  return new Map(
+    drafts.map(({ found, logicalId, difference, isWhole }) => {
+      const fingerprint = isWhole ? quickFingerprint(found, deployed, logicalId) : (slow.next().value as string);
+      return [found, { ...difference, fingerprint }];
+    }),
+  );
 }
 
 /** A stack's findings share one stored item. */

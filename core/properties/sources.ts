@@ -17,6 +17,8 @@ export interface Sources {
   services: ServiceReads;
   others: OtherStacks;
   returned: ReturnedPaths;
+  /** Where fingerprints are kept from one scan to the next. */
+  memory: Pick<ScanPorts, 'store' | 'clock'>;
   release(stackId: string): void;
   /** The cloud's prober, sharing its Cloud Control reads. */
   prober: Prober;
@@ -53,6 +55,7 @@ export function openSources(request: ScanRequest, ports: ScanPorts): Sources {
     services: cloud.properties,
     others: otherStacks(ports, request.deadline),
     returned: returnedPaths(ports),
+    memory: ports,
     release(stackId) {
       probed.delete(stackId);
       detections.delete(stackId);

@@ -75,12 +75,14 @@ export function liveStateReader(step: Step, deployed: DeployedStack): (item: Ope
     if (doubted && item.verb === 'revert') throw notCompared(step, item, doubted.problem);
     const paths = new Set(ticketed.map(({ path }) => shownPath(path)));
     const onTicket = differencesOf(model).filter(({ path }) => paths.has(shownPath(path)));
-    const fingerprints = await Promise.all(
-      onTicket.map(async (found) => [
-        (await publishable(found, deployed, logicalId)).fingerprint,
-        quickFingerprint(found, deployed, logicalId),
-      ]),
+    const published = await publishable(
+      onTicket.map((found) => ({ found, logicalId })),
+      deployed,
     );
+    const fingerprints = onTicket.map((found) => [
+      published.get(found)?.fingerprint,
+      quickFingerprint(found, deployed, logicalId),
+    ]);
     const consented = onTicket.filter((_, index) =>
       ticketed.some((one) => fingerprints[index]?.includes(one.fingerprint)),
     );
