@@ -15,10 +15,25 @@ const TICK_MS = 10;
 const UNDAMAGED_FOR_MS = 5_000;
 const CHANGE = { DisplayName: 'Changed' };
 
+/** The hub's own rights do not reach far enough to rebuild without one. */
+async function serviceRoleFor(size: RepairSize, account: string): Promise<string | undefined> {
+  const policy = (statement: object) => ({ Statement: [{ Effect: 'Allow', ...statement }] });
+  const Properties = {
+    AssumeRolePolicyDocument: policy({
+      Action: 'sts:AssumeRole',
+      Principal: { Service: 'cloudformation.amazonaws.com' },
+    }),
+    Policies: [{ PolicyName: 'all', PolicyDocument: policy({ Action: '*', Resource: '*' }) }],
+  };
+  const Resources = { Role: { Type: 'AWS::IAM::Role', Properties } };
+  const Outputs = { Arn: { Value: { 'Fn::GetAtt': 'Role.Arn' } } };
+  return (await deploy(sandbox, `role-of-${size}`, { Resources, Outputs }, { account })).outputs.Arn;
+}
+
 /** Deploys a stack named after its size, and damages it unseen. */
 export async function wedge(kind: RepairKind, size: RepairSize, account: string): Promise<void> {
   const { damage, isNested } = kind;
-  const where = { account };
+  const where = { account, roleArn: await serviceRoleFor(size, account) };
   const { ids, template } = repairTemplate(kind, size);
   const parent = () => ({
     Resources: { Child: { Type: NESTED_STACK, Properties: { TemplateURL: uploadTemplate(sandbox, template, where) } } },
