@@ -9,10 +9,9 @@ import { Halt } from '../plans/halt.ts';
 import { blueprintsOf } from '../plans/tickets/blueprints.ts';
 import { examineNamesake } from '../plans/tickets/namesakes.ts';
 import { findingsRecords } from '../records/findings.ts';
-import { loadDeployed } from '../stacks/deployed.ts';
 import { isResolved } from '../template/unresolved.ts';
 import { creationOf } from './bring-back.ts';
-import { probeItems, staleTicket, unchangedStack } from './evidence.ts';
+import { loadUnchanged, probeItems, staleTicket } from './evidence.ts';
 import { itemsOnRoute } from './next-in-line.ts';
 import type { Step, StepResult } from './step.ts';
 
@@ -20,7 +19,7 @@ import type { Step, StepResult } from './step.ts';
 export async function adopt(step: Step): Promise<StepResult> {
   const { operation } = step;
   const items = itemsOnRoute(operation.items, 'adopt');
-  const deployed = await loadDeployed((await unchangedStack(step)).stack, step.cloud);
+  const deployed = await loadUnchanged(step);
   const blueprints = blueprintsOf(deployed);
   const answers = await probeItems(step, items);
   const modified: Finding[] = [];

@@ -14,6 +14,7 @@ const NOT_OF_AWS: ErrorCode[] = ['LockLost', 'StoreFailure', 'StoreConflict', 'D
 const MAX_TRIES = 3;
 // With the pauses between them, these give a role that was just made a minute and a half to reach other services.
 const MAX_TRIES_FOR_NEW_ROLE = 10;
+const SHORTEST_WAIT_SECONDS = 0.5;
 const LONGEST_WAIT_SECONDS = 15;
 
 /**
@@ -21,7 +22,14 @@ const LONGEST_WAIT_SECONDS = 15;
  * What AWS answers is journalled as a wait, a stop or an end: only a failing store makes it throw.
  */
 export async function advance(operationId: string, ports: RepairPorts): Promise<Progress> {
-  const entry = await requireOperation(operationId, ports.store);
+  return advanceFrom(await requireOperation(operationId, ports.store), ports);
+}
+
+/** The same for a caller that has just read the operation. If it has changed since, no step is taken. */
+export async function advanceFrom(
+  entry: { value: Operation; revision: string },
+  ports: RepairPorts,
+): Promise<Progress> {
   const { phase } = entry.value;
   if (!isWorking(phase)) {
     await releaseIfClosed(entry.value, ports.store);
@@ -53,8 +61,8 @@ export function requireSamePlace({ id, account, region }: Operation, ports: Repa
 
 async function work(step: Step, phase: WorkingPhase): Promise<{ operation: Operation; waits: boolean }> {
   try {
-    await checkKillSwitch(step);
-    await requireLock(step);
+    const [isHeld] = await Promise.all([step.holdsLock(), checkKillSwitch(step)]);
+    if (!isHeld) throw lockLost(step);
     const result = await WORK[phase].run(step);
     const { operation } = step;
     if (result === 'done')
@@ -73,10 +81,8 @@ async function work(step: Step, phase: WorkingPhase): Promise<{ operation: Opera
   }
 }
 
-async function requireLock({ operation, holdsLock }: Step): Promise<void> {
-  if (await holdsLock()) return;
-  throw halt(operation, 'supersede', 'operation-in-flight', 'The operation no longer holds the lock on its stack.');
-}
+const lockLost = ({ operation }: Step): Halt =>
+  halt(operation, 'supersede', 'operation-in-flight', 'The operation no longer holds the lock on its stack.');
 
 async function asHalt(step: Step, error: unknown): Promise<Halt> {
   if (error instanceof Halt) return error;
@@ -101,8 +107,8 @@ function secondsWaited({ operation, clock }: Step): number {
   return operation.waitingSince ? (clock.now() - Date.parse(operation.waitingSince)) / 1000 : 0;
 }
 
-/** Short at first, since most changes take seconds, and longer the longer it has taken. */
+/** Short at first, since most changes take seconds. After that it adds a tenth, at most, to the time that AWS takes. */
 function pause(step: Step): number {
-  const seconds = Math.max(1, secondsWaited(step) / 5, step.operation.failures * 2);
-  return Math.min(LONGEST_WAIT_SECONDS, Math.round(seconds));
+  const seconds = Math.max(SHORTEST_WAIT_SECONDS, secondsWaited(step) / 10, step.operation.failures * 2);
+  return Math.min(LONGEST_WAIT_SECONDS, seconds);
 }

@@ -4,11 +4,15 @@ import type { Presence, ProbeTarget } from '../model/ports/prober.ts';
 import { isInProgress, lastChangedAt, type Stack } from '../model/stack.ts';
 import { Halt, halt } from '../plans/halt.ts';
 import { rootOf } from '../plans/tickets/situation.ts';
+import { type DeployedStack, loadDeployed } from '../stacks/deployed.ts';
 import { ROLLBACK_FAILED } from '../stacks/status.ts';
 import type { Step } from './step.ts';
 
 /** Kept in forensics because a target can hold resolved properties, and is needed after its resource has left. */
 export const TARGETS_FILE = 'probe-targets.json';
+
+export const STACK_FILE = 'stack.json';
+export const PROCESSED_FILE = 'processed.template';
 
 export const stateOf = (stack: Stack) => ({ status: stack.status, changedAt: lastChangedAt(stack) });
 
@@ -61,6 +65,18 @@ export async function unchangedStack(step: Step): Promise<{ stack: Stack; root: 
   const { status, changedAt } = stateOf(found.stack);
   if (status !== expected?.status || changedAt !== expected.changedAt) throw stackChanged(step);
   return found;
+}
+
+/** The same with its template and resources. Until the operation updates it, those are still the ones that it saved. */
+export async function loadUnchanged(step: Step): Promise<DeployedStack> {
+  const { forensics, operation, cloud } = step;
+  const saved = (name: string) => (operation.updatesBegun === 0 ? forensics.load(operation.id, name) : undefined);
+  const [{ stack }, listing, templateText] = await Promise.all([
+    unchangedStack(step),
+    saved(STACK_FILE),
+    saved(PROCESSED_FILE),
+  ]);
+  return loadDeployed(stack, cloud, { resources: listing && JSON.parse(listing).resources, templateText });
 }
 
 /** Asks the owning services about each item, singly and afresh. */

@@ -43,6 +43,9 @@ export async function outcomeOf(step: Step, update: Update): Promise<UpdateOutco
   const events: StackEvent[] = [];
   for await (const event of stacks.events(updatedId)) {
     if (event.id === update.afterEventId) break;
+    // A large stack's events fill many pages, and an update ends with an event of the stack's own.
+    const isUnderWay = events.length === 0 && event.token === update.token && !isStackOwnEvent(event);
+    if (isUnderWay && stack?.id === updatedId && isInProgress(stack.status)) return { state: 'running' };
     events.push(event);
   }
   const ofStack = events.filter(isStackOwnEvent);

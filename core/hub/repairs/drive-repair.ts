@@ -2,7 +2,7 @@ import { hasLeftovers, type Operation } from '../../model/operation.ts';
 import type { Progress } from '../../model/phases.ts';
 import type { Forensics } from '../../model/ports/forensics.ts';
 import { requireOperation } from '../../records/operations.ts';
-import { advance } from '../../repair/advance.ts';
+import { advanceFrom } from '../../repair/advance.ts';
 import { clearLeftovers } from '../../repair/leftovers.ts';
 import type { RepairCloud, RepairOptions } from '../../repair/ports.ts';
 import { announceStack } from '../announce.ts';
@@ -31,7 +31,8 @@ interface DriverPorts extends Hub {
 export async function driveRepair(task: RepairTask, ports: DriverPorts): Promise<RepairTask & Progress> {
   const { operationId, worker, steps } = task;
   const { store, clock, forensics, config } = ports;
-  const { value: operation } = await requireOperation(operationId, store);
+  const entry = await requireOperation(operationId, store);
+  const { value: operation } = entry;
   const enrolment = await enrolmentOf(operation, store);
   const options = rightsGranted(config, enrolment);
   const repairPorts = {
@@ -42,10 +43,11 @@ export async function driveRepair(task: RepairTask, ports: DriverPorts): Promise
     worker,
     repairsAreStopped: async () => (await readKillSwitch(store)).engaged,
   };
-  const progress = hasLeftovers(operation) ? clearLeftovers(operation, repairPorts) : advance(operationId, repairPorts);
+  const progress = hasLeftovers(operation) ? clearLeftovers(operation, repairPorts) : advanceFrom(entry, repairPorts);
   const { phase, next, waitSeconds } = await progress;
   await announceStack(operation.stackId, { operationId }, ports);
   // A restore or a recreation sends no stack event, and its finding should not stand until the next scan.
   if (next === 'stop') await ports.queue.send({ rootStackId: operation.rootStackId, deletions: [] }, worker);
-  return { operationId, worker, steps: steps + 1, phase, next, waitSeconds };
+  // A Wait state takes whole seconds.
+  return { operationId, worker, steps: steps + 1, phase, next, waitSeconds: Math.round(waitSeconds) };
 }

@@ -2,14 +2,19 @@ import { DAY_MS } from '../../model/durations.ts';
 import type { OperationItem } from '../../model/operation.ts';
 import { isPolicyStatement } from '../../properties/access.ts';
 import { acceptDifferences } from '../../properties/ignore/exceptions.ts';
-import { loadDeployed } from '../../stacks/deployed.ts';
-import { isAbsent, probeItems, unchangedStack } from '../evidence.ts';
+import { isAbsent, loadUnchanged, probeItems } from '../evidence.ts';
 import { itemsOnRoute } from '../next-in-line.ts';
 import type { Step, StepResult } from '../step.ts';
-import { finishItem } from './finish.ts';
+import { finishItems } from './finish.ts';
 import { hasChanged, type LiveState, liveStateReader, wasDeleted } from './live-state.ts';
 
 const ITEMS_PER_STEP = 20;
+
+/** Waits for all, so that nothing is left running after the step, and then fails as the first in the list that failed. */
+export async function allInOrder(work: Promise<unknown>[]): Promise<void> {
+  const failed = (await Promise.allSettled(work)).find((one) => one.status === 'rejected');
+  if (failed) throw failed.reason;
+}
 
 /** Halts unless the resource is still what the approver saw. */
 export async function requireAcceptable(
@@ -28,18 +33,17 @@ export async function accept(step: Step): Promise<StepResult> {
   const pending = itemsOnRoute(items, 'accept').slice(0, ITEMS_PER_STEP);
   if (pending.length === 0) return 'done';
   if (!acceptance) throw new Error('An accept was journalled without its reason.');
-  const { stack } = await unchangedStack(step);
-  const stateOf = liveStateReader(step, await loadDeployed(stack, step.cloud));
+  const stateOf = liveStateReader(step, await loadUnchanged(step));
   const terms = {
     approver: approvers.join(', '),
     reason: acceptance.reason,
     expiresAt: new Date(Date.parse(createdAt) + acceptance.days * DAY_MS).toISOString(),
   };
-  for (const item of pending) {
-    await requireAcceptable(step, item, stateOf);
-    await step.fenceChange();
-    await acceptDifferences({ ...item, stackId }, item.differences ?? [], terms, step.store);
-    await finishItem(step, item);
-  }
-  return 'again';
+  await allInOrder(pending.map((item) => requireAcceptable(step, item, stateOf)));
+  await step.fenceChange();
+  await allInOrder(
+    pending.map((item) => acceptDifferences({ ...item, stackId }, item.differences ?? [], terms, step.store)),
+  );
+  await finishItems(step, pending);
+  return itemsOnRoute(step.operation.items, 'accept').length > 0 ? 'again' : 'done';
 }

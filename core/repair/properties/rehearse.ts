@@ -6,7 +6,7 @@ import { exceptionId, exceptionRecords } from '../../properties/ignore/exception
 import { damagedRecordError } from '../../records/collection.ts';
 import type { DeployedStack } from '../../stacks/deployed.ts';
 import type { Step, StepResult } from '../step.ts';
-import { requireAcceptable } from './accept.ts';
+import { allInOrder, requireAcceptable } from './accept.ts';
 import { liveStateReader, wasDeleted } from './live-state.ts';
 import { provedPatch } from './revert.ts';
 
@@ -20,15 +20,13 @@ export async function rehearseModified(
   if (gone) throw wasDeleted(step, gone);
   const items = step.operation.items.map((item) => (item.route === 'revert' ? withGrants(step, item) : item));
   const stateOf = liveStateReader(step, deployed);
-  const checks = await Promise.allSettled(
+  await allInOrder(
     items.map(async (item) => {
       if (item.route === 'revert') return provedPatch(step, item, await stateOf(item));
       await requireWholeExceptions(step, item);
       return requireAcceptable(step, item, stateOf);
     }),
   );
-  const refused = checks.find((check) => check.status === 'rejected');
-  if (refused) throw refused.reason;
   await step.record({ items });
   return 'done';
 }

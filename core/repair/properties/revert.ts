@@ -4,12 +4,11 @@ import type { PatchOperation, UpdateProgress } from '../../model/ports/resource-
 import { updateToken } from '../../model/tokens.ts';
 import { Halt, halt } from '../../plans/halt.ts';
 import { BY_HAND, revertObstacle } from '../../plans/revert-obstacles.ts';
-import { loadDeployed } from '../../stacks/deployed.ts';
-import { unchangedStack } from '../evidence.ts';
+import { loadUnchanged } from '../evidence.ts';
 import { itemsOnRoute } from '../next-in-line.ts';
 import { keepRefusal } from '../refusals.ts';
 import { type Step, type StepResult, withItems } from '../step.ts';
-import { finishItem } from './finish.ts';
+import { finishItems } from './finish.ts';
 import { hasChanged, type LiveState, liveStateReader } from './live-state.ts';
 import { patchFor } from './patch.ts';
 
@@ -42,11 +41,10 @@ export async function revert(step: Step): Promise<StepResult> {
   if (progress?.state === 'running') return 'wait';
   if (progress?.state === 'failed') throw await failure(step, item, progress);
 
-  const { stack } = await unchangedStack(step);
-  const state = await liveStateReader(step, await loadDeployed(stack, step.cloud))(item);
+  const state = await liveStateReader(step, await loadUnchanged(step))(item);
   if (request && state.isReverted) {
-    await finishItem(step, item);
-    return 'again';
+    await finishItems(step, [item]);
+    return itemsOnRoute(step.operation.items, 'revert').length > 0 ? 'again' : 'done';
   }
   // A read can lag behind the update. It is never sent twice: someone may have made their change again on purpose.
   if (request?.id !== undefined && state.consented.length > 0) return 'wait';
