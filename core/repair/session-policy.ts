@@ -46,13 +46,24 @@ export function repairRoleStatements(place: Place, options: RepairOptions): Gran
   ];
 }
 
-/** Everything the role allows that is more than a look, shortened to its verb to save space. */
+/** The verbs of the role's reads. */
+const LOOKS = ['Describe', 'Detect', 'Get', 'List', 'Lookup', 'Simulate'];
+
+/** The shortest pattern for this write's verb that takes in no read. */
+function patternOf(action: string): string {
+  const [service, verb = ''] = action.split(':');
+  let length = 1;
+  while (length < verb.length && LOOKS.some((look) => look.startsWith(verb.slice(0, length)))) length++;
+  return `${service}:${verb.slice(0, length)}*`;
+}
+
+/** Everything the role allows that is more than a look, shortened: a table's restore needs half of the policy. */
 function guardedActions(place: Place): string[] {
   const actions = repairRoleStatements(place, { allowIam: true, allowRevert: true, templateBucket: '*' }).flatMap(
     ({ Action }) => Action,
   );
   const writes = actions.filter((action) => !/:(Describe|Get|List)/.test(action));
-  return [...new Set(writes.map((action) => action.replace(/(:[A-Z][a-z]+).*/, '$1*'))), 's3:GetObject*'];
+  return [...new Set(writes.map(patternOf)), 's3:GetObject*'];
 }
 
 function grantsForPhase(operation: Operation, place: Place, bucket: string | undefined): Grant[] {

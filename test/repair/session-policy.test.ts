@@ -1,7 +1,9 @@
 import { IAM } from '@aws-sdk/client-iam';
 import { STS } from '@aws-sdk/client-sts';
 import { expect, it } from 'vitest';
-import { BACKUP_ACTIONS } from '../../core/catalog/remedies.ts';
+import { HANDLER_READS } from '../../core/catalog/read-handlers.generated.ts';
+import { BACKUP_ACTIONS, remedyGrants } from '../../core/catalog/remedies.ts';
+import { probeGrants, stackReadGrants } from '../../core/doctor/policies.ts';
 import { submitConsent } from '../../core/plans/consent/submit.ts';
 import { advance } from '../../core/repair/advance.ts';
 import { repairRoleStatements, sessionPolicyFor } from '../../core/repair/session-policy.ts';
@@ -180,4 +182,33 @@ it('stays within 2,048 characters, whatever the names and however many', async (
   const rootStackId = operation.stackId.replace('/App/', `/${long(128)}/`);
   const flipping = { ...operation, phase: 'flipping', rootStackId, hasNestedStacks: true };
   expect(sessionPolicyFor(flipping, { templateBucket: long(63) }).length).toBeLessThanOrEqual(2048);
+});
+
+const FAR = { partition: 'aws-us-gov', account: '111111111111', region: 'ap-southeast-2' };
+const arnFar = (service, resource) => `arn:${FAR.partition}:${service}:${FAR.region}:${FAR.account}:${resource}`;
+
+function policyGranting(grants) {
+  const stackId = arnFar('cloudformation', 'stack/App/id');
+  const items = [{ route: 'by-name', progress: 'pending', grants, facts: { attachments: [], usedBy: [] } }];
+  return sessionPolicyFor({ phase: 'recreating', stackId, rootStackId: stackId, items });
+}
+
+it.each(['table-backup', 'recovery-point'])('has room to restore a %s under a name of any length', (kind) => {
+  for (let length = 3; length <= 255; length++) {
+    const physicalId = 'n'.repeat(length);
+    const backup = {
+      kind,
+      id: arnFar('dynamodb', `table/${physicalId}/backup/01700000000000-abcdef12`),
+      roleArn: `arn:aws:iam::${FAR.account}:role/service-role/AWSBackupDefaultServiceRole`,
+    };
+    const grants = remedyGrants('recreate', { type: 'AWS::DynamoDB::Table', physicalId, properties: {}, backup }, FAR);
+    expect(policyGranting(grants).length, physicalId).toBeLessThanOrEqual(2048);
+  }
+});
+
+it("takes none of the scan role's reads away by shortening the writes", () => {
+  const session = JSON.parse(policyGranting([]));
+  const reads = [...[...stackReadGrants(), ...probeGrants()].flatMap(({ Action }) => Action), ...HANDLER_READS];
+  const lost = reads.filter((action) => decide([session], { action, resource: '*' }) !== 'allow');
+  expect(lost).toEqual([]);
 });
