@@ -10,6 +10,7 @@ import { progressRecords, reportRecords, scanRecords } from '../../core/hub/scan
 import { exceptionRecords } from '../../core/properties/ignore/exceptions.ts';
 import { returnedPathRecords } from '../../core/properties/returned-paths.ts';
 import { rewriteRecords } from '../../core/properties/rewrites.ts';
+import { sealedFingerprintRecords } from '../../core/properties/sealed-fingerprints.ts';
 import { findingsRecords } from '../../core/records/findings.ts';
 import { incidentRecords } from '../../core/records/incidents.ts';
 import { inventoryRecords } from '../../core/records/inventory.ts';
@@ -58,6 +59,7 @@ export const READERS = {
   'scan-progress': through((store, id) => progressRecords(store, { id })),
   'scan-reports': through((store, id) => reportRecords(store, { id })),
   scans: through(scanRecords),
+  'sealed-fingerprints': through(sealedFingerprintRecords),
   tickets: through(ticketRecords),
   async 'type-schemas'(store, { id, value }) {
     const [region, account, type] = id.split(' ');

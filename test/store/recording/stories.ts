@@ -48,10 +48,18 @@ async function learnRewrite({ aws }) {
   );
 }
 
+async function hideTwoChanges({ aws }) {
+  const topic = { Type: 'AWS::SNS::Topic', Properties: { KmsMasterKeyId: 'one' } };
+  await aws.deploy('Keyed', { First: topic, Second: topic });
+  for (const id of ['First', 'Second']) liveResource(aws.sandbox, 'Keyed', id).properties.KmsMasterKeyId = 'two';
+  await aws.scan({ stacks: ['Keyed'], properties: true });
+}
+
 const leaveFleet = ({ aws }) => departedPlaces(aws.ports.store).put('222222222222/eu-west-1', {});
 
 export async function inProcessStories(chat) {
-  for (const story of [askTwoApprovers, summariseFirstScan, acceptChange, learnRewrite, leaveFleet]) await story(chat);
+  for (const story of [askTwoApprovers, summariseFirstScan, acceptChange, learnRewrite, hideTwoChanges, leaveFleet])
+    await story(chat);
 }
 
 export async function serviceStory(sandbox) {
