@@ -59,3 +59,18 @@ it('does not allow the deploy if the importers cannot be listed', async () => {
   aws.faults.deny({ operation: 'ListImports' });
   expect((await check(aws, { App: { Resources: { Keep } } })).result).toBe('deploy-unchecked');
 });
+
+it.each(['Billing', 'Fresh'])('blocks %s from exporting a name that another stack exports', async (name) => {
+  const sections = exporting('mine');
+  const report = await check(aws, { [name]: { Resources: { Keep }, ...sections } });
+  expect(report).toMatchObject({ blocks: [`name-taken ${name}/jobs`], blockers: [{ otherStacks: ['App'] }] });
+  expect((await aws.deploy(name, { Keep }, { sections })).status).toContain('ROLLBACK_COMPLETE');
+  const renamed = { Resources: { Keep }, ...exporting('mine', 'free') };
+  expect(await check(aws, { Other: renamed })).toMatchObject({ blocks: [], warns: [] });
+});
+
+it('gives the order where an export moves to another stack of the deploy', async () => {
+  await aws.deploy('Billing', { Keep });
+  const templates = { App: { Resources: { Keep, Jobs } }, Billing: { Resources: { Keep }, ...exporting('mine') } };
+  expect(await check(aws, templates)).toMatchObject({ blocks: [], warns: ['deploy-order Billing/jobs'] });
+});

@@ -161,3 +161,16 @@ it('looks into a nested stack that the deploy adds, and at what SAM makes', asyn
   const { blocks } = await check(aws, { App: { Resources: { Data: aws.nested({ Keep }) } }, 'App~Data': child });
   expect(blocks).toEqual(['name-taken App~Data/Orders']);
 });
+
+it('blocks two resources that need one name, unless a condition parts them or the type can share it', async () => {
+  const api = of('ApiGateway::RestApi', { Name: 'shop' });
+  const Resources = { First: orders, Second: orders, Api: api, OtherApi: api };
+  expect((await check(aws, { App: { Resources } })).blocks).toEqual(['name-taken App/Second']);
+  const parted = {
+    Parameters: { Stage: { Type: 'String' } },
+    Conditions: { Live: { 'Fn::Equals': [{ Ref: 'Stage' }, 'live'] }, Test: { 'Fn::Not': [{ Condition: 'Live' }] } },
+    Resources: { First: { ...orders, Condition: 'Live' }, Second: { ...orders, Condition: 'Test' } },
+  };
+  expect((await check(aws, { App: parted })).blocks).toEqual([]);
+  expect((await aws.deploy('App', Resources)).status).toBe('ROLLBACK_COMPLETE');
+});

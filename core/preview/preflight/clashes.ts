@@ -4,6 +4,7 @@ import type { DeployEffect } from './foresee.ts';
 import type { Note } from './notes.ts';
 import type { Outlook } from './outlook.ts';
 import type { PreflightReport } from './report.ts';
+import { takenExports } from './taken-exports.ts';
 import { takenNames } from './taken-names.ts';
 import { usedExports } from './used-exports.ts';
 
@@ -13,12 +14,14 @@ const STACKS_AT_ONCE = 8;
 export async function clashesOf(creations: DeployEffect[], outlook: Outlook) {
   const unread: PreflightReport['unread'] = [];
   async function clashesIn(effect: DeployEffect): Promise<Note[]> {
-    const ofExports = usedExports(effect, outlook).catch((error: unknown) => {
-      if (!isFailedRead(error)) throw error;
-      unread.push({ stackPath: effect.path, explanation: error.message, cure: error.cure });
-      return [];
-    });
-    const notes = (await Promise.all([takenNames(effect, outlook), ofExports])).flat();
+    const ofExports = Promise.all([usedExports(effect, outlook), takenExports(effect, outlook)]).catch(
+      (error: unknown) => {
+        if (!isFailedRead(error)) throw error;
+        unread.push({ stackPath: effect.path, explanation: error.message, cure: error.cure });
+        return [];
+      },
+    );
+    const notes = (await Promise.all([takenNames(effect, outlook), ofExports])).flat(2);
     if (!effect.stage?.transforms?.hasMacro) return notes;
     return notes.map((note) => ({
       ...note,

@@ -1,5 +1,6 @@
 import { isCreatedByPut, isImportedByName } from '../../catalog/custom-names.ts';
 import { factsOf } from '../../catalog/facts.ts';
+import { descriptionOf } from '../../catalog/types.ts';
 import { commandIn } from '../../model/cure.ts';
 import { UnwedgeError } from '../../model/errors.ts';
 import type { Presence } from '../../model/ports/prober.ts';
@@ -13,17 +14,30 @@ import { type WantedName, wantedNames } from './wanted-names.ts';
 
 const rootOf = (path: string) => path.split(PATH_SEPARATOR)[0];
 
+/** What can come back under its old name is identified by that name. Other types may share one, as APIs do. */
+function isSameName(a: WantedName, b: WantedName): boolean {
+  const { recreate, cloudControl, hangsOn } = descriptionOf(a.type);
+  const isUnique = Boolean(recreate ?? cloudControl) && !hangsOn && !isCreatedByPut(a.type);
+  return isUnique && a.type === b.type && a.name === b.name;
+}
+
 /** The names that the deploy of one stack needs and that something has already. */
 export async function takenNames(effect: DeployEffect, outlook: Outlook): Promise<Note[]> {
   const { cloud } = outlook;
   const survey = cloud.prober.survey();
-  const notes = wantedNames(effect, cloud.place).map(async (wanted): Promise<Note[]> => {
-    const { logicalId, type, ids, properties } = wanted;
+  const all = wantedNames(effect, cloud.place);
+  const notes = all.map(async (wanted): Promise<Note[]> => {
+    const { logicalId, type, name, ids, properties } = wanted;
+    const where = { stackName: effect.deployed.stack.name, stackPath: effect.path, logicalId, resourceType: type };
+    const first = all.find((one) => isSameName(one, wanted)) ?? wanted;
+    if (first !== wanted) {
+      const explanation = `${first.logicalId} and ${logicalId} both need the name ${name}.`;
+      return [{ ...where, ...rule('blockers', 'name-taken', explanation, [`Give ${logicalId} another name.`]) }];
+    }
     for (const physicalId of factsOf(type).probe === 'own' ? ids : ids.slice(0, 1)) {
       const [presence] = await survey.check([{ type, physicalId, properties, singly: true }]);
       if (!presence || presence.state === 'not-read') continue;
       const ruling = await ruleOnName(wanted, physicalId, presence, effect, outlook);
-      const where = { stackName: effect.deployed.stack.name, stackPath: effect.path, logicalId, resourceType: type };
       return ruling ? [{ ...where, physicalId, ...ruling }] : [];
     }
     return [];
