@@ -8,6 +8,7 @@ import type { ScanReport } from '../scan/report.ts';
 import { scan } from '../scan/scan.ts';
 import type { ScanRequest } from '../stacks/scan-request.ts';
 import type { RepairPorts } from './ports.ts';
+import { prepareRenewal, type Renewal } from './renewal.ts';
 import type { PhaseListener } from './report.ts';
 import { drive } from './resume.ts';
 import { GIVEN_TEMPLATE } from './templates.ts';
@@ -32,6 +33,8 @@ export interface RepairBackend {
   scan(): Promise<ScanReport>;
   openOperation(rootStackId: string): Promise<Operation | undefined>;
   readTicket(digest: string): Promise<Ticket | undefined>;
+  /** Takes the user's own reads of the stack, so the service has none. */
+  prepareRenewal?(ticket: Ticket): Promise<Renewal>;
   consent(ticket: Ticket, remediate: NamedVerb[]): Promise<ConsentOutcome>;
   /** Gives the operation once it has no more work to do. */
   drive(operation: Operation): Promise<Operation>;
@@ -54,6 +57,10 @@ export function localRepairBackend(request: RepairRequest, ports: RepairPorts): 
       scan({ targets, stacks, include, properties, ignore, onProgress, templateText, deployedTemplates }, ports),
     openOperation: (rootStackId) => lockHolder(rootStackId, ports.store),
     readTicket: (digest) => readTicket(digest, ports),
+    prepareRenewal: (ticket) =>
+      prepareRenewal(ticket, ports.cloud.stacks, () =>
+        scan({ stacks: [ticket.stackId], properties, ignore, deployedTemplates }, ports),
+      ),
     consent: ({ digest, stackPath }, remediate) =>
       submitConsent(
         {

@@ -21,6 +21,7 @@ import { saveBlueprints } from './blueprints.ts';
 import { idleStack, loadForensic, probeItems, staleTicket, TARGETS_FILE, whichAreBack } from './evidence.ts';
 import { loadPins, savePins } from './pins.ts';
 import { rehearseModified } from './properties/rehearse.ts';
+import { requireReachedStacks } from './reached-stacks.ts';
 import type { Step, StepResult } from './step.ts';
 import { BASE_PROCESSED, BASE_TEMPLATE, bucketFor, trustedText } from './templates.ts';
 import { protectOrHalt } from './updates.ts';
@@ -71,6 +72,7 @@ export async function capture(step: Step): Promise<StepResult> {
 async function prepare(step: Step, deployed: DeployedStack, originalText: string, answers: Map<string, Presence>) {
   const { operation } = step;
   const back = checkAnswers(step, answers);
+  await requireReachedStacks(step, deployed);
   const withPins = await savePins(step, deployed, operation.items);
   const items = protectOrHalt({ ...operation, items: withPins }, back);
   const given = await trustedText(step, originalText);

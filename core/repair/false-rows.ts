@@ -1,9 +1,10 @@
 import { memoized } from '../model/once.ts';
 import type { ChangeDetail, ChangeRow, ChangeSet } from '../model/ports/stack-writer.ts';
 import type { Stack } from '../model/stack.ts';
-import { NESTED_STACK_TYPE } from '../model/stack.ts';
+import { isCustomResource, NESTED_STACK_TYPE } from '../model/stack.ts';
 import { own } from '../model/values.ts';
-import { referencesIn } from '../template/references.ts';
+import { echoes, movesWithUpdates } from '../plans/tickets/new-id.ts';
+import { type Reference, referencesIn } from '../template/references.ts';
 import type { Parent } from './child-inputs.ts';
 import { childWithSameTemplate, keepsValue, loadParent } from './child-inputs.ts';
 import type { RepairCloud } from './ports.ts';
@@ -17,6 +18,8 @@ interface Judged {
   row?: ChangeRow;
   /** Whether its id or one of its attributes may change. */
   mayChange: boolean;
+  /** For a nested stack that changes: the attributes, `Outputs.NAME`, that keep their value all the same. */
+  keptOutputs?: ReadonlySet<string>;
 }
 
 /** A stack's rows, and which of its parameters keep their value and which may not. */
@@ -51,9 +54,11 @@ function judgeRows(level: Level, cloud: RepairCloud): Promise<Judged[]> {
   const listed = new Map(rows.map((row) => [row.logicalId, row]));
   const judge = memoized(judgeOnce);
 
-  async function mayChange(name: string): Promise<boolean> {
+  async function mayChange(name: string, attribute = ''): Promise<boolean> {
     const row = listed.get(name);
-    return row ? (await judge(row)).mayChange : changing.has(name);
+    if (!row) return changing.has(name);
+    const judged = await judge(row);
+    return judged.mayChange && !judged.keptOutputs?.has(attribute);
   }
 
   async function isFalse(detail: ChangeDetail, { details }: ChangeRow): Promise<boolean> {
@@ -97,7 +102,7 @@ function withOnly(row: ChangeRow, details: ChangeDetail[]): ChangeRow {
 async function judgeChild(
   parent: Parent,
   row: ChangeRow,
-  mayChange: (name: string) => Promise<boolean>,
+  mayChange: (name: string, attribute?: string) => Promise<boolean>,
   cloud: RepairCloud,
 ): Promise<Judged> {
   const inDoubt = { row, mayChange: true };
@@ -109,7 +114,7 @@ async function judgeChild(
   const [kept, changing] = [new Set<string>(), new Set<string>()];
   for (const parameter of child.next.stack.parameters) {
     const sources = referencesIn(own(passed, parameter.key) ?? passed);
-    const isFed = (await Promise.all(sources.map(({ logicalId }) => mayChange(logicalId)))).includes(true);
+    const isFed = (await Promise.all(sources.map((one) => mayChange(one.logicalId, one.attribute)))).includes(true);
     const isKept = !isFed && keepsValue(parent, row.logicalId, child, parameter, edits.length > 0);
     (isKept ? kept : changing).add(parameter.key);
   }
@@ -128,5 +133,21 @@ async function judgeChild(
     ({ logicalId }) => changing.has(logicalId) || suspects.includes(logicalId),
   );
   if (!row.nested || isConditional) return inDoubt;
-  return { row: { ...row, nested: trueRows(await judgeRows(level, cloud)) }, mayChange: true };
+  const judged = await judgeRows(level, cloud);
+  return { row: { ...row, nested: trueRows(judged) }, mayChange: true, keptOutputs: keptOutputs(level, judged) };
+}
+
+/** The Outputs that read only what stays as it is, or the id or a fixed attribute of what is updated in place. */
+function keptOutputs({ parent, rows, changing }: Level, judged: Judged[]): Set<string> {
+  const byId = new Map(rows.map(({ logicalId }, index) => [logicalId, judged[index]]));
+  function stays({ logicalId, attribute }: Reference): boolean {
+    const one = byId.get(logicalId);
+    if (!one?.row || !one.mayChange) return !changing.has(logicalId);
+    const { type, action, replacement, details } = one.row;
+    if (type === NESTED_STACK_TYPE) return one.keptOutputs?.has(attribute ?? '') === true;
+    const isInPlace = action === 'Modify' && replacement === 'False' && !isCustomResource(type);
+    return isInPlace && !movesWithUpdates(attribute) && !details.some(({ name }) => name && echoes(name, attribute));
+  }
+  const outputs = Object.entries(parent.next.template.Outputs);
+  return new Set(outputs.filter(([, { Value }]) => referencesIn(Value).every(stays)).map(([key]) => `Outputs.${key}`));
 }

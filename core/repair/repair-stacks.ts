@@ -1,7 +1,8 @@
 import { cureStepsOf } from '../model/cure.ts';
 import { defer, repairCommand } from '../model/deferrals.ts';
 import { UnwedgeError } from '../model/errors.ts';
-import type { Converge, Operation } from '../model/operation.ts';
+import { type Converge, isOnStuckStack, type Operation } from '../model/operation.ts';
+import { isInProgress } from '../model/stack.ts';
 import type { Deferral, Ticket, TicketItem } from '../model/ticket.ts';
 import type { Verb } from '../model/verbs.ts';
 import { inRepairOrder } from '../plans/consent/order.ts';
@@ -18,6 +19,7 @@ import { parseTemplate } from '../template/parse.ts';
 import { localRepairBackend, type RepairBackend, type RepairRequest } from './backend.ts';
 import type { RepairPorts } from './ports.ts';
 import { ticketsToDecide, unticketedChanges } from './properties/selection.ts';
+import type { Renewal } from './renewal.ts';
 import type { RepairReport, RepairResult } from './report.ts';
 import { deferralsOf, isApplied, isPartlyApplied } from './resume.ts';
 
@@ -95,16 +97,38 @@ export async function repairThrough(
 
   const started: Operation[] = [];
   const wanted = inRepairOrder(tickets.filter((ticket) => !leavesAll(ticket, verbs)));
+  const renewals = new Map<Ticket, Renewal | undefined>();
   for (const ticket of wanted) {
-    const outcome = await consentTo(ticket, verbs, backend);
+    const isFirstOfRoot = wanted.find(({ rootStackId }) => rootStackId === ticket.rootStackId) === ticket;
+    if (!isFirstOfRoot) renewals.set(ticket, await backend.prepareRenewal?.(ticket));
+  }
+  for (const ticket of wanted) {
+    const isOvertaken = started.some((one) => one.rootStackId === ticket.rootStackId && one.hasWritten);
+    const current = (isOvertaken && (await renewals.get(ticket)?.())) || ticket;
+    const outcome = await consentTo(current, verbsOn(ticket, verbs), backend);
     if (outcome.kind === 'declined') report.declined.push(ticket.digest);
     else if (outcome.kind === 'accepted') started.push(await backend.drive(outcome.operation));
     else report.deferrals.push(...deferralsOfRefusal(ticket, outcome));
   }
   report.operations.push(...started);
-  report.deferrals.push(...started.flatMap(deferralsOf));
+  report.deferrals.push(...started.flatMap(deferralsOf), ...(await hiddenByRollback(scanned, started, backend)));
   const failed = report.failed || started.filter(isApplied).length + report.declined.length < wanted.length;
   return { ...report, failed, result: resultOf(report, started) };
+}
+
+/** A nested stack that waits for its root's rollback is not checked. Once that has ended, it may show deletions too. */
+async function hiddenByRollback(before: ScanReport, started: Operation[], backend: RepairBackend): Promise<Deferral[]> {
+  const freed = started.filter((one) => isApplied(one) && (one.rollback || isOnStuckStack(one)));
+  const waiting = before.stacks
+    .filter(({ status, rootStackId }) => isInProgress(status) && freed.some((one) => one.rootStackId === rootStackId))
+    .map(({ stackId }) => stackId);
+  if (waiting.length === 0) return [];
+  return (await backend.scan()).findings
+    .filter(({ verdict, stackId }) => verdict === 'confirmed' && waiting.includes(stackId))
+    .map((finding) => {
+      const explanation = `${finding.logicalId} is deleted too. Its stack could not be checked until the rollback had ended.`;
+      return defer(finding, 'stack-busy', explanation, ['It has a ticket now:', repairCommand(finding)]);
+    });
 }
 
 const leavesAll = ({ items }: Ticket, verbs: Map<TicketItem, Verb>): boolean =>
@@ -220,7 +244,7 @@ async function consentTo(
   // The stored ticket qualifies a name only against its own items, not against those of other stacks.
   const stored = await backend.readTicket(ticket.digest);
   const names = new Map(stored?.items.map(({ logicalId, consentName }) => [logicalId, consentName]));
-  const remediate = [...verbsOn(ticket, verbs)].map(([item, verb]) => ({
+  const remediate = [...verbs].map(([item, verb]) => ({
     name: names.get(item.logicalId) ?? item.consentName,
     verb,
   }));

@@ -17,5 +17,7 @@ export function inRepairOrder(tickets: readonly Ticket[]): Ticket[] {
     seen.add(ticket);
     return [...tickets.filter((other) => passesValuesTo(ticket, other)).flatMap(withThoseReached), ticket];
   }
-  return tickets.flatMap(withThoseReached);
+  // The first repair continues the root's rollback, which gets further once what it failed on is back.
+  const holdsRollback = ({ facts }: Ticket) => Number(Boolean(facts.failedRollback?.length));
+  return tickets.toSorted((a, b) => holdsRollback(b) - holdsRollback(a)).flatMap(withThoseReached);
 }

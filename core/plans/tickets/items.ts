@@ -14,6 +14,7 @@ import type { ScanPorts } from '../../stacks/scan-request.ts';
 import { referencesIn } from '../../template/references.ts';
 import { blueprintsOf, withRecordedValues } from './blueprints.ts';
 import { forgetObstacle } from './edit-obstacle.ts';
+import { leftBehindBy } from './left-behind.ts';
 import { examineNamesake } from './namesakes.ts';
 import type { newIdTracer } from './new-id.ts';
 import { EVERY_VALUE } from './new-id.ts';
@@ -49,14 +50,16 @@ export async function deletedItems(situation: Situation, sources: ItemSources): 
   async function itemOf(finding: Finding): Promise<TicketItem> {
     const { logicalId, resourceType, dependants } = finding;
     const context = { situation, blueprints, attachments: attachments.get(logicalId) ?? [] };
-    const recreation = await recreationOf(finding, { ...context, hasDeletedHost: hanging.has(logicalId) }, cloud);
+    const { obstacle, unused } = await leftBehindBy(finding, cloud);
+    const recreation =
+      obstacle ?? (await recreationOf(finding, { ...context, hasDeletedHost: hanging.has(logicalId) }, cloud));
     const fromBackup = () => recreationOf(finding, { ...context, hasDeletedHost: false, isFromBackup: true }, cloud);
     const hasBackup = typeof recreation === 'object' && recreation.reason === 'backup-exists';
     const restoration = hasBackup ? await restorationOf(finding, deployed, sources, fromBackup) : {};
     const noForget = forgetObstacle(situation, finding);
     const undone =
       typeof recreation === 'string'
-        ? notPutBack(finding, recreation === 'by-name' ? context.attachments : [], deployed)
+        ? [...notPutBack(finding, recreation === 'by-name' ? context.attachments : [], deployed), ...unused]
         : [];
     const facts: ItemFacts = {
       retained: deployed.resolver.isRetained(logicalId),

@@ -29,7 +29,7 @@ export const EVERY_VALUE: Changed = () => true;
 export const movesWithUpdates = (attribute = ''): boolean => /Version|Revision/.test(attribute);
 
 /** An attribute can also give back a property, as the `Value` of an SSM parameter does. */
-function echoes(property: string, attribute = ''): boolean {
+export function echoes(property: string, attribute = ''): boolean {
   const stem = (name: string) => name.replace(/\..*/, '').replace(/(?<=.)(Id|Arn)?s?$/, '');
   return stem(attribute) === stem(property);
 }

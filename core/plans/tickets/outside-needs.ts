@@ -1,5 +1,5 @@
 import { targetsNamedIn } from '../../catalog/arn-targets.ts';
-import { defer, repairCommand } from '../../model/deferrals.ts';
+import { defer, inTwoDeploys, repairCommand } from '../../model/deferrals.ts';
 import type { Finding } from '../../model/finding.ts';
 import { nameOfStack } from '../../model/place.ts';
 import type { Cloud } from '../../model/ports/cloud.ts';
@@ -63,9 +63,13 @@ export async function missingOutside(
   const first = ownerId
     ? ['Repair that stack first:', repairCommand({ stackId: ownerId })]
     : ['Bring that back first.'];
+  // Nothing in a nested stack can be forgotten.
+  const withOtherId = stack.parentId
+    ? `If it has another id by then, and ${subject.logicalId} is still gone: ${inTwoDeploys(subject.logicalId, 'the source')}`
+    : `If it has another id by then, forget ${subject.logicalId} with --converge now, and deploy with that id.`;
   return defer(subject, 'dependency-missing', explanation, [
     ...first,
-    `If it has another id by then, forget ${subject.logicalId} with --converge now, and deploy with that id.`,
+    withOtherId,
     'Then this one:',
     repairCommand(subject),
   ]);
