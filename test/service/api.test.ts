@@ -43,14 +43,15 @@ beforeAll(async () => {
 });
 afterAll(() => sandbox.close());
 
-/** Checks the problem, and that nothing at all was written for the request. */
+/** Checks the problem, and that nothing was written for the request but the lease that a reader of an account takes. */
 async function expectRefusal(send, status, code) {
   const before = sandbox.calls.length;
   const reply = await send();
   await sandbox.settle();
   expect(reply).toMatchObject({ status, type: 'application/problem+json', body: { status, code } });
   expect(problemSchema.strict().parse(reply.body).detail).not.toMatch(/\bat .*:\d+|\.mjs/);
-  expect(sandbox.calls.slice(before).filter(({ write, service }) => write && service !== 'sts')).toEqual([]);
+  const written = sandbox.calls.slice(before).filter(({ write, service }) => write && service !== 'sts');
+  expect(written.filter(({ input }) => (input.Item ?? input.Key)?.partition.S !== 'quota-leases')).toEqual([]);
   return reply.body;
 }
 
