@@ -27,7 +27,7 @@ it('shows a finding while other stacks are unread, and takes it back for the rep
   await deploy(sandbox, 'App', t.templateOf({ Role: t.role() }));
   await deploy(sandbox, 'Slow', { Resources: { Alerts: { Type: 'AWS::SNS::Topic' } } });
   await deleteOutOfBand(sandbox, 'App', 'Role');
-  const preview = 'confirmed: App > Role (AWS::IAM::Role)';
+  const preview = 'deleted: App > Role (AWS::IAM::Role)';
   let show;
   const shown = new Promise((resolve) => {
     show = resolve;
@@ -52,7 +52,7 @@ it('shows no more than fits the screen, and counts the rest', async () => {
   await deploy(sandbox, 'App', { Resources: Object.fromEntries(ids.map((id) => [id, { Type: 'AWS::SNS::Topic' }])) });
   for (const id of ids) await deleteOutOfBand(sandbox, 'App', id);
   const { stderr } = await runCli(sandbox, ['detect'], { env: onTerminal(4) });
-  expect(stderr.match(/confirmed: /g)).toHaveLength(2);
+  expect(stderr.match(/deleted: /g)).toHaveLength(2);
   expect(stderr).toContain('(3 more found)');
   expect(screenOf(stderr)).toEqual([]);
 });
