@@ -35,7 +35,7 @@ const ROWS: Record<string, (settings: Settings) => Promise<object>> = {
   cost,
 };
 
-const USAGE = `npm run -s bench -- [row...] [--seed N] [--speed N] [--whole] [--kind KIND] [--json] [--calls]
+const USAGE = `npm run -s bench -- [row...] [--seed N] [--speed N] [--whole] [--kind KIND]... [--json] [--calls]
 Rows: ${Object.keys(ROWS).join(', ')}. With none, all of them; with --json and none, the ratios of "peers".
 Kinds, for "repairs": ${Object.keys(REPAIR_KINDS).join(', ')}.`;
 
@@ -45,11 +45,21 @@ function readArguments() {
   try {
     const { values, positionals } = parseArgs({
       allowPositionals: true,
-      options: { seed: text, speed: text, whole: flag, kind: { type: 'string' }, json: flag, calls: flag },
+      options: {
+        seed: text,
+        speed: text,
+        whole: flag,
+        kind: { type: 'string', multiple: true },
+        json: flag,
+        calls: flag,
+      },
     });
     const numbers = z.object({ seed: z.coerce.number().int(), speed: z.coerce.number().positive() }).parse(values);
-    const kind = z.enum(Object.keys(REPAIR_KINDS)).optional().parse(values.kind);
-    const settings = { ...numbers, kind, whole: values.whole };
+    const kinds = z
+      .array(z.enum(Object.keys(REPAIR_KINDS)))
+      .optional()
+      .parse(values.kind);
+    const settings = { ...numbers, kinds, whole: values.whole };
     return { ...values, settings, names: z.array(z.enum(Object.keys(ROWS))).parse(positionals) };
   } catch {
     console.error(USAGE);

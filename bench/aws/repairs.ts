@@ -8,7 +8,7 @@ import { graveOf } from '../../sandbox/services/model/graves.ts';
 import { MINUTE } from '../../sandbox/services/model/values.ts';
 import { deleteOutOfBand, deploy, liveResource, stackOf, steer, uploadTemplate } from '../../test/support/stacks.ts';
 import { type RepairKind, type RepairSize, repairTemplate, STEP_MS, TABLE_RESTORE_MS } from '../fleets/repairs.ts';
-import { CALL_MS } from '../model.ts';
+import { CALL_MS, DEPLOY_STACK } from '../model.ts';
 import { sandbox } from './sandbox.ts';
 
 const TICK_MS = 10;
@@ -88,7 +88,9 @@ export function slowDown(accounts: string[]): void {
 }
 
 function isAtWork(account: string): boolean {
-  const stacks = [...stacksOf(sandbox.world.region(account)).byName.values()];
+  const stacks = [...stacksOf(sandbox.world.region(account)).byName.values()].filter(
+    ({ name }) => name !== DEPLOY_STACK,
+  );
   const statuses = stacks.flatMap(({ status, changeSets }) => [status, ...[...changeSets].map((one) => one.status)]);
   return (
     performance.now() < (busyUntil.get(account) ?? 0) || statuses.some((one) => /_(IN_PROGRESS|PENDING)$/.test(one))

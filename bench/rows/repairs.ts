@@ -98,8 +98,8 @@ function meetingOf(count: number): () => Promise<void> {
 }
 
 /** Each kind has a sandbox of its own, and none is timed until all are set up. Nothing here depends on the seed. */
-export async function repairs({ kind: only }: Settings & { kind?: string }) {
-  const kinds = Object.entries(REPAIR_KINDS).filter(([name]) => (only ?? name) === name);
+export async function repairs({ kinds: only }: Settings & { kinds?: string[] }) {
+  const kinds = Object.entries(REPAIR_KINDS).filter(([name]) => only?.includes(name) ?? true);
   // Once, and not by each process at the same time.
   await withAws((aws) => Promise.all([openCli(aws), aws.installService(WITH_REVERT)]));
   const allReady = meetingOf(kinds.length);

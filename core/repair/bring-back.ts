@@ -1,6 +1,6 @@
 import type { DeferralReason } from '../model/deferrals.ts';
 import { digestOf } from '../model/digest.ts';
-import type { OperationItem } from '../model/operation.ts';
+import { type OperationItem, restoresUnderWay } from '../model/operation.ts';
 import { isoNow } from '../model/ports/clock.ts';
 import type { Presence } from '../model/ports/prober.ts';
 import type { Blueprint, Note, RestoreJournal } from '../model/ports/remedies.ts';
@@ -139,7 +139,8 @@ async function bringBack(step: Step, route: BringBackRoute, remedy: Remedy): Pro
   const closing = [...outcomes.values()].find((outcome) => outcome instanceof Halt);
   if (closing && ![...outcomes.values()].includes(false)) throw closing;
   if (itemsOnRoute(step.operation.items, route).length === 0) return 'done';
-  return finished ? 'again' : 'wait';
+  const hasBegunMore = restoresUnderWay(step.operation).length > restoresUnderWay(operation).length;
+  return finished || hasBegunMore ? 'again' : 'wait';
 }
 
 /** Those who ask while a read is under way get its answer. */

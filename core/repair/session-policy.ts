@@ -116,11 +116,14 @@ const fits = (policy: string): boolean => policy.length <= MAX_SESSION_POLICY_CH
 
 /**
  * As many of the items that are next in line as one session policy can name, and at least the first. Each type gets
- * its first before any gets a second, since only different types go side by side.
+ * its first before any gets a second, since only different types go side by side. A table fills the policy by
+ * itself, so one that AWS is restoring makes way for those that have yet to begin.
  */
 export function itemsInSession(operation: Operation, route: BringBackRoute): OperationItem[] {
   const policyOf = policyWriter(placeOfStack(operation.stackId));
-  const inRounds = [...byType(nextInLine(operation, route)).values()]
+  const isWaiting = ({ restoration }: OperationItem) => Number(restoration?.underWay !== undefined);
+  const inLine = nextInLine(operation, route).sort((a, b) => isWaiting(a) - isWaiting(b));
+  const inRounds = [...byType(inLine).values()]
     .flatMap((ofType) => ofType.map((item, round) => ({ item, round })))
     .sort((a, b) => a.round - b.round);
   const chosen: OperationItem[] = [];

@@ -8,6 +8,7 @@ import { submitConsent } from '../../core/plans/consent/submit.ts';
 import { advance } from '../../core/repair/advance.ts';
 import { repairRoleStatements, sessionPolicyFor } from '../../core/repair/session-policy.ts';
 import { decide } from '../../sandbox/iam/policy.ts';
+import { restoresOf } from '../../sandbox/services/dynamodb.ts';
 import { fixturesOf } from '../store/fixtures.ts';
 import { replay } from '../store/operations/replay.ts';
 import { openProduct } from '../support/product.ts';
@@ -96,6 +97,28 @@ it.each(['on demand', 'AWS Backup'])('is enough to restore a table (%s), and not
   }
   const { phase, deferral } = await driver.operation(id);
   expect({ phase, deferral }).toEqual({ phase: 'completed' });
+});
+
+it('lets every restore begin before the first has ended, though it names one table at a time', async () => {
+  const deleted = ['One', 'Two', 'Three'];
+  const PointInTimeRecoverySpecification = { PointInTimeRecoveryEnabled: true };
+  const tables = deleted.map((id) => [
+    id,
+    t.table({ TableName: id.padEnd(60, 'n'), PointInTimeRecoverySpecification }),
+  ]);
+  const verbs = Object.fromEntries(deleted.map((id) => [id, 'restore']));
+  const scenario = { template: t.templateOf(Object.fromEntries(tables)), deleted, verbs };
+  const { sandbox, driver, ports, consent } = await bench.wedge(scenario);
+  restoresOf(sandbox.world.region()).takeMs = 60_000;
+  const portsUnder = await createRepairRole(sandbox, ports.cloud.place);
+  const { id } = await start(consent, ports);
+  const step = async () =>
+    (await advance(id, await portsUnder(sessionPolicyFor(await driver.operation(id)), ports))).next;
+  while ((await step()) === 'continue');
+  expect(sandbox.world.region().resources.list('AWS::DynamoDB::Table')).toHaveLength(3);
+  sandbox.world.clock.advance(60_000);
+  while ((await step()) !== 'stop');
+  expect((await driver.operation(id)).phase).toBe('completed');
 });
 
 it('is enough to make an alarm through Cloud Control, and no other alarm', async () => {
