@@ -18,7 +18,16 @@ import { ROLLBACK_FAILED } from '../stacks/status.ts';
 import { trueTextsOf } from '../stacks/true-text.ts';
 import { parseTemplate } from '../template/parse.ts';
 import { saveBlueprints } from './blueprints.ts';
-import { idleStack, loadForensic, probeItems, staleTicket, TARGETS_FILE, whichAreBack } from './evidence.ts';
+import {
+  idleStack,
+  loadForensic,
+  PROCESSED_FILE,
+  probeItems,
+  STACK_FILE,
+  staleTicket,
+  TARGETS_FILE,
+  whichAreBack,
+} from './evidence.ts';
 import { loadPins, savePins } from './pins.ts';
 import { rehearseModified } from './properties/rehearse.ts';
 import { requireReachedStacks } from './reached-stacks.ts';
@@ -34,21 +43,22 @@ const EVENTS_KEPT = 300;
 export async function capture(step: Step): Promise<StepResult> {
   const { cloud, forensics, operation, save } = step;
   const { stack, root } = await idleStack(step);
-  const [deployed, originalText, events, ticket] = await Promise.all([
+  const [deployed, originalText, events, ticket, lastIncident] = await Promise.all([
     loadDeployed(stack, cloud),
     cloud.stacks.getTemplate(stack.id, 'Original'),
     recentEvents(step),
     ticketRecords(step.store).get(operation.digest),
+    lastIncidentOf(stack, step.store),
   ]);
   const isSameStack = ticket?.value.facts.fingerprint === (await stackFingerprint(stack, deployed.templateText));
-  const isSpent = ![ticket?.value.facts.lastIncident, operation.id].includes(await lastIncidentOf(stack, step.store));
+  const isSpent = ![ticket?.value.facts.lastIncident, operation.id].includes(lastIncident);
   if (!isSameStack || isSpent || (operation.rollback && root.status !== ROLLBACK_FAILED))
     throw staleTicket(operation, 'The stack');
 
   await Promise.all([
     save('original.template', originalText),
-    save('processed.template', deployed.templateText),
-    save('stack.json', { ...stack, resources: deployed.resources }),
+    save(PROCESSED_FILE, deployed.templateText),
+    save(STACK_FILE, { ...stack, resources: deployed.resources }),
     save('events.json', events),
     save('consent.json', { ticket: ticket?.value, operation }),
     save(
