@@ -39,7 +39,7 @@ export async function requireReachedStacks(step: Step, deployed: DeployedStack):
       `This repair updates ${path}, and that would fail on the deleted ${someOf(gone)}. Nothing was changed.`,
       'Repair that stack first:',
       repairCommand({ stackId: other.deployed.stack.id }),
-      `If it waits for this one in turn: ${inTwoDeploys(someOf([...renewed, ...gone]), 'the source')}`,
+      `If it waits for this one in turn: ${inTwoDeploys(someOf([...renewed, ...gone.map((id) => `${path}/${id}`)]), 'the source')}`,
       'Otherwise, then this one:',
     );
   }

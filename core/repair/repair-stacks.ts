@@ -42,7 +42,9 @@ export async function repairThrough(
   const isApproved = ({ digest }: { digest: string }) => approvals.some((start) => digest.startsWith(start));
   const approved = withDistinctNames(scanned.tickets.filter(isApproved));
   const isApproval = approvals.length > 0 && approved.length > 0;
-  const tickets = isApproval ? approved : withDistinctNames(ticketsToDecide(scanned.tickets, request.remediate));
+  const tickets = inRepairOrder(
+    isApproval ? approved : withDistinctNames(ticketsToDecide(scanned.tickets, request.remediate)),
+  );
   const isConsent = request.remediate.length + approvals.length > 0;
   const holders = isConsent ? await openOperations(scanned, backend) : [];
   const open = holders.filter((holder) => isApproved(holder) || isConsentedTo(holder, request.remediate));
@@ -96,7 +98,7 @@ export async function repairThrough(
   }
 
   const started: Operation[] = [];
-  const wanted = inRepairOrder(tickets.filter((ticket) => !leavesAll(ticket, verbs)));
+  const wanted = tickets.filter((ticket) => !leavesAll(ticket, verbs));
   const renewals = new Map<Ticket, Renewal | undefined>();
   for (const ticket of wanted) {
     const isFirstOfRoot = wanted.find(({ rootStackId }) => rootStackId === ticket.rootStackId) === ticket;

@@ -138,7 +138,10 @@ export const DEFERRAL_MEANINGS: WithCure<DeferralReason> = {
   'stale-ticket': ['The facts changed after the ticket was made.', NEW_TICKET],
   'absence-unproved': ['The check that it is still gone was denied, or got no answer.', 'Clear that, and resume.'],
   'resource-is-back': ['It exists again, and is left alone.', 'Nothing is needed.'],
-  'name-taken': ['Someone else made a resource of that name.', 'Adopt it, or delete it.'],
+  'name-taken': [
+    'Someone else made a resource of that name, or a deleted nested stack retained it.',
+    'Adopt or import it, or delete it.',
+  ],
   'no-longer-recoverable': ['Its recovery window has closed.', NEW_TICKET],
   'iam-not-enabled': ['The hub may not create IAM resources.', 'Enable `repair.iam`, or use the CLI.'],
   'no-service-role': [
@@ -242,7 +245,7 @@ export const PREFLIGHT_MEANINGS: Record<PreflightNote['reason'], [effect: string
   ],
   'name-taken': [
     'Blocks or warns',
-    'A new resource needs a name that exists, or a replaced one keeps its name. It only warns for a type that is created by a put, such as an alarm.',
+    'A new resource or export needs a name that exists, two resources need one name, or a replaced one keeps its name. It only warns for a type that is created by a put, such as an alarm.',
   ],
   'export-in-use': [
     'Blocks or warns',

@@ -101,7 +101,8 @@ describe('tickets under one root that are approved together', () => {
     });
 
   it('all run, though the first updates the root', async () => {
-    const { sandbox, ids, approve } = await damage(chain(), 'Front/Api', 'Back/Api');
+    const { sandbox, ids, approve, driver } = await damage(chain(), 'Front/Api', 'Back/Api');
+    expect((await driver.repair('App')).tickets.map(({ stackPath }) => stackPath)).toEqual(['App~Back', 'App~Front']);
     expect(await approve()).toMatchObject({ result: 'drift-repair-applied', failed: false, deferrals: [] });
     const [front, back] = [ids.Front, ids.Back].map((stack) => liveResource(sandbox, stack, 'Api'));
     expect(back.properties.Description).toBe(front.physicalId);
