@@ -1,6 +1,8 @@
 /** The table's partitions, grouped by the work that writes them. */
 export const PARTITIONS = {
   detection: ['findings', 'inventory/*', 'tickets', 'current-tickets', 'incidents', 'type-schemas'],
+  /** A namesake is compared with its template wherever it gets a ticket or is adopted. */
+  comparison: ['returned-paths', 'sealed-fingerprints'],
   tickets: ['tickets', 'current-tickets'],
   journal: ['operations', 'locks', 'recreations'],
   scans: ['scans', 'scan-leases', 'scan-progress/*', 'scan-reports/*', 'coverage'],
@@ -11,4 +13,4 @@ export const PARTITIONS = {
 } as const;
 
 /** What any function that scans stacks and follows up on them writes. For the journal, it asks the clerk. */
-export const SCANNER_WRITES = [...PARTITIONS.detection, ...PARTITIONS.pacing, 'announced'];
+export const SCANNER_WRITES = [...PARTITIONS.detection, ...PARTITIONS.comparison, ...PARTITIONS.pacing, 'announced'];
