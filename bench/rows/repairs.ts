@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { setTimeout } from 'node:timers/promises';
 import { openApi } from '../../adapters/api/client.ts';
 import type { Operation } from '../../core/model/operation.ts';
 import type { Ticket } from '../../core/model/ticket.ts';
@@ -13,6 +14,9 @@ import { openCli } from './commands.ts';
 const CLI_ACCOUNT = '222222222222';
 const SIZES = Object.keys(REPAIR_SIZES) as RepairSize[];
 const WITH_REVERT = { repair: { enabled: true, revert: true } };
+// Were all to begin at once, their cold starts would wait for each other. The longest begin first.
+const STAGGER_MS = 12_000;
+const LONGEST = ['revert', 'rebuild-nested', 'restore-table', 'accept', 'recreate-blocked', 'rebuild'];
 const REASON = 'It was meant';
 
 /** One way to a repair. `consentTo` gets the stack's ticket, and gives the function that is timed. */
@@ -103,7 +107,10 @@ export async function repairs({ kinds: only }: Settings & { kinds?: string[] }) 
   // Once, and not by each process at the same time.
   await withAws((aws) => Promise.all([openCli(aws), aws.installService(WITH_REVERT)]));
   const allReady = meetingOf(kinds.length);
-  async function measure(aws: Aws, kind: RepairKind) {
+  const inOrder = [...new Set([...LONGEST, ...Object.keys(REPAIR_KINDS)])].filter(
+    (name) => only?.includes(name) ?? true,
+  );
+  async function measure(aws: Aws, name: string, kind: RepairKind) {
     for (const account of [CLI_ACCOUNT, DEFAULT_ACCOUNT]) {
       for (const size of SIZES) await aws.wedge(kind, size, account);
     }
@@ -112,9 +119,10 @@ export async function repairs({ kinds: only }: Settings & { kinds?: string[] }) 
     await aws.startModel(1);
     await aws.slowDown([CLI_ACCOUNT, DEFAULT_ACCOUNT]);
     await allReady();
+    await setTimeout(inOrder.indexOf(name) * STAGGER_MS);
     const [cli, machine] = await Promise.all(runs.map((run) => run()));
     return { cli, machine, byOperation: (await aws.takeUsage()).byOperation };
   }
-  const results = kinds.map(async ([name, kind]) => [name, await withAws((aws) => measure(aws, kind))]);
+  const results = kinds.map(async ([name, kind]) => [name, await withAws((aws) => measure(aws, name, kind))]);
   return Object.fromEntries(await Promise.all(results));
 }
