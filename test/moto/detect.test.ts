@@ -97,7 +97,7 @@ it('confirms no live resource, whatever physical id moto gives it', async () => 
   expect(report.notChecked.length + report.findings.length).toBeLessThan(Object.keys(wide).length / 3);
 });
 
-it('confirms what was deleted, and reports once that it is back', async () => {
+it('confirms what was deleted, and takes one that was made again by hand for a namesake', async () => {
   const home = scratchFolder();
   await new S3(moto.connection).deleteBucket({ Bucket: 'hit-files' });
   const sns = new SNS(moto.connection);
@@ -105,8 +105,8 @@ it('confirms what was deleted, and reports once that it is back', async () => {
   expect(verdicts(await detect('hit', home))).toEqual(['Bucket confirmed', 'Topic confirmed']);
 
   await sns.createTopic({ Name: 'hit' });
-  expect(verdicts(await detect('hit', home))).toEqual(['Bucket confirmed', 'Topic recovered']);
-  expect(verdicts(await detect('hit', home))).toEqual(['Bucket confirmed']);
+  expect(verdicts(await detect('hit', home))).toEqual(['Bucket confirmed', 'Topic replaced']);
+  expect(verdicts(await detect('hit', home))).toEqual(['Bucket confirmed', 'Topic replaced']);
 });
 
 it('gives the deadline of a key that awaits deletion', async () => {
