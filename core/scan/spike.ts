@@ -1,3 +1,5 @@
+import { memoized } from '../model/once.ts';
+
 /** How long a spike of absences is doubted. A real mass deletion is confirmed by the first scan after that. */
 export const SPIKE_HOLD_MINUTES = 10;
 
@@ -15,12 +17,7 @@ export interface SpikeWatch {
 }
 
 export function watchForSpikes(rootStackCount: number): SpikeWatch {
-  const tallies = new Map<string, { present: number; absent: number; roots: Set<string> }>();
-  function tallyOf(type: string) {
-    const tally = tallies.get(type) ?? { present: 0, absent: 0, roots: new Set<string>() };
-    tallies.set(type, tally);
-    return tally;
-  }
+  const tallyOf = memoized((_type: string) => ({ present: 0, absent: 0, roots: new Set<string>() }));
   const isUndecided = (type: string) =>
     rootStackCount >= MIN_ROOT_STACKS && tallyOf(type).absent > tallyOf(type).present;
   return {

@@ -2,11 +2,12 @@ import { OWN_TYPES } from '../../../core/catalog/own-types.generated.ts';
 import { storesData } from '../../../core/catalog/stored-data.ts';
 import { type Unprobeable, whyUnprobeable } from '../../../core/catalog/unprobeable.ts';
 import { isHarmlessRead } from '../../../core/catalog/value-reads.ts';
+import { memoized } from '../../../core/model/once.ts';
 import type { Presence, ProbeTarget } from '../../../core/model/ports/prober.ts';
 import { classifyAwsError, isAwsError } from '../../aws/errors.ts';
 import type { AwsSession } from '../../aws/session.ts';
 import { NotProbeable, present } from '../runner/answer.ts';
-import { createReadQueue, type ReadQueue } from '../runner/read-queue.ts';
+import { createReadQueue } from '../runner/read-queue.ts';
 import type { ServiceSurvey } from '../runner/service-survey.ts';
 import { createdIn } from './created.ts';
 import { cloudControlIdentifier } from './identifier.ts';
@@ -34,7 +35,6 @@ export function surveyCloudControl(
   session: AwsSession,
   onRead?: (target: ProbeTarget, model: string | undefined) => void,
 ): ServiceSurvey {
-  const routes = new Map<string, ReadQueue>();
   const unsupported = new Set<string>();
 
   async function read(target: ProbeTarget): Promise<Presence> {
@@ -73,13 +73,9 @@ export function surveyCloudControl(
   }
 
   // Each type's handler needs permissions of its own, and one that lacks them must not stop the others.
-  function routeOf({ type }: ProbeTarget): ReadQueue {
-    const route = routes.get(type) ?? createReadQueue();
-    routes.set(type, route);
-    return route;
-  }
+  const queueOf = memoized((_type: string) => createReadQueue());
 
   const gateOf = ({ type, gate }: ProbeTarget) => (whyUnprobeable(type) ? undefined : gate);
   return (targets) =>
-    Promise.all(targets.map((target) => routeOf(target).read(CALL, CALL, () => read(target), gateOf(target))));
+    Promise.all(targets.map((target) => queueOf(target.type).read(CALL, CALL, () => read(target), gateOf(target))));
 }

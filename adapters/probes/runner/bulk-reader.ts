@@ -1,9 +1,10 @@
+import { memoized } from '../../../core/model/once.ts';
 import { quotaOf } from '../../../core/model/quotas.ts';
 import type { Batch, List } from './bulk.ts';
 import type { Probe } from './declaration.ts';
 import type { Demand } from './demand.ts';
 import { addProofs, type Proofs } from './proofs.ts';
-import { type SharedList, shareList } from './shared-list.ts';
+import { shareList } from './shared-list.ts';
 
 /** Targets of one check that the same bulk reads can show. */
 export interface Group<Client> extends Pick<Probe<Client>, 'call' | 'list' | 'batch'> {
@@ -15,15 +16,8 @@ export interface Group<Client> extends Pick<Probe<Client>, 'call' | 'list' | 'ba
 export type BulkReader<Client> = (group: Group<Client>) => Promise<Proofs>;
 
 export function createBulkReader<Client>(aws: Client, serviceId: string, demand: Demand): BulkReader<Client> {
-  const lists = new Map<List<Client>, Map<string, SharedList>>();
   const costOf = (call: string) => 1 / quotaOf(serviceId, call).perSecond;
-
-  function sharedList(list: List<Client>, parent: string): SharedList {
-    const byParent = lists.get(list) ?? new Map<string, SharedList>();
-    const shared = byParent.get(parent) ?? shareList(list.pages(aws, parent), demand);
-    lists.set(list, byParent.set(parent, shared));
-    return shared;
-  }
+  const sharedList = memoized((list: List<Client>) => memoized((id: string) => shareList(list.pages(aws, id), demand)));
 
   async function readBatches(batch: Batch<Client>, { call, keys, parent }: Group<Client>, proofs: Proofs) {
     const unseen = keys.filter((key) => !proofs.has(key));
@@ -42,7 +36,7 @@ export function createBulkReader<Client>(aws: Client, serviceId: string, demand:
     if (list) {
       const inBatches = batch ? Math.ceil(keys.length / batch.size) * costOf(batch.call) : Number.POSITIVE_INFINITY;
       const costWithout = Math.min(keys.length * costOf(call), inBatches) / costOf(list.call);
-      const listed = await sharedList(list, parent).seek(keys, costWithout);
+      const listed = await sharedList(list)(parent).seek(keys, costWithout);
       for (const key of keys) {
         const proof = listed.get(key);
         if (proof) proofs.set(key, proof);

@@ -1,4 +1,5 @@
-import pLimit, { type LimitFunction } from 'p-limit';
+import pLimit from 'p-limit';
+import { memoized } from '../../../core/model/once.ts';
 import type { Presence, ReadGate } from '../../../core/model/ports/prober.ts';
 import { type AwsFailure, classifyAwsError } from '../../aws/errors.ts';
 import { NotProbeable, SecondCallFailed } from './answer.ts';
@@ -25,7 +26,7 @@ export interface ReadQueue {
 }
 
 export function createReadQueue(): ReadQueue {
-  const lines = new Map<string, LimitFunction>();
+  const lineFor = memoized((_quota: string) => pLimit(READS_IN_FLIGHT_PER_QUOTA));
   // Children that share a read share its error too, and that is one failure.
   const failuresInARow = new Set<unknown>();
   const isStopped = () => failuresInARow.size >= FAILURES_THAT_STOP_A_QUEUE;
@@ -49,9 +50,7 @@ export function createReadQueue(): ReadQueue {
   return {
     isStopped,
     read(call, quota, read, gate) {
-      const line = lines.get(quota) ?? pLimit(READS_IN_FLIGHT_PER_QUOTA);
-      lines.set(quota, line);
-      const inLine = () => line(attempt, call, read);
+      const inLine = () => lineFor(quota)(attempt, call, read);
       return gate ? gate(quota, inLine) : inLine();
     },
   };
