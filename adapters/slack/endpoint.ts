@@ -1,3 +1,4 @@
+import { createHmac, timingSafeEqual } from 'node:crypto';
 import {
   type InteractionPorts,
   openTarget,
@@ -10,7 +11,6 @@ import { servedRequests } from '../../core/hub/chat/records.ts';
 import { plain } from './blocks.ts';
 import type { SlackClient } from './client.ts';
 import { answersOf, type Payload, parsePayload } from './payload.ts';
-import { isFromSlack, SIGNATURE_WINDOW_MS, type SignedRequest } from './signature.ts';
 import { fieldId, MAX_OPTION, viewOf } from './views.ts';
 
 const MAX_OPTIONS = 100;
@@ -73,4 +73,23 @@ export async function serveSlack(request: SignedRequest, ports: EndpointPorts): 
     return { status: 409, refusal: 'replayed' };
   }
   return { status: 200, body: await answer(payload, slackApprover(workspace, payload.user.id), ports) };
+}
+
+/** In both directions: Bolt's check lets a timestamp from the future pass. */
+const SIGNATURE_WINDOW_MS = 5 * 60_000;
+
+interface SignedRequest {
+  timestamp: string;
+  signature: string;
+  /** The bytes as they were sent. */
+  body: Buffer;
+}
+
+/** The secret is asked for last, so that a request which is plainly not Slack's costs nothing. */
+async function isFromSlack(request: SignedRequest, secret: () => Promise<string>, now: number): Promise<boolean> {
+  const { timestamp, signature, body } = request;
+  if (!/^\d{1,12}$/.test(timestamp) || !/^v0=[0-9a-f]{64}$/.test(signature)) return false;
+  if (Math.abs(now - Number(timestamp) * 1000) > SIGNATURE_WINDOW_MS) return false;
+  const hmac = createHmac('sha256', await secret());
+  return timingSafeEqual(hmac.update(`v0:${timestamp}:`).update(body).digest(), Buffer.from(signature.slice(3), 'hex'));
 }

@@ -3,14 +3,18 @@ import { byUrgency } from '../model/finding.ts';
 import { nameOfStack } from '../model/place.ts';
 import { isoNow } from '../model/ports/clock.ts';
 import { rootIdOf } from '../model/stack.ts';
+import { snooze } from '../properties/ignore/apply.ts';
+import { detectStackSet } from '../properties/native/detect-stack-set.ts';
+import { openSources } from '../properties/sources.ts';
 import type { ScanPorts, ScanRequest } from '../stacks/scan-request.ts';
+import type { StackStep } from '../stacks/scan-step.ts';
 import { needsListing, type Selection, selectStacks } from '../stacks/select.ts';
 import { PATH_SEPARATOR, type StackNode } from '../stacks/tree.ts';
-import { withFurtherChecks } from './further-checks.ts';
 import { passOver } from './inspect-stack.ts';
 import type { Inspection } from './inspect-tree.ts';
 import { finishInspection, probeTree, type TreeListener } from './inspect-tree.ts';
 import { formerId, reportMissing, reportVanished, unknownStack } from './missing-stack.ts';
+import { type Notes, propertyStep } from './property-step.ts';
 import { resultOf, type ScanReport } from './report.ts';
 import { type ScanRun, startRun } from './run.ts';
 import { settleOperations } from './settle.ts';
@@ -134,4 +138,39 @@ function byPath(a: StackResult, b: StackResult): number {
   // The separator is made the lowest character, so that nothing comes between a parent and its nested stacks.
   const keyOf = ({ block }: StackResult) => block.stackPath.replaceAll(PATH_SEPARATOR, ' ');
   return keyOf(a) < keyOf(b) ? -1 : 1;
+}
+
+const STACK_SETS_AT_ONCE = 4;
+
+type Additions = Pick<ScanReport, 'ignored' | 'nativeDetections' | 'stackSets' | 'damagedRecords'>;
+
+/** The request and ports of a scan that also does what `properties`, `native`, `stackSets` and `ignore` ask for. */
+function withFurtherChecks(request: ScanRequest, ports: ScanPorts) {
+  const { cloud, clock } = ports;
+  const { ignore, deadline } = request;
+  const notes: Notes = new Map();
+  const sources = request.properties || request.native ? openSources(request, ports) : undefined;
+  const steps: StackStep[] = [...(request.steps ?? [])];
+  if (sources) steps.push(propertyStep(request, ports, sources, notes));
+  // A scan that was given no rules leaves earlier snoozes as they are.
+  if (ignore) steps.push(async (assessment) => snooze(assessment, ignore, isoNow(clock)));
+
+  /** Call it last: CloudFormation runs one detection at a time on a stack, and a set's instance may be among ours. */
+  async function additions(): Promise<Additions> {
+    const names = request.cursor === undefined ? request.stackSets : undefined;
+    const detect = (name: string) => detectStackSet(name, cloud.drift, clock, deadline);
+    const all = [...notes].sort(([a], [b]) => a.localeCompare(b)).map(([, noted]) => noted);
+    return {
+      damagedRecords: all.flatMap(({ damagedRecords }) => damagedRecords),
+      ...(sources && { ignored: all.flatMap(({ ignored }) => ignored) }),
+      ...(request.native && { nativeDetections: all.flatMap(({ nativeDetections }) => nativeDetections) }),
+      ...(names && { stackSets: await pMap(new Set(names), detect, { concurrency: STACK_SETS_AT_ONCE }) }),
+    };
+  }
+
+  return {
+    request: { ...request, steps },
+    ports: sources ? { ...ports, cloud: { ...cloud, prober: sources.prober } } : ports,
+    additions,
+  };
 }
