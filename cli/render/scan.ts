@@ -1,13 +1,14 @@
 import type { Failure } from '../../core/model/failure.ts';
 import { groupBy } from '../../core/model/group-by.ts';
+import type { Ignored } from '../../core/model/ignore-rules.ts';
 import { counted } from '../../core/model/phrases.ts';
 import { isDrift } from '../../core/model/verdict.ts';
+import type { NativeDetection, StackSetDetection } from '../../core/properties/native/report.ts';
 import { damagedRecordError } from '../../core/records/collection.ts';
 import type { ScanReport, StackBlock } from '../../core/scan/report.ts';
 import { type Line, toned } from '../terminal.ts';
 import { failureLines, findingLines, gapLines, withoutDeferredCures } from './findings.ts';
 import { deferralLines, paragraphs } from './phrases.ts';
-import { ignoredLines, nativeLines, stackSetLines } from './properties.ts';
 import { offTickets, ticketLines } from './ticket.ts';
 import { commandFor, type View } from './view.ts';
 
@@ -79,4 +80,36 @@ function blockLines({ stacks, findings, notChecked }: ScanReport, verbose: boole
         : '';
       return `  ${block.stackPath}: ${stateOf(block)} (${block.checked} of ${block.resources} checked${nested})`;
     });
+}
+
+const SET_TONES = { drifted: 'red', incomplete: 'yellow', 'in-sync': 'green' } as const;
+
+const known = (...parts: (string | undefined)[]) => parts.filter(Boolean).join(', ');
+
+function ignoredLines(ignored: readonly Ignored[]): Line[] {
+  const lines = ignored.map(({ stackPath, logicalId, path, reason, expiresAt, approver }) => {
+    const how = approver ? `accepted by ${approver}` : 'ignored';
+    return `  ${stackPath} > ${logicalId} ${path}: ${how} until ${expiresAt} (${reason})`;
+  });
+  return lines.length > 0 ? [toned('dim', `IGNORED (${lines.length})`), ...lines] : [];
+}
+
+function nativeLines(detections: readonly NativeDetection[]): Line[] {
+  const lines = detections.map(
+    ({ stackPath, detectionStatus, stackStatus, detectionId, problem }) =>
+      `  ${stackPath}: ${known(detectionStatus, stackStatus, detectionId && `id ${detectionId}`, problem)}`,
+  );
+  return lines.length > 0
+    ? [toned('dim', "CLOUDFORMATION'S OWN DETECTION, before false alarms are dropped"), ...lines]
+    : [];
+}
+
+function stackSetLines(sets: readonly StackSetDetection[]): Line[] {
+  return sets.flatMap(({ name, result, operationStatus, detectionStatus, operationId, problem, instances }) => [
+    toned(SET_TONES[result], `STACKSET ${name}: ${result}`),
+    `  ${known(operationStatus, detectionStatus, operationId && `id ${operationId}`, problem)}`,
+    ...instances
+      .filter(({ status }) => status !== 'IN_SYNC')
+      .map(({ account, region, status }) => `  ${account}/${region}: ${status}`),
+  ]);
 }
