@@ -91,6 +91,8 @@ export const operationSchema = z.object({
   /** Why it is stopped or ended early, with the cure. */
   deferral: deferralSchema.optional(),
   resumeAt: z.enum(WORKING_PHASES).optional(),
+  /** The status in which the root stack is stuck, where this plan does not free it. */
+  leavesRootIn: z.string().optional(),
   /** Whether anything but a change set has been written to AWS. */
   hasWritten: z.boolean(),
   /** Where its forensics are. */

@@ -114,6 +114,8 @@ const stackFactsSchema = z.object({
   changedAt: z.iso.datetime(),
   /** Present when a repair continues the root stack's failed rollback: the resources that it may have to skip. */
   failedRollback: z.array(z.string()).optional(),
+  /** The status in which the root stack is stuck, where a repair of these items does not free it. */
+  leavesRootIn: z.string().optional(),
   /** What ended the stack's last incident, if it has had one since its last update. */
   lastIncident: z.string().optional(),
   /** Why Unwedge cannot update the stack, if it cannot. */

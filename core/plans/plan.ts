@@ -5,7 +5,7 @@ import type { Verb } from '../model/verbs.ts';
 import { findProblems } from './plan-problems.ts';
 import { readersOf, withProtection } from './protection.ts';
 
-export type Plan = Pick<Operation, 'items' | 'rollback'>;
+export type Plan = Pick<Operation, 'items' | 'rollback' | 'leavesRootIn'>;
 export type PlannedItem = Pick<TicketItem, 'logicalId' | 'resourceType' | 'physicalId' | 'facts' | 'differences'>;
 export type PlannedTicket = Pick<Ticket, 'stackId' | 'stackPath' | 'facts'>;
 
@@ -20,7 +20,7 @@ export function planRepair(
   const problems = findProblems(ticket, { items, converge }, needs);
   if (problems.length > 0) return { problems };
   const rollback = ticket.facts.failedRollback && { skip: skipList(ticket, items.filter(staysDeleted)) };
-  return { plan: { items, rollback } };
+  return { plan: { items, rollback, leavesRootIn: ticket.facts.leavesRootIn } };
 }
 
 /**

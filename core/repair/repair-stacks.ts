@@ -1,6 +1,7 @@
 import { cureStepsOf } from '../model/cure.ts';
 import { defer, repairCommand } from '../model/deferrals.ts';
 import { UnwedgeError } from '../model/errors.ts';
+import { groupBy } from '../model/group-by.ts';
 import { type Converge, isOnStuckStack, type Operation } from '../model/operation.ts';
 import { isInProgress } from '../model/stack.ts';
 import type { Deferral, Ticket, TicketItem } from '../model/ticket.ts';
@@ -21,7 +22,7 @@ import type { RepairPorts } from './ports.ts';
 import { ticketsToDecide, unticketedChanges } from './properties/selection.ts';
 import type { Renewal } from './renewal.ts';
 import type { RepairReport, RepairResult } from './report.ts';
-import { deferralsOf, isApplied, isPartlyApplied } from './resume.ts';
+import { deferralsOf, isApplied, isPartlyApplied, stillStuck } from './resume.ts';
 
 export type { RepairRequest };
 
@@ -113,14 +114,29 @@ export async function repairThrough(
     else report.deferrals.push(...deferralsOfRefusal(ticket, outcome));
   }
   report.operations.push(...started);
-  report.deferrals.push(...started.flatMap(deferralsOf), ...(await hiddenByRollback(scanned, started, backend)));
+  const stuck = leftStuck(started);
+  report.deferrals.push(
+    ...started.flatMap(deferralsOf),
+    ...stuck,
+    ...(await hiddenByRollback(scanned, started, backend)),
+  );
   const failed = report.failed || started.filter(isApplied).length + report.declined.length < wanted.length;
+  if (stuck.length > 0) return { ...report, failed: true, result: 'drift-repair-partial' };
   return { ...report, failed, result: resultOf(report, started) };
+}
+
+const freesRoot = (one: Operation): boolean => isApplied(one) && (one.rollback !== undefined || isOnStuckStack(one));
+
+/** Once for each root stack, unless another operation of the same run has freed it. */
+function leftStuck(started: Operation[]): Deferral[] {
+  return [...groupBy(started, ({ rootStackId }) => rootStackId).values()]
+    .filter((ofRoot) => !ofRoot.some(freesRoot))
+    .flatMap((ofRoot) => ofRoot.flatMap(stillStuck).slice(0, 1));
 }
 
 /** A nested stack that waits for its root's rollback is not checked. Once that has ended, it may show deletions too. */
 async function hiddenByRollback(before: ScanReport, started: Operation[], backend: RepairBackend): Promise<Deferral[]> {
-  const freed = started.filter((one) => isApplied(one) && (one.rollback || isOnStuckStack(one)));
+  const freed = started.filter(freesRoot);
   const waiting = before.stacks
     .filter(({ status, rootStackId }) => isInProgress(status) && freed.some((one) => one.rootStackId === rootStackId))
     .map(({ stackId }) => stackId);

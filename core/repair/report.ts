@@ -23,7 +23,7 @@ export interface RepairReport extends Pick<ScanReport, 'findings' | 'notChecked'
   /** Those that this run started, and open ones that the same consent started earlier. */
   operations: Operation[];
   deferrals: Deferral[];
-  /** Something was consented to, and did not reach its planned end. */
+  /** Something was consented to, and did not reach its planned end or left its stack stuck. */
   failed: boolean;
 }
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { operationInFlight } from '../model/deferrals.ts';
+import { defer, operationInFlight, repairCommand } from '../model/deferrals.ts';
 import type { Operation } from '../model/operation.ts';
 import { progressOf } from '../model/operation.ts';
 import { isWorking } from '../model/phases.ts';
@@ -47,6 +47,20 @@ export function deferralsOf(operation: Operation): Deferral[] {
   return operation.deferral ? [operation.deferral] : [];
 }
 
+/** What is left to do where an operation has reached its planned end, and its root stack is still stuck. */
+export function stillStuck(operation: Operation): Deferral[] {
+  const { rootStackId, leavesRootIn } = operation;
+  if (!leavesRootIn || !isApplied(operation)) return [];
+  const root = { stackId: rootStackId };
+  const explanation = `The repair is not done: it has left the stack in ${leavesRootIn}.`;
+  return [
+    defer(root, 'stack-status', explanation, [
+      'To see the way out, and approve it if Unwedge can take it:',
+      repairCommand(root),
+    ]),
+  ];
+}
+
 export async function resume(request: OperationRequest, ports: RepairPorts): Promise<ResumeReport> {
   requireSamePlace((await requireOperation(request.operationId, ports.store)).value, ports);
   const reopened = await reopenOperation(request.operationId, request.by, ports);
@@ -55,11 +69,13 @@ export async function resume(request: OperationRequest, ports: RepairPorts): Pro
 
 export function resumeReportOf(operation: Operation): ResumeReport {
   const unfinished = isPartlyApplied(operation) ? 'drift-repair-partial' : 'drift-repair-deferred';
+  const stuck = stillStuck(operation);
+  const isDone = isApplied(operation) && stuck.length === 0;
   return {
-    result: isApplied(operation) ? 'drift-resume-applied' : unfinished,
+    result: isDone ? 'drift-resume-applied' : unfinished,
     operation,
-    deferrals: deferralsOf(operation),
-    failed: !isApplied(operation),
+    deferrals: [...deferralsOf(operation), ...stuck],
+    failed: !isDone,
   };
 }
 

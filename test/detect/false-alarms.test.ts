@@ -39,8 +39,9 @@ describe('what looks like a deletion and is none', () => {
     await aws.deploy('Build', { Images: r.repository(), Role: r.role(), Policy });
     const report = await aws.scan();
     expect(report).toMatchObject({
-      result: 'no-drift-detected',
-      findings: [],
+      result: 'drift-findings',
+      findings: [{ verdict: 'stuck', logicalId: 'Build' }],
+      tickets: [],
       failures: [{ event: { logicalId: 'Policy' } }],
     });
     expect(gapsOf(report)).toEqual(['no-live-resource Build/Build']);

@@ -116,12 +116,13 @@ describe('a resource that the stack owns is gone', () => {
     await aws.deploy('Again', { Orders: r.table() }, { sections });
     const report = await aws.scan();
     expect(report.findings).toMatchObject([
+      { verdict: 'stuck', stackName: 'Again', causes: ['name-taken'] },
       { verdict: 'confirmed', stackName: 'Data', dependants: [{ kind: 'output', exportName: 'orders-name' }] },
     ]);
     expect(report.failures).toMatchObject([{ stackName: 'Again', event: { codes: ['NameTaken'] } }]);
     await then.recreateAndDeploy('Data');
     const { Exports } = await then.run(report.failures[0].cure, 'list-exports');
-    expect(Exports).toMatchObject([{ Name: 'orders-name', ExportingStackId: report.findings[0].stackId }]);
+    expect(Exports).toMatchObject([{ Name: 'orders-name', ExportingStackId: report.findings[1].stackId }]);
     await then.run(await then.deferred(), 'delete-stack');
     await aws.deploy('Data', { Orders: r.table() });
     await then.expectDeploy('Again');

@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import { preflight } from '../../core/preview/preflight/preflight.ts';
+import { resumeReportOf } from '../../core/repair/resume.ts';
 import { sessionPolicyFor } from '../../core/repair/session-policy.ts';
 import { openFindings } from '../support/repair/scenarios.ts';
 import * as t from '../support/repair/templates.ts';
@@ -136,4 +138,52 @@ it('spends no approval on a stack that someone else has freed', async () => {
   await cloudFormationOf(lab.sandbox).continueUpdateRollback({ StackName: 'App', ResourcesToSkip: ['Function'] });
   await lab.status();
   expect(await lab.driver.repair('App', { approvals: [digest] })).toMatchObject({ operations: [], findings: [] });
+});
+
+it('says before and after that the repair of a deletion leaves a failed update stuck', async () => {
+  const lab = await open();
+  await lab.deploy(withFunction());
+  await deleteOutOfBand(lab.sandbox, 'App', 'Function');
+  expect((await lab.deploy(withFunction({ Timeout: 9 }), { disableRollback: true })).status).toBe('UPDATE_FAILED');
+  lab.sandbox.world.clock.advance(180_000);
+  const [{ items }] = (await lab.driver.scan('App')).tickets;
+  expect(items[0].steps.recreate.at(-1)).toMatch(/stays in UPDATE_FAILED.*second approval/);
+  const cure = expect.arrayContaining([expect.stringContaining('$ unwedge repair --stack App')]);
+  const notDone = { result: 'drift-repair-partial', failed: true, deferrals: [{ reason: 'stack-status', cure }] };
+  const report = await lab.approve();
+  expect(report).toMatchObject({ ...notDone, operations: [{ phase: 'completed' }] });
+  expect(resumeReportOf(report.operations[0])).toMatchObject(notDone);
+  expect(await lab.approve()).toMatchObject({ result: 'drift-repair-applied', failed: false, deferrals: [] });
+  expect(await lab.status()).toBe('UPDATE_ROLLBACK_COMPLETE');
+});
+
+it.each([
+  ['CREATE_FAILED', { disableRollback: true }, 'cloudformation deploy'],
+  ['ROLLBACK_COMPLETE', {}, 'cloudformation delete-stack'],
+])('gives one account of a stack in %s, whichever command is asked', async (status, options, command) => {
+  const lab = await open();
+  lab.fail('Function', RETIRED, ['create']);
+  expect((await lab.deploy(withFunction(), options)).status).toBe(status);
+  const [scanned, repaired, explained] = [
+    await lab.driver.scan('App'),
+    await lab.driver.repair('App'),
+    await lab.explain(),
+  ];
+  expect(explained).toMatchObject({ result: 'stack-stuck', firstFailure: { cause: 'invalid-state' } });
+  expect(scanned).toMatchObject({
+    result: 'drift-findings',
+    findings: [{ verdict: 'stuck', causes: ['invalid-state'] }],
+  });
+  expect(repaired.deferrals).toHaveLength(1);
+  for (const { cure } of [scanned.findings[0], repaired.deferrals[0], explained]) expect(`${cure}`).toContain(command);
+});
+
+it.each([
+  ['a failed rollback', {}, {}, /^[^$]*\$ unwedge repair --stack App /],
+  ['a failed update', {}, { disableRollback: true }, /^[^$]*\$ unwedge repair --stack App /],
+  ['a rollback that deletes data', { Table: t.table() }, {}, /deletes Table.*continue-update-rollback/],
+])("gives the scan's way out of %s in a pre-flight", async (_, added, options, expected) => {
+  const lab = await wedged(RETIRED, added, options);
+  const { blockers, warnings } = await preflight({ stacks: ['App'] }, lab.driver.ports);
+  expect([...blockers, ...warnings].find(({ reason }) => reason === 'stack-status').cure.join(' ')).toMatch(expected);
 });

@@ -10,7 +10,7 @@ import { isoNow } from '../../model/ports/clock.ts';
 import type { Cloud } from '../../model/ports/cloud.ts';
 import type { Store } from '../../model/ports/store.ts';
 import type { Stack } from '../../model/stack.ts';
-import { isInProgress, lastChangedAt } from '../../model/stack.ts';
+import { isInProgress, isStable, lastChangedAt } from '../../model/stack.ts';
 import { stackLabelsOf } from '../../model/stack-labels.ts';
 import type { Deferral, Ticket, TicketItem } from '../../model/ticket.ts';
 import type { WayOut } from '../../model/way-out.ts';
@@ -99,9 +99,11 @@ async function draftTicket(
   const { stack, template } = deployed;
   const { stackId, stackPath } = first;
   const { candidates, pins } = await candidatesFor(first, findings, situation, ports);
+  const failedRollback = first.verdict === 'confirmed' ? situation.failedRollback : undefined;
   const known: Ticket['facts'] = {
     ...(await versionFacts(deployed, store)),
-    failedRollback: first.verdict === 'confirmed' ? situation.failedRollback : undefined,
+    failedRollback,
+    leavesRootIn: failedRollback || isStable(situation.root.status) ? undefined : situation.root.status,
   };
   const noUpdate = updateObstacle(situation, { stackId, logicalId: first.logicalId });
   const updates = noUpdate

@@ -158,7 +158,19 @@ export function stepsOf(verb: Verb, planned: OperationItem | undefined, setting:
   if (verb === 'abort') return ['Decline the whole ticket. Nothing changes.'];
   if (!planned) return [LEAVE];
   const caution = isComingBack(planned) && planned.facts.caution;
-  return [...ROUTE_STEPS[planned.route](planned, setting), ...(caution ? [CAUTIONS[caution]] : [])];
+  return [
+    ...ROUTE_STEPS[planned.route](planned, setting),
+    ...(caution ? [CAUTIONS[caution]] : []),
+    ...(planned.route === 'leave' ? [] : stillStuckStep(setting)),
+  ];
+}
+
+function stillStuckStep({ ticket }: Setting): string[] {
+  const status = ticket.facts.leavesRootIn;
+  if (!status) return [];
+  return [
+    `This does not free the stack, which stays in ${status}. That takes a second approval, or a command of your own: repair says which once this is done.`,
+  ];
 }
 
 const emptyIfData = ({ resourceType }: OperationItem): string => (startsEmpty(resourceType) ? ', empty,' : '');

@@ -1,13 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { storesData } from '../../catalog/stored-data.ts';
-import { operationInFlight } from '../../model/deferrals.ts';
+import { type CureStep, cureStepsOf, listedCure } from '../../model/cure.ts';
+import { operationInFlight, repairCommand } from '../../model/deferrals.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Gap } from '../../model/gap.ts';
 import { isLeaving, type Operation } from '../../model/operation.ts';
 import { isWorking } from '../../model/phases.ts';
 import type { Cloud } from '../../model/ports/cloud.ts';
 import { isInProgress } from '../../model/stack.ts';
+import type { Deferral } from '../../model/ticket.ts';
 import type { StackBlock } from '../../scan/report.ts';
+import { isStuck } from '../../scan/stuck/finding.ts';
 import { isTracked, loadDeployed } from '../../stacks/deployed.ts';
 import { statusDeferral } from '../../stacks/status.ts';
 import { retainedBy } from '../../template/marker.ts';
@@ -37,15 +40,25 @@ const UNDATED: Case['gap'] = {
   cure: 'Allow this caller to describe it, and check again.',
 };
 
+/** The scan's own way out. Where that is a ticket, or rests on the repair of a deletion, `repair` shows it. */
+function wayOutOf(stackId: string, findings: Finding[], byStatus: Deferral): CureStep[] {
+  const stuck = findings.find(isStuck);
+  if (stuck && !stuck.wayOut) return cureStepsOf(stuck) ?? [];
+  const byHand = cureStepsOf(byStatus) ?? [];
+  return ['To see how Unwedge can free the stack:', repairCommand({ stackId }), 'Or by hand:', ...byHand];
+}
+
 export function stackNotes(
   { stackId, rootStackId, stackName, stackPath, status, isExpress }: StackBlock,
+  findings: Finding[],
   operation?: Operation,
 ): Note[] {
   const notes: Note[] = [];
   const byStatus = stackId === rootStackId ? statusDeferral(stackId, status, [], isExpress) : undefined;
   if (byStatus) {
     const weight = isInProgress(status) || DEPLOYABLE_STATUSES.includes(status) ? 'warnings' : 'blockers';
-    const { explanation, cure, cureSteps } = byStatus;
+    const { explanation } = byStatus;
+    const { cure, cureSteps } = isInProgress(status) ? byStatus : listedCure(wayOutOf(stackId, findings, byStatus));
     notes.push({ stackName, stackPath, weight, reason: 'stack-status', explanation, cure, cureSteps });
   }
   if (operation && isWorking(operation.phase)) {

@@ -165,7 +165,8 @@ async function judgeStacks(
     const isHere = (one: { stackId: string }) => one.stackId === stackId;
     const operation = operations.find(isHere);
     const gaps = [...scanned.notChecked, ...unforeseen].filter(isHere);
-    const ofStack = stackNotes(block, operation);
+    const findings = scanned.findings.filter(isHere);
+    const ofStack = stackNotes(block, findings, operation);
     const wholly = gaps.find(
       ({ cause, logicalId }) => UNREAD.includes(cause) && (logicalId === stackName || cause === 'stack-unreadable'),
     );
@@ -174,7 +175,6 @@ async function judgeStacks(
     if (!wholly && left.length > 0) unread.push(partlyRead(stackPath, left));
     // With nothing probed, there is nothing to rule on.
     if (wholly && block.resources === 0) return ofStack;
-    const findings = scanned.findings.filter(isHere);
     const ofResources = gaps.filter((gap) => !isOfDependency(gap));
     const facts = { block, findings, gaps: ofResources, undated, operation, effect: effects.get(stackId) };
     const notes = await resourceNotes(facts, cloud).catch((error: unknown) => {

@@ -17,7 +17,7 @@ import type { ScanReport } from '../report.ts';
 import { scan } from '../scan.ts';
 import { hasFailed } from '../suspects.ts';
 import { type Diagnosis, diagnose, unlessUnreadable } from './diagnose.ts';
-import { adviceOn, isStuck } from './finding.ts';
+import { adviceOn, hasStopped, isStuck } from './finding.ts';
 import { blockersOf, firstFailure } from './setbacks.ts';
 import { exitOf } from './way-out.ts';
 
@@ -132,7 +132,7 @@ export async function explain(asked: string, given: ScanPorts): Promise<Explanat
   );
   const failures = await pMap(diagnoses, (one) => inFull(one, cloud), { concurrency: 4 });
   const isDeleting = stack.status === 'DELETE_FAILED' || stack.status === 'ROLLBACK_FAILED';
-  const isHeld = all.some(isStuck) || /(?<!^CREATE)_FAILED$/.test(stack.status);
+  const isHeld = all.some(isStuck) || hasStopped(stack);
   const unheld = isInProgress(stack.status) ? 'deploy-in-progress' : first ? 'deploy-failed' : 'no-failure';
   return {
     result: isHeld ? 'stack-stuck' : unheld,

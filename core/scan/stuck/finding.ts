@@ -19,12 +19,14 @@ import { firstLook } from '../observe.ts';
 import { readStack } from '../read-stack.ts';
 import { afresh, type ScanRun } from '../run.ts';
 import { type Diagnosis, diagnose } from './diagnose.ts';
-import { blockersOf } from './setbacks.ts';
+import { blockersOf, firstFailure, type Setback } from './setbacks.ts';
 import { type Exit, exitOf } from './way-out.ts';
 
 const STUCK_STATUSES = [
   'UPDATE_ROLLBACK_FAILED',
   'UPDATE_FAILED',
+  'CREATE_FAILED',
+  'ROLLBACK_COMPLETE',
   'ROLLBACK_FAILED',
   'DELETE_FAILED',
   'IMPORT_ROLLBACK_FAILED',
@@ -51,7 +53,7 @@ async function isStalled(stack: Stack, run: ScanRun): Promise<boolean> {
 }
 
 const isAtWork = ({ status }: Stack) => isInProgress(status) && status !== 'REVIEW_IN_PROGRESS';
-const hasStopped = ({ status }: Stack) => STUCK_STATUSES.includes(status);
+export const hasStopped = ({ status }: Stack) => STUCK_STATUSES.includes(status);
 
 /**
  * The stack through which this one is to be freed, if it is stuck. A nested stack that is stuck along with its root is
@@ -92,11 +94,18 @@ export function adviceOn(diagnoses: Diagnosis[]): CureStep[] {
   return [...new Map(steps.map((step) => [JSON.stringify(step), step])).values()].slice(0, MOST_CAUSES);
 }
 
+/** A creation that was rolled back has no resource left to stop on, so its cause is its first failure. */
+async function setbacksOf(node: StackNode, { cloud }: ScanRun): Promise<Setback[]> {
+  if (node.stack.status !== 'ROLLBACK_COMPLETE') return blockersOf(node, cloud.stacks);
+  const first = await firstFailure(node, cloud.stacks);
+  return first ? [first] : [];
+}
+
 /** Undefined where deletions are all that holds the stack, since their ticket says so and leads out. */
 async function accountOf(node: StackNode, toFree: Stack, findings: Finding[], run: ScanRun) {
   const { stack } = node;
   const findingsIn = async (one: StackNode) => (one.stack.id === stack.id ? findings : findingsInNested(one, run));
-  const blockers = await diagnose(await blockersOf(node, run.cloud.stacks), findingsIn, run.cloud);
+  const blockers = await diagnose(await setbacksOf(node, run), findingsIn, run.cloud);
   const byRoot = ['The way out is through its root stack:', repairCommand({ stackId: toFree.id })];
   const { wayOut, steps, risksData }: Exit =
     toFree === stack ? await exitOf(stack, blockers, findings, run.cloud.stacks) : { steps: byRoot };
