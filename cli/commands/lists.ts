@@ -16,7 +16,19 @@ import { toned } from '../terminal.ts';
 const damagedLines = (damaged: string[]) =>
   damaged.map((id) => toned('yellow', `The stored record ${id} cannot be read.`));
 
-export async function findings({ options }: Invocation<{ stack?: string; verdict?: Verdict }>): Promise<Outcome> {
+type FindingsInvocation = Invocation<{ stack?: string; verdict?: Verdict }>;
+
+/** A mistyped filter matches nothing too, so an empty list must not read as an all-clear. */
+function noFindings({ stack, verdict, account, region }: FindingsInvocation['options']): string {
+  const filters = Object.entries({ stack, verdict, account, region }).flatMap(([flag, value]) =>
+    value === undefined ? [] : `--${flag} ${value}`,
+  );
+  if (filters.length === 0) return 'No findings are stored.';
+  const hint = stack === undefined ? '' : ' A stack name must be exact, in letter case too.';
+  return `No stored finding matches ${filters.join(' ')}.${hint}`;
+}
+
+export async function findings({ options }: FindingsInvocation): Promise<Outcome> {
   const backend = await openBackend(options);
   const [{ items, damaged }, coverage] = await Promise.all([
     backend.findings({ stack: options.stack, verdict: options.verdict }),
@@ -30,7 +42,7 @@ export async function findings({ options }: Invocation<{ stack?: string; verdict
     json: { findings: items, damaged, unscanned },
     lines: () =>
       paragraphs(
-        items.length === 0 ? ['No findings are stored.'] : [],
+        items.length === 0 ? [noFindings(options)] : [],
         ...byPlace().map(([place, group]) => [toned('cyan', place), ...findingLines(group)]),
         unscannedLines(unscanned),
         damagedLines(damaged),

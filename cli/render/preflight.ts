@@ -8,13 +8,25 @@ import { blocks, bullets, code, codeBlock, section, table, text } from './markdo
 import { paragraphs } from './phrases.ts';
 import type { View } from './view.ts';
 
-function headingOf({ result, stacks, newStacks, unread, account, region }: PreflightReport): string {
+/** How many resources may be deleted for all that the check could tell. They warn, and the deploy can still fail on them. */
+const doubtsOf = ({ warnings }: PreflightReport): number =>
+  warnings.filter(({ reason }) => reason === 'unconfirmed').length;
+
+function toneOf(report: PreflightReport): Tone {
+  if (report.result !== 'deploy-allowed') return 'red';
+  return doubtsOf(report) > 0 ? 'yellow' : 'green';
+}
+
+function headingOf(report: PreflightReport): string {
+  const { result, stacks, newStacks, unread, account, region } = report;
+  const doubts = doubtsOf(report);
+  const caveat = doubts > 0 ? `, but it can fail on ${counted(doubts, 'resource')} that may be gone` : '';
   const blockedEarly = unread.filter(({ isPartlyRead }) => isPartlyRead && result === 'deploy-blocked');
   const scope = `${counted(stacks.length + newStacks.length + blockedEarly.length, 'stack')} checked in ${account}/${region}.`;
   return {
     'deploy-blocked': `Deploy blocked: ${scope}`,
     'deploy-unchecked': `Deploy not checked: ${counted(unread.length, 'stack')} could not be read, ${scope}`,
-    'deploy-allowed': `Deploy allowed: ${scope}`,
+    'deploy-allowed': `Deploy allowed${caveat}: ${scope}`,
   }[result];
 }
 
@@ -35,10 +47,7 @@ const subjectOf = ({ stackPath, logicalId, exportName }: PreflightNote): string 
 
 export function preflightLines(report: PreflightReport, view: View): Line[] {
   return paragraphs(
-    [
-      toned(report.result === 'deploy-allowed' ? 'green' : 'red', headingOf(report)),
-      ...remarksOf(report).map((remark) => `  ${remark}`),
-    ],
+    [toned(toneOf(report), headingOf(report)), ...remarksOf(report).map((remark) => `  ${remark}`)],
     noteLines('red', 'BLOCKING', report.blockers),
     noteLines('yellow', 'WARNINGS', report.warnings),
     noteLines('green', 'REMOVED BY THIS DEPLOY', report.converging),

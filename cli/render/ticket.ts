@@ -65,7 +65,7 @@ function causeLines({ item, followers }: RootCause, finding: Finding | undefined
         Name: item.physicalId,
         By: [deletedBy, deletedAt && `at ${deletedAt}`].filter(Boolean).join(' '),
         'Recoverable until': recoverableUntil,
-        'Gone with it': someOf(idsOf(followers)),
+        'Also gone': someOf(idsOf(followers)),
         ...(verbose && {
           'Logical id': constructPath && logicalId,
           'Consent as': item.consentName === item.physicalId ? undefined : item.consentName,

@@ -46,7 +46,8 @@ it('tells a deleted API on one screen, with one short command that brings it bac
   expect(command.length).toBeLessThanOrEqual(120);
   expect(command).toMatch(/--region us-east-1 --account 111111111111 --approve \w{12}$/);
   expect(ticket).toContain('Shop/Api/Resource (AWS::ApiGateway::RestApi) was deleted.');
-  expect(ticket).toMatch(/Gone with it: .*Stage/);
+  expect(ticket).toMatch(/Also gone: .*Stage/);
+  expect(ticket).toMatch(/no service role, so you need at least apigateway:GET, .*apigateway:POST/);
   expect(ticket).toContain('Lost: Its URL changes');
   expect(ticket).toContain('That updates Address.');
   expect(ticket).not.toContain('forget');

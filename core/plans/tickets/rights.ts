@@ -69,8 +69,8 @@ export async function judgeRights(
     return refusal(`you may not ${inWords(denied)}`, cure);
   }
   const actions = actionsOfCalls(calls);
-  const named = actions.length > 0 ? ` That takes ${someOf(actions)}, and whatever else the handlers call.` : '';
-  return { needs: `The stack has no service role, so CloudFormation uses your rights to ${inWords(calls)}.${named}` };
+  const needed = actions.length > 0 ? `at least ${someOf(actions)}` : `the rights to ${inWords(calls)}`;
+  return { needs: `The stack has no service role, so you need ${needed}.` };
 }
 
 /** What the hub does itself, and only where both it and the member have enabled that. */
