@@ -1,4 +1,5 @@
 import { UnwedgeError } from '../../core/model/errors.ts';
+import { besideUnseenStacks } from '../../core/preview/preflight/missing-exports.ts';
 import { parametersOf, refuseTemplateBesideAssembly, templatesOf, withoutThoseFor } from '../deploy-inputs.ts';
 import type { Results } from '../joined-regions.ts';
 import type { Invocation } from '../options.ts';
@@ -6,7 +7,7 @@ import { EXIT, type Outcome } from '../outcome.ts';
 import { acrossRegions, sayIfPartOfFleet } from '../regions.ts';
 import { preflightLines, preflightMarkdown } from '../render/preflight.ts';
 import { viewOf } from '../render/view.ts';
-import { readIgnoreRules, readTemplateFile, select } from '../selection.ts';
+import { assemblyStacksOf, readIgnoreRules, readTemplateFile, select } from '../selection.ts';
 
 const EXIT_CODES = {
   'deploy-allowed': EXIT.done,
@@ -48,9 +49,16 @@ async function preflightInRegion(invocation: Invocation<PreflightOptions>): Prom
   if (assembly.length > 0) refuseTemplateBesideAssembly(template);
   const parameters = await withoutThoseFor(elsewhere, assembly, given);
   const told = { onProgress: request.onProgress, parameters, importsExisting, ignore };
-  const report = await backend.preflight(
+  const checked = await backend.preflight(
     assembly.length > 0 ? { ...told, templates: await templatesOf(assembly) } : { ...request, ...told, templateText },
   );
+  // --stack leaves some of an assembly's stacks out of view, and the hub is asked about them one by one.
+  const whole =
+    (await assemblyStacksOf({ args: invocation.args, options: { ...invocation.options, stack: undefined } })) ?? [];
+  const report =
+    whole.length > (api ? 1 : (invocation.options.stack?.length ?? whole.length))
+      ? besideUnseenStacks(checked)
+      : checked;
   return {
     json: report,
     lines: () => preflightLines(report, viewOf(invocation.options)),

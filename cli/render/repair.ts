@@ -5,7 +5,7 @@ import { labelledRemarks } from '../../core/model/remarks.ts';
 import { AFTER_SKIPPING } from '../../core/model/way-out.ts';
 import type { NameVerdict } from '../../core/plans/consent/review.ts';
 import { NOTHING_STORED } from '../../core/plans/tickets/root-causes.ts';
-import { STILL_BEING_DESTROYED, whatIsLost } from '../../core/plans/tickets/steps.ts';
+import { STILL_BEING_DESTROYED, staleStackSteps, whatIsLost } from '../../core/plans/tickets/steps.ts';
 import type { RepairReport, ResumeReport } from '../../core/repair/report.ts';
 import { type Line, toned } from '../terminal.ts';
 import { findingLines, gapLines, withoutDeferredCures } from './findings.ts';
@@ -112,6 +112,12 @@ export function operationLines(operation: Operation, view: View): Line[] {
         const lost = verb === 'recreate' && item.isVerified ? whatIsLost(item) : NOTHING_STORED;
         return lost === NOTHING_STORED ? line : [line, `    Lost: ${lost}`];
       },
+    ),
+    ...new Set(
+      items
+        .filter(({ isVerified }) => isVerified)
+        .flatMap(staleStackSteps)
+        .map((step) => `  ${step}`),
     ),
     ...fields(
       {

@@ -52,6 +52,8 @@ const consequencesSchema = z.object({
   readers: z.array(affectedReaderSchema),
   /** Whether a parent reads an Output that changes, so that only an update of the root carries it on. */
   reachesParent: z.boolean(),
+  /** Stacks that read a changed value from Parameter Store, and keep the old one until their own next deploy. */
+  staleStacks: z.array(z.string()).optional(),
 });
 export type Consequences = z.infer<typeof consequencesSchema>;
 
@@ -116,6 +118,8 @@ const stackFactsSchema = z.object({
   failedRollback: z.array(z.string()).optional(),
   /** The status in which the root stack is stuck, where a repair of these items does not free it. */
   leavesRootIn: z.string().optional(),
+  /** Another stack under the root that the repair updates, and what is deleted there that the update needs. */
+  waitsFor: z.object({ stackPath: z.string(), logicalIds: z.array(z.string()) }).optional(),
   /** What ended the stack's last incident, if it has had one since its last update. */
   lastIncident: z.string().optional(),
   /** Why Unwedge cannot update the stack, if it cannot. */

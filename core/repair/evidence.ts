@@ -1,6 +1,6 @@
 import { defer, resumeCommand } from '../model/deferrals.ts';
 import { idsOf, type Operation, type OperationItem } from '../model/operation.ts';
-import type { Presence, ProbeTarget } from '../model/ports/prober.ts';
+import { isAbsent, type Presence, type ProbeTarget } from '../model/ports/prober.ts';
 import { isInProgress, lastChangedAt, type Stack } from '../model/stack.ts';
 import { Halt, halt } from '../plans/halt.ts';
 import { rootOf } from '../plans/tickets/situation.ts';
@@ -88,10 +88,6 @@ export async function probeItems(step: Step, items: readonly OperationItem[]): P
   const answers = await step.cloud.prober.survey().check(targets.map(([, target]) => ({ ...target, singly: true })));
   return new Map(targets.flatMap(([logicalId], index) => (answers[index] ? [[logicalId, answers[index]]] : [])));
 }
-
-/** The scan that confirmed the deletion vouched for the identifier, so Cloud Control's not-found counts unless disputed. */
-export const isAbsent = (presence: Presence | undefined): boolean =>
-  presence?.state === 'gone' || (presence?.state === 'not-found-generically' && !presence.isDisputed);
 
 /** The logical ids of the items that exist again. Halts if that cannot be told for one of them. */
 export function whichAreBack(step: Step, items: readonly OperationItem[], answers: Map<string, Presence>): Set<string> {

@@ -251,6 +251,10 @@ export const PREFLIGHT_MEANINGS: Record<PreflightNote['reason'], [effect: string
     'Blocks or warns',
     'The deploy removes or changes an export that is imported. It only warns if the value may stay the same.',
   ],
+  'export-missing': [
+    'Blocks or warns',
+    'The deploy imports an export that does not exist. It only warns if another stack may export it first.',
+  ],
   'imports-existing': ['Warns', 'The name exists, and the deploy is to import that resource.'],
   'deploy-order': ['Warns', 'Another stack must be deployed first, to let go of a name or an import.'],
   unconfirmed: ['Warns', 'A resource may be gone, and the deploy cannot delete its data.'],

@@ -6,7 +6,7 @@ import { useAccount } from '../detect/account.ts';
 import * as r from '../detect/resources.ts';
 import { runCli } from '../support/product.ts';
 import { uploadTemplate } from '../support/stacks.ts';
-import { assemblyOf } from './bench.ts';
+import { assemblyOf, exporting } from './bench.ts';
 
 const aws = useAccount();
 const cli = (...args) => runCli(aws.sandbox, args);
@@ -74,3 +74,10 @@ it('takes the import flag and the snoozes, and prints Markdown', async () => {
   expect((await cli('preflight', folder, '--import-existing-resources', '--config', config)).code).toBe(0);
   expect((await cli('preflight', folder, '--markdown', '--json')).code).toBe(1);
 }, 60_000);
+
+it('does not block on a missing export where --stack leaves part of the assembly out', async () => {
+  const Reader = { Resources: { Note: r.parameter({ Value: { 'Fn::ImportValue': 'jobs' } }) } };
+  const folder = assemblyOf({ Reader, Source: { Resources: { Keep: r.topic() }, ...exporting('x') } });
+  expect((await cli('preflight', folder, '--stack', 'Reader')).code).toBe(0);
+  expect((await cli('preflight', assemblyOf({ Reader }), '--stack', 'Reader')).code).toBe(3);
+});

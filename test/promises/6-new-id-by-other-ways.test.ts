@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { operationLines } from '../../cli/render/repair.ts';
 import { useRepairBench } from '../support/repair/bench.ts';
 import { writesOf } from '../support/repair/scenarios.ts';
 import * as t from '../support/repair/templates.ts';
@@ -43,3 +44,17 @@ it("rebuilds where another stack's data is only updated by the stored value", as
   const other = { Resources: { Files: files('{{resolve:ssm:/other/key}}', { FileSystemTags }) } };
   expect((await recreateKeyBeside(other)).result).toBe('drift-repair-applied');
 });
+
+it.each([
+  ['a template parameter', { Parameters, Resources: { Copy: t.parameter({ Value: t.ref('Stored') }) } }, true],
+  ['a dynamic reference', { Resources: { Copy: t.parameter({ Value: '{{resolve:ssm:/app/key}}' }) } }, true],
+  ['nothing', { Parameters, Resources: { Copy: t.parameter({ Value: '{{resolve:ssm:/other/key}}' }) } }, false],
+])(
+  'says on the ticket and in the result whether a stack keeps the old id, if it reads %s',
+  async (_, other, isStale) => {
+    const { tickets, operations } = await recreateKeyBeside(other);
+    expect(operations).toMatchObject([{ phase: 'completed' }]);
+    for (const lines of [tickets[0].items[0].steps.recreate, operationLines(operations[0], { sameSetup: [] })])
+      expect(/Deploy Storage afterwards.*keeps the old one/.test(JSON.stringify(lines))).toBe(isStale);
+  },
+);

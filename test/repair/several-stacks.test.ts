@@ -64,6 +64,8 @@ async function damage(template, ...deleted) {
 describe('a repair that would update a damaged stack under the same root', () => {
   const Front = () => child(bench.sandbox, 'front', withApi());
   const jobs = (Resources) => child(bench.sandbox, 'jobs', t.templateOf(Resources, TAKES_ID), { Id: FROM_FRONT });
+  const firstStep = async (driver) =>
+    (await driver.scan('App')).tickets.find(({ stackPath }) => stackPath === 'App~Front').items[0].steps.recreate[0];
   const worker = { Role: t.role(), Function: t.lambdaFunction({ Description: t.ref('Id') }), Spare: t.role() };
   const link = t.parameter({ Value: { 'Fn::Join': [' ', [FROM_FRONT, t.arnOf('Spare')]] } });
   const outputs = { Api: { Value: FROM_FRONT }, Spare: { Value: t.arnOf('Spare') } };
@@ -76,18 +78,26 @@ describe('a repair that would update a damaged stack under the same root', () =>
     const [Resources, sections] = more();
     const template = t.templateOf({ Front: Front(), ...Resources }, sections);
     const { sandbox, approve, driver } = await damage(template, 'Front/Api', gone);
+    expect(await firstStep(driver)).toContain(`This waits for ${path}:`);
     expect(await approve('App~Front')).toMatchObject({
       failed: true,
       operations: [{ phase: 'refused', hasWritten: false }],
       deferrals: [{ reason: 'dependency-missing', explanation: expect.stringContaining(`updates ${path},`) }],
     });
     expect((await stackState(sandbox, 'App')).status).toBe('CREATE_COMPLETE');
-    for (const one of [path, 'App~Front']) expect((await approve(one)).result).toBe('drift-repair-applied');
+    expect((await approve(path)).result).toBe('drift-repair-applied');
+    expect(await firstStep(driver)).not.toContain('waits');
+    expect((await approve('App~Front')).result).toBe('drift-repair-applied');
     expect((await driver.scan('App')).findings).toEqual([]);
   });
 
   it('goes ahead past a deletion that the update does not touch', async () => {
-    const { approve } = await damage(t.templateOf({ Front: Front(), Jobs: jobs(worker) }), 'Front/Api', 'Jobs/Spare');
+    const { approve, driver } = await damage(
+      t.templateOf({ Front: Front(), Jobs: jobs(worker) }),
+      'Front/Api',
+      'Jobs/Spare',
+    );
+    expect(await firstStep(driver)).not.toContain('waits');
     expect((await approve('App~Front')).result).toBe('drift-repair-applied');
   });
 });

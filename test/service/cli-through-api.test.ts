@@ -117,4 +117,7 @@ it("holds an assembly's stacks against each other, and previews them", async () 
     result: 'changes-previewed',
     newStacks: ['Fresh'],
   });
+  const Later = noting({ 'Fn::ImportValue': 'later' });
+  expect((await cli('preflight', assemblyOf({ Later }))).code).toBe(3);
+  expect((await cli('preflight', assemblyOf({ Later, First: { ...plain, ...exporting('x', 'later') } }))).code).toBe(0);
 });

@@ -87,3 +87,7 @@ export interface Prober {
   /** Without a scope, every target is read singly. */
   survey(scope?: SurveyScope): Survey;
 }
+
+/** The scan that confirmed the deletion vouched for the identifier, so Cloud Control's not-found counts unless disputed. */
+export const isAbsent = (presence: Presence | undefined): boolean =>
+  presence?.state === 'gone' || (presence?.state === 'not-found-generically' && !presence.isDisputed);

@@ -3,6 +3,7 @@ import { isNewAttribute } from '../../catalog/types.ts';
 import { cureStepsOf, listedCure } from '../../model/cure.ts';
 import { operationInFlight } from '../../model/deferrals.ts';
 import { HOUR_MS } from '../../model/durations.ts';
+import { UnwedgeError } from '../../model/errors.ts';
 import type { Finding } from '../../model/finding.ts';
 import { idsOf } from '../../model/operation.ts';
 import type { Clock } from '../../model/ports/clock.ts';
@@ -23,16 +24,18 @@ import { familyOf } from '../../stacks/family.ts';
 import { statusDeferral } from '../../stacks/status.ts';
 import type { Reference } from '../../template/references.ts';
 import { withDistinctNames } from '../consent/review.ts';
+import type { PlannedTicket } from '../plan.ts';
 import { stackFingerprint, ticketDigest } from './digest.ts';
 import { updateObstacle } from './edit-obstacle.ts';
 import { deletedItems, namesakeItems } from './items.ts';
 import { markerDeferrals } from './markers.ts';
 import { modifiedItems } from './modified-items.ts';
 import { newIdTracer } from './new-id.ts';
-import { candidatePlans, hasVerbs, offerWhatCanRun } from './offer.ts';
+import { candidatePlans, hasVerbs, offerWhatCanRun, planPreferring } from './offer.ts';
 import { tryOnPaper } from './on-paper.ts';
 import { pinReferences } from './pins.ts';
 import { withOtherStacks } from './protections.ts';
+import { absentInReachedStacks } from './reached-stacks.ts';
 import type { Situation } from './situation.ts';
 import { isNamesake, readSituation } from './situation.ts';
 import { storeTicket } from './store-ticket.ts';
@@ -111,7 +114,8 @@ async function draftTicket(
     : await tryOnPaper(situation, candidatePlans({ stackId, stackPath, facts: known }, candidates), pins, cloud);
   const planned = { stackId, stackPath, facts: { ...known, ...updates } };
   const { items: judged, withNeeds } = await withinRights(planned, candidates, deployed, cloud);
-  const offered = offerWhatCanRun(planned, judged, Object.keys(template.Resources).length).map(withNeeds);
+  const facts = { ...planned.facts, waitsFor: await stackToWaitFor(planned, judged, deployed, cloud) };
+  const offered = offerWhatCanRun({ ...planned, facts }, judged, Object.keys(template.Resources).length).map(withNeeds);
   const hopeless = offered.filter((item) => !hasVerbs(item));
   const deferrals = hopeless.flatMap(({ withheld }) => withheld);
   const items = await pMap(offered.filter(hasVerbs), (item) => withOtherStacks(item, deployed, cloud));
@@ -123,7 +127,19 @@ async function draftTicket(
     physicalId,
     facts,
   }));
-  return { ticket: ticketOf(first, stack, items, { ...planned.facts, beyondRepair }, clock), deferrals };
+  return { ticket: ticketOf(first, stack, items, { ...facts, beyondRepair }, clock), deferrals };
+}
+
+/** Only a warning: the repair looks again before it writes, so a read that fails here withholds no ticket. */
+async function stackToWaitFor(ticket: PlannedTicket, items: TicketItem[], deployed: DeployedStack, cloud: Cloud) {
+  const { plan } = planPreferring(ticket, items, 'restore', 'deploy');
+  try {
+    for await (const { path, absent } of absentInReachedStacks(plan.items, { deployed, path: ticket.stackPath }, cloud))
+      return { stackPath: path, logicalIds: idsOf(absent) };
+  } catch (error) {
+    if (!(error instanceof UnwedgeError)) throw error;
+  }
+  return undefined;
 }
 
 const versionFacts = async ({ stack, templateText }: DeployedStack, store: Store): Promise<Ticket['facts']> => ({

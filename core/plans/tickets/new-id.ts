@@ -86,6 +86,7 @@ export function newIdTracer(start: Relative, { family, stacks, schemaOf }: Ports
     const followed = new Set<Expression>();
     const parameters = new Map<string, { stack: Relative; name: string }>();
     const reached = new Map<string, Relative>();
+    const staleStacks = new Set<string>();
     let reachesParent = false;
     // What a later deploy does is no part of the repair, and matters only if it loses data.
     let isLaterDeploy = false;
@@ -152,6 +153,7 @@ export function newIdTracer(start: Relative, { family, stacks, schemaOf }: Ports
     async function throughParameterStore(parameterName: string): Promise<void> {
       for (const { deployed, keys, properties } of await readersOfParameter(parameterName)) {
         const stack = deployed.stack.id === start.deployed.stack.id ? start : { deployed, path: deployed.stack.name };
+        if (properties.length > 0 || keys.some((key) => readersIn(stack, key).length > 0)) staleStacks.add(stack.path);
         for (const key of keys) await follow(stack, key, EVERY_VALUE);
         for (const expression of properties) await intoResource(stack, expression);
       }
@@ -170,6 +172,7 @@ export function newIdTracer(start: Relative, { family, stacks, schemaOf }: Ports
       isRead: followed.size > 0,
       readers: [...readers].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, one]) => one),
       reachesParent,
+      ...(staleStacks.size > 0 && { staleStacks: [...staleStacks].sort() }),
     };
   };
 }

@@ -3,6 +3,7 @@ import { CARRY_IDENTITY, HAVE_URL, HOLD_DATA } from '../../catalog/type-lists.ge
 import { groupBy } from '../../model/group-by.ts';
 import type { OperationItem, Route } from '../../model/operation.ts';
 import { consequencesOf, isComingBack, isLeaving } from '../../model/operation.ts';
+import { someOf } from '../../model/phrases.ts';
 import type { Backup } from '../../model/ports/remedies.ts';
 import { isCustomResource } from '../../model/stack.ts';
 import type { AffectedReader, Effect, ItemFacts } from '../../model/ticket.ts';
@@ -159,9 +160,18 @@ export function stepsOf(verb: Verb, planned: OperationItem | undefined, setting:
   if (!planned) return [LEAVE];
   const caution = isComingBack(planned) && planned.facts.caution;
   return [
+    ...waitingStep(planned, setting),
     ...ROUTE_STEPS[planned.route](planned, setting),
     ...(caution ? [CAUTIONS[caution]] : []),
     ...(planned.route === 'leave' ? [] : stillStuckStep(setting)),
+  ];
+}
+
+function waitingStep(item: OperationItem, { ticket }: Setting): string[] {
+  const { waitsFor } = ticket.facts;
+  if (!waitsFor || !isComingBack(item)) return [];
+  return [
+    `This waits for ${waitsFor.stackPath}: it updates that stack, which fails while ${someOf(waitsFor.logicalIds)} is deleted there. Repair that one first, or approve both in one command.`,
   ];
 }
 
@@ -204,6 +214,16 @@ function readerSteps(item: OperationItem, { ticket, onTicket }: Setting): string
   return [
     ...(reachesParent ? ['Update the root stack with the template that it has.'] : []),
     ...(effects.length > 0 ? [`That ${effects.join('; ')}.`, UNPROVEN] : []),
+    ...staleStackSteps(item),
+  ];
+}
+
+/** What is left to a person, on the ticket and in the result alike. */
+export function staleStackSteps(item: OperationItem): string[] {
+  const stacks = consequencesOf(item)?.staleStacks;
+  if (!stacks) return [];
+  return [
+    `Deploy ${stacks.join(', ')} afterwards: a stack that reads the value from Parameter Store keeps the old one until its own next deploy.`,
   ];
 }
 

@@ -20,8 +20,8 @@ function writeTicket(drafted: Ticket, { store, clock }: Ports): Promise<{ ticket
     const stored = await ticketRecords(store).read(digest);
     const valid = stored?.kind === 'whole' && stored.value.expiresAt > isoNow(clock) ? stored.value : undefined;
     // The digest leaves out what a reader still needs to be current, above all a recovery deadline.
-    const { leavesRootIn } = drafted.facts;
-    const ticket = valid ? { ...valid, items, facts: { ...valid.facts, leavesRootIn } } : drafted;
+    const { leavesRootIn, waitsFor } = drafted.facts;
+    const ticket = valid ? { ...valid, items, facts: { ...valid.facts, leavesRootIn, waitsFor } } : drafted;
     const isStored =
       digestOf(ticket) === digestOf(valid) ||
       (await ticketRecords(store).put(digest, ticket, stored?.revision ?? null));

@@ -14,7 +14,7 @@ import { type Planned, planDeploy } from '../diff/plan.ts';
 import { schemasOf } from '../diff/replacement.ts';
 import { loadStage, type Stage } from '../diff/sides.ts';
 import { planCreation } from './first-deploy.ts';
-import { type Prospect, plannedProspects, sweepingProspects } from './prospects.ts';
+import { type Prospect, plannedProspects, type Sweep, sweepingProspects } from './prospects.ts';
 
 /** What a deploy would do to one stack. */
 export interface DeployEffect {
@@ -25,6 +25,8 @@ export interface DeployEffect {
   stage?: Stage;
   plans?: Planned[];
   moves?: Moves;
+  /** Set for a nested stack that has no plan of its own. */
+  sweep?: Sweep;
 }
 
 export interface Deploy {
@@ -36,8 +38,7 @@ export interface Deploy {
 }
 
 /** How a deploy reaches a stack: it updates it with these parameters, or sweeps over all that is in it. */
-type Reach =
-  (GivenParameters & { keepsTemplate?: boolean; isNested?: boolean }) | Parameters<typeof sweepingProspects>[1];
+type Reach = (GivenParameters & { keepsTemplate?: boolean; isNested?: boolean }) | Sweep;
 
 const TREES_AT_ONCE = 16;
 
@@ -53,9 +54,9 @@ export async function foresee(tops: StackNode[], deploy: Deploy, ports: ScanPort
   const schemaOf = (type: string) => schemas(type).catch(() => undefined);
 
   async function effectOn(node: StackNode, reach: Reach): Promise<DeployEffect | undefined> {
-    const sweep = async (how: Extract<Reach, string>) => {
+    const sweep = async (how: Sweep) => {
       const deployed = await loadDeployed(node.stack, cloud);
-      return { path: node.path, deployed, prospects: sweepingProspects(deployed, how) };
+      return { path: node.path, deployed, sweep: how, prospects: sweepingProspects(deployed, how) };
     };
     if (typeof reach === 'string') return sweep(reach);
     const text =

@@ -38,13 +38,15 @@ export function plannedProspects(plans: Planned[], stage: Stage): Map<string, Pr
   return new Map(plans.map((planned) => [planned.logicalId, { fate: fateOf(planned), danger: dangerOf(planned) }]));
 }
 
+export type Sweep = 'dropped' | 'let-go' | 'hidden';
+
 /**
  * For a nested stack with no plan of its own: one that the deploy drops, may drop, or gives a template that was not
  * shown. Its deployed policies are all that there is to go by.
  */
 export function sweepingProspects(
   { resources, resolver, template }: DeployedStack,
-  sweep: 'dropped' | 'let-go' | 'hidden',
+  sweep: Sweep,
 ): Map<string, Prospect> {
   function prospectOf(logicalId: string): Prospect {
     const isRetained = resolver.isRetained(logicalId);

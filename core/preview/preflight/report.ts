@@ -23,6 +23,7 @@ const NOTE_REASONS = [
   'name-taken',
   'imports-existing',
   'export-in-use',
+  'export-missing',
   'deploy-order',
 ] as const;
 

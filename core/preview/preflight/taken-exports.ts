@@ -8,7 +8,7 @@ import { isChanging, type Outlook } from './outlook.ts';
 import { type Ruling, rule } from './rules.ts';
 
 /** The names that a stack is sure to export after the deploy. */
-function exportsAfter({ stage }: DeployEffect): string[] {
+export function exportsAfter({ stage }: DeployEffect): string[] {
   if (!stage) return [];
   const { template, resolver } = stage.after;
   return Object.entries(template.Outputs).flatMap(([key, { Condition }]) => {

@@ -1,14 +1,13 @@
 import { namePropertyOf } from '../../catalog/custom-names.ts';
-import { deriveAttribute, nameOf } from '../../catalog/types.ts';
+import { nameOf } from '../../catalog/types.ts';
 import { someOf } from '../../model/phrases.ts';
-import type { StackOutput } from '../../model/stack.ts';
+import { rootIdOf, type StackOutput } from '../../model/stack.ts';
 import { own, textOf } from '../../model/values.ts';
-import type { DeployedStack } from '../../stacks/deployed.ts';
 import { type Reference, referencesIn } from '../../template/references.ts';
-import { createResolver } from '../../template/resolve.ts';
 import { editsBetween } from '../diff/edits.ts';
 import { outputIn } from '../diff/outputs.ts';
 import type { DeployEffect } from './foresee.ts';
+import { importsOf } from './imports.ts';
 import type { Note } from './notes.ts';
 import { isChanging, type Outlook } from './outlook.ts';
 import { rule } from './rules.ts';
@@ -26,15 +25,25 @@ export async function usedExports(effect: DeployEffect, outlook: Outlook): Promi
     const staying = await Promise.all(importers.map((name) => goesOnImporting(name, exportName, outlook)));
     const otherStacks = importers.filter((_, index) => staying[index]);
     const where = { stackName: stack.name, stackPath: effect.path, exportName };
+    const isDropped = effect.sweep === 'dropped';
+    const subject = isDropped ? `the nested stack ${effect.path} and its export` : 'the export';
     const used = (names: string[]) =>
-      `This deploy ${change} the export ${exportName}, which is in use by ${someOf(names)}.`;
+      `This deploy ${change} ${subject} ${exportName}, which is in use by ${someOf(names)}.`;
     if (otherStacks.length === 0) {
+      // A nested stack is deleted in the cleanup, by when the rest of its root's stacks have let go.
+      const letsGoInTime = (name: string) => {
+        const theirs = effectOn(name, outlook);
+        return theirs !== undefined && theirs.sweep !== 'hidden' && rootIdOf(theirs.deployed.stack) === rootIdOf(stack);
+      };
+      if (isDropped && importers.every(letsGoInTime)) return [];
       const cure = [`Deploy ${importers.join(', ')} first, without the import. With the CDK, add --exclusively.`];
       return [{ ...where, ...rule('warnings', 'deploy-order', used(importers), cure) }];
     }
     const isSure = change !== 'may change or remove';
     const ruling = rule(isSure ? 'blockers' : 'warnings', 'export-in-use', used(otherStacks), [
-      `Keep the output ${key}, its export and its value for now. In the CDK, exportValue() does that.`,
+      isDropped
+        ? `Keep ${effect.path} for now: CloudFormation cannot delete it while its export is imported.`
+        : `Keep the output ${key}, its export and its value for now. In the CDK, exportValue() does that.`,
       `Deploy ${otherStacks.join(', ')} without the import: read a new export, or use Fn::GetStackOutput.`,
       'Then deploy this template.',
     ]);
@@ -44,7 +53,8 @@ export async function usedExports(effect: DeployEffect, outlook: Outlook): Promi
 }
 
 function changeOf({ key, value, exportName }: StackOutput, effect: DeployEffect): Change | undefined {
-  const { stage, moves, plans = [] } = effect;
+  const { stage, moves, plans = [], sweep } = effect;
+  if (sweep === 'dropped') return 'removes';
   if (!stage || !moves) return undefined;
   const { before, after, transforms } = stage;
   const nameIn = (one: string) => after.resolver.resolve(own(outputIn(after, one)?.Export, 'Name'));
@@ -86,22 +96,13 @@ function changeOf({ key, value, exportName }: StackOutput, effect: DeployEffect)
   return isWhole && moving.some(bringsNewValue) ? 'changes' : 'may change or remove';
 }
 
+const effectOn = (stackName: string, { effects }: Outlook): DeployEffect | undefined =>
+  [...effects.values()].find(({ deployed }) => deployed.stack.name === stackName);
+
 async function goesOnImporting(stackName: string, exportName: string, outlook: Outlook): Promise<boolean> {
-  const effect = [...outlook.effects.values()].find(({ deployed }) => deployed.stack.name === stackName);
+  const effect = effectOn(stackName, outlook);
+  if (effect?.sweep === 'let-go') return true;
   if (effect) return effect.stage !== undefined && importsOf(effect.stage.after).has(exportName);
   const stack = await outlook.cloud.stacks.describeStack(stackName);
   return stack !== undefined && !(await isChanging(stack, outlook));
-}
-
-/** The exports that a template is sure to import. */
-function importsOf({ template, stack, resources }: DeployedStack): Set<string> {
-  const names = new Set<string>();
-  const exports = Object.assign(new Map<string, string>(), { get: (name: string) => void names.add(name) });
-  const resolver = createResolver(template, { stack, resources, exports }, deriveAttribute);
-  const isOn = (condition: unknown) => typeof condition !== 'string' || resolver.isTrue(condition) === true;
-  for (const { Condition, Properties } of Object.values(template.Resources)) {
-    if (isOn(Condition)) resolver.resolve(Properties);
-  }
-  for (const { Condition, Value } of Object.values(template.Outputs)) if (isOn(Condition)) resolver.resolve(Value);
-  return names;
 }

@@ -1,8 +1,9 @@
 import { DAY_MS } from '../../model/durations.ts';
 import type { OperationItem } from '../../model/operation.ts';
+import { isAbsent } from '../../model/ports/prober.ts';
 import { isPolicyStatement } from '../../properties/access.ts';
 import { acceptDifferences } from '../../properties/ignore/exceptions.ts';
-import { isAbsent, loadUnchanged, probeItems } from '../evidence.ts';
+import { loadUnchanged, probeItems } from '../evidence.ts';
 import { itemsOnRoute } from '../next-in-line.ts';
 import type { Step, StepResult } from '../step.ts';
 import { finishItems } from './finish.ts';
