@@ -122,7 +122,7 @@ export const GUARDS = [
   {
     promise: 6,
     name: 'what a new id would replace is traced',
-    edit: ['if (!factsOf(resourceType).holdsData) return undefined;', 'return undefined;'],
+    edit: ['if (HOLD_NO_DATA.test(resourceType)) return undefined;', 'return undefined;'],
     suits: losesVaultsKey,
     aimed: CURES,
   },

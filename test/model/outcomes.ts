@@ -9,11 +9,13 @@ export function watchOutcomes(account, { breach, windows, readsLag }) {
   /** By operation: the template that it found, and how many deeds there were when it began and when its check did. */
   const seen = new Map();
 
-  const stillStuck = () => (takesDeploy(stack) ? undefined : `is ${stack.status}`);
+  /** A stuck stack is itself the item, and for a nested stack's failure that is the root. */
+  const stackNamed = (name) => account.stacks.find((one) => one.name === name);
+  const stillStuck = (one) => (takesDeploy(one) ? undefined : `is ${one.status}`);
 
   function shortfalls({ items, converge }, { text, deedsAtStart }) {
     const found = items.flatMap(({ logicalId, verb }) => {
-      if (logicalId === stack.name) return [[logicalId, stillStuck()]];
+      if (stackNamed(logicalId)) return [[logicalId, stillStuck(stackNamed(logicalId))]];
       if (BRINGS_BACK.includes(verb)) return [[logicalId, damageTo(logicalId, verb, account)]];
       const isAsAsked = verb !== 'forget' || stack.resources.has(logicalId) === (converge === 'deploy');
       return [[logicalId, isAsAsked ? undefined : 'is not forgotten as asked']];
@@ -58,7 +60,7 @@ export function watchOutcomes(account, { breach, windows, readsLag }) {
     checkFindings(where, findings, verbs) {
       for (const [logicalId, verb] of Object.entries(verbs)) {
         const ofResource = () => (verb === 'forget' ? undefined : damageTo(logicalId, verb, account));
-        const damage = logicalId === stack.name ? stillStuck() : ofResource();
+        const damage = stackNamed(logicalId) ? stillStuck(stackNamed(logicalId)) : ofResource();
         const isOpen = findings.some((one) => one.logicalId === logicalId && one.verdict !== 'recovered');
         if (damage && !isOpen) breach(11, `${logicalId} ${damage}, and ${where} has no finding`);
       }
