@@ -1,6 +1,6 @@
 import { wasUnreached } from '../../core/hub/scans/coverage.ts';
 import { groupBy } from '../../core/model/group-by.ts';
-import { PHASES } from '../../core/model/phases.ts';
+import { summaryOf } from '../../core/model/operation.ts';
 import { placeKey } from '../../core/model/place.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
 import { openBackend } from '../backends/open.ts';
@@ -61,7 +61,7 @@ export async function operations({ args: [id], options }: Invocation): Promise<O
   }
   const { items, damaged } = await backend.operations();
   const rows = () =>
-    items.map((one) => `${one.id}  ${one.updatedAt}  ${placeKey(one)}  ${one.stackPath}: ${PHASES[one.phase].summary}`);
+    items.map((one) => `${one.id}  ${one.updatedAt}  ${placeKey(one)}  ${one.stackPath}: ${summaryOf(one)}`);
   return {
     json: { operations: items, damaged },
     lines: () => paragraphs(items.length === 0 ? ['No operations are stored.'] : rows(), damagedLines(damaged)),

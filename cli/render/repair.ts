@@ -1,4 +1,4 @@
-import type { Operation } from '../../core/model/operation.ts';
+import { type Operation, summaryOf } from '../../core/model/operation.ts';
 import { isClosed, isWorking, PHASES } from '../../core/model/phases.ts';
 import { someOf } from '../../core/model/phrases.ts';
 import { labelledRemarks } from '../../core/model/remarks.ts';
@@ -80,9 +80,10 @@ const PROTECTION_NOTES: Partial<Record<string, string>> = {
 
 export function operationLines(operation: Operation, view: View): Line[] {
   const { id, stackPath, phase, items } = operation;
-  const isGoingWell = phase === 'completed' || phase === 'flip-applied' || isWorking(phase);
+  const isGoingWell =
+    (phase === 'completed' && !operation.leavesRootIn) || phase === 'flip-applied' || isWorking(phase);
   return [
-    toned(isGoingWell ? 'green' : 'yellow', `Operation ${id} on ${stackPath}: ${PHASES[phase].summary}.`),
+    toned(isGoingWell ? 'green' : 'yellow', `Operation ${id} on ${stackPath}: ${summaryOf(operation)}.`),
     ...items.flatMap(
       ({
         verb,

@@ -174,13 +174,17 @@ export const hasLeftovers = ({ phase, update }: Operation): boolean => phase ===
 export const restoresUnderWay = ({ items }: Pick<Operation, 'items'>): string[] =>
   items.flatMap(({ logicalId, restoration }) => (restoration?.underWay ? `${logicalId}: ${restoration.underWay}` : []));
 
+/** Where an operation stands, in words. One that leaves its stack stuck is never called done. */
+export const summaryOf = ({ phase, leavesRootIn }: Pick<Operation, 'phase' | 'leavesRootIn'>): string =>
+  phase === 'completed' && leavesRootIn ? `Ended with the stack still in ${leavesRootIn}` : PHASES[phase].summary;
+
 /** A line for whoever watches. During a restore it changes at least every five minutes. */
 export function progressOf(operation: Operation): string {
-  const { phase, updatedAt, waitingSince = updatedAt } = operation;
+  const { updatedAt, waitingSince = updatedAt } = operation;
   const minutes = Math.floor((Date.parse(updatedAt) - Date.parse(waitingSince)) / 300_000) * 5;
   const restores = restoresUnderWay(operation);
   const waited = restores.length > 0 && minutes > 0 ? [`${minutes} minutes so far`] : [];
-  return [PHASES[phase].summary, ...restores, ...waited].join('. ');
+  return [summaryOf(operation), ...restores, ...waited].join('. ');
 }
 
 export const idsOf = (items: readonly { logicalId: string }[]): string[] => items.map(({ logicalId }) => logicalId);

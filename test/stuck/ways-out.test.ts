@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { summaryOf } from '../../core/model/operation.ts';
 import { preflight } from '../../core/preview/preflight/preflight.ts';
 import { resumeReportOf } from '../../core/repair/resume.ts';
 import { sessionPolicyFor } from '../../core/repair/session-policy.ts';
@@ -152,6 +153,7 @@ it('says before and after that the repair of a deletion leaves a failed update s
   const notDone = { result: 'drift-repair-partial', failed: true, deferrals: [{ reason: 'stack-status', cure }] };
   const report = await lab.approve();
   expect(report).toMatchObject({ ...notDone, operations: [{ phase: 'completed' }] });
+  expect(summaryOf(report.operations[0])).toBe('Ended with the stack still in UPDATE_FAILED');
   expect(resumeReportOf(report.operations[0])).toMatchObject(notDone);
   expect(await lab.approve()).toMatchObject({ result: 'drift-repair-applied', failed: false, deferrals: [] });
   expect(await lab.status()).toBe('UPDATE_ROLLBACK_COMPLETE');

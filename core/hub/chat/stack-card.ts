@@ -1,8 +1,8 @@
 import { cureStepsOf, stepText, unwedgeIn } from '../../model/cure.ts';
 import { byUrgency } from '../../model/finding.ts';
 import { stateOf } from '../../model/finding-words.ts';
-import type { Operation } from '../../model/operation.ts';
-import { isClosed, PHASES } from '../../model/phases.ts';
+import { type Operation, summaryOf } from '../../model/operation.ts';
+import { isClosed } from '../../model/phases.ts';
 import { counted, dependantNames, staleWords } from '../../model/phrases.ts';
 import { placeOfStack } from '../../model/place.ts';
 import { labelledRemarks, type Remarks } from '../../model/remarks.ts';
@@ -96,9 +96,10 @@ function ticketParts({ digest, items, declined }: Ticket, waiting: WaitingConsen
   ];
 }
 
-function operationParts({ id, phase, deferral, approvers, items, ...remarks }: Operation): Part[] {
+function operationParts(operation: Operation): Part[] {
+  const { id, deferral, approvers, items, ...remarks } = operation;
   return [
-    { lines: [`Operation ${id}: ${PHASES[phase].summary}.`, ...(deferral ? deferralLines(deferral) : [])] },
+    { lines: [`Operation ${id}: ${summaryOf(operation)}.`, ...(deferral ? deferralLines(deferral) : [])] },
     { people: approvers, text: `consented (${tally(items.map(({ verb }) => verb))}).` },
     ...remarkParts(remarks),
   ];
