@@ -49,6 +49,7 @@ it('tells a deleted API on one screen, with one short command that brings it bac
   expect(ticket).toMatch(/Also gone: .*Stage/);
   expect(ticket).toMatch(/no service role, so you need at least apigateway:GET, .*apigateway:POST/);
   expect(ticket).toContain('Lost: Its URL changes');
+  expect(ticket).toContain('Remove it from the stack for now.\n');
   expect(ticket).toContain('That updates Address.');
   expect(ticket).not.toContain('forget');
   expect((await unwedge('repair', 'Shop', '-v')).stdout).toContain(`--remediate ${oldId}=forget`);

@@ -102,7 +102,8 @@ const ROUTE_STEPS: Record<Route, (item: OperationItem, setting: Setting) => stri
   redeploy: (item, setting) => [
     ...rollbackStep(item, setting),
     ...(item.protection === 'flip' ? [protectionStep(item)] : []),
-    `Take ${removal(item)} out of the stack.${placeholder(setting)}`,
+    `Remove it from the stack for now${alongWithOutputs(item)}.`,
+    ...placeholderStep(setting),
     `Deploy the original template again, which creates it anew${emptyIfData(item).replace(/,$/, '')}. ${factsOf(item.resourceType).idIsNeverReissued ? 'It gets a new id' : 'Its id may change'}.`,
     ...readerSteps(item, setting),
   ],
@@ -114,7 +115,10 @@ const ROUTE_STEPS: Record<Route, (item: OperationItem, setting: Setting) => stri
     ...rollbackStep(item, setting),
     protectionStep(item),
     ...(item.facts.recoverable ? [STILL_BEING_DESTROYED] : []),
-    `Your next deploy removes ${item.logicalId}, or with --converge now Unwedge removes ${removal(item)}.${placeholder(setting)}`,
+    [
+      `Your next deploy removes ${item.logicalId}, or with --converge now Unwedge removes it${alongWithOutputs(item)}.`,
+      ...placeholderStep(setting),
+    ].join(' '),
     ...(readersOf(item).length > 0 && item.protection === 'flip' ? [UNPROVEN] : []),
   ],
   accept: () => [
@@ -188,7 +192,7 @@ const emptyIfData = ({ resourceType }: OperationItem): string => (startsEmpty(re
 function rollbackStep(item: OperationItem, { ticket }: Setting): string[] {
   if (!ticket.facts.failedRollback) return [];
   const skip = isLeaving(item) ? skipList(ticket, [item]) : [];
-  return [`Continue the failed rollback, skipping ${skip.length > 0 ? skip.join(', ') : 'nothing for this resource'}.`];
+  return [`Continue the failed rollback${skip.length > 0 ? `, skipping ${skip.join(', ')}` : ''}.`];
 }
 
 function reconnectSteps(item: OperationItem, setting: Setting): string[] {
@@ -234,11 +238,11 @@ function protectionStep(item: OperationItem): string {
   return `Set DeletionPolicy: Retain${pins}, by a change set that is proved to do nothing else.`;
 }
 
-function removal(item: OperationItem): string {
+function alongWithOutputs(item: OperationItem): string {
   const outputs = outputsUsing([item]);
-  const withOutputs = outputs.length > 0 ? ` and the Output${outputs.length > 1 ? 's' : ''} ${outputs.join(', ')}` : '';
-  return `it${withOutputs}`;
+  if (outputs.length === 0) return '';
+  return `, along with the stack's output${outputs.length > 1 ? 's' : ''} ${outputs.map((name) => `"${name}"`).join(', ')}`;
 }
 
-const placeholder = ({ isLastResource }: Setting): string =>
-  isLastResource ? ' A placeholder stays, since a stack needs one resource.' : '';
+const placeholderStep = ({ isLastResource }: Setting): string[] =>
+  isLastResource ? ['A stack cannot be empty, so Unwedge adds a placeholder that does nothing.'] : [];
