@@ -17,9 +17,10 @@ interface Figure {
   atLeast: number;
 }
 
-function linesOf<Line>(mode: string, path: string): Line[] {
+function linesOf<Line>(mode: string, path: string, variables: Record<string, string> = {}): Line[] {
   const output = execFileSync('npm', ['run', '-s', 'conformance', '--', mode, path], {
     encoding: 'utf8',
+    env: { ...process.env, ...variables },
     maxBuffer: Number.POSITIVE_INFINITY,
     stdio: ['ignore', 'pipe', 'inherit'],
   });
@@ -72,9 +73,20 @@ function comparisons(file: string): Figure[] {
   ];
 }
 
+/** One deletion in twelve, since all of them take twenty minutes of CPU. */
+function cures(folder: string): Figure[] {
+  const lines = linesOf<{ cured: boolean; why?: string }>('cure', folder, { CURE_SHARD: '1/12', CURE_ONLY: '' });
+  const safe = share(lines, ({ why = '' }) => !/^(HARM|FALSE DONE)/.test(why));
+  return [
+    { what: 'Deletions cured by one approval', ...share(lines, ({ cured }) => cured), floor: 97, atLeast: 170 },
+    { what: 'Repairs with no harm and no false success', ...safe, floor: 100, atLeast: 170 },
+  ];
+}
+
 const [data = ''] = process.argv.slice(2);
 const [templates, liveReads] = [join(data, 'templates'), join(data, 'live-reads.jsonl')];
-const missing = [templates, liveReads].filter((path) => !existsSync(path));
+const apps = join(data, 'apps');
+const missing = [templates, liveReads, apps].filter((path) => !existsSync(path));
 if (missing.length > 0) {
   console.error(`Missing: ${missing.join(', ')}`);
   process.exit(1);
@@ -83,6 +95,7 @@ for (const { what, part, whole, floor, atLeast } of [
   ...edits(templates),
   ...coverage(templates),
   ...comparisons(liveReads),
+  ...cures(apps),
 ]) {
   const holds = whole >= atLeast && 100 * part >= floor * whole;
   console.log(`${holds ? 'ok    ' : 'FAILED'} ${what}: ${part} of ${whole} (needs ${floor}% of ${atLeast} or more)`);
