@@ -6,7 +6,7 @@ import type { Finding } from '../model/finding.ts';
 import type { Operation } from '../model/operation.ts';
 import type { Phase } from '../model/phases.ts';
 import { isPropertyTicket, type Ticket } from '../model/ticket.ts';
-import { shownItemSchema } from '../plans/consent/preview.ts';
+import { shownItemSchema } from '../plans/consent/preview-schema.ts';
 import { recommendsRepair, SHORT_DIGEST_LENGTH } from '../plans/consent/request.ts';
 
 /** Worst first. */

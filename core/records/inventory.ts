@@ -3,7 +3,7 @@ import { failureEventSchema } from '../model/failure.ts';
 import { missingSchema } from '../model/finding.ts';
 import type { Place } from '../model/place.ts';
 import type { Store } from '../model/ports/store.ts';
-import { reachSchema } from '../stacks/reach.ts';
+import { reachSchema } from '../model/reach.ts';
 import { type Collection, collection } from './collection.ts';
 
 const identifiers = z.record(z.string(), z.unknown());

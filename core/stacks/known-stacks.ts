@@ -1,8 +1,9 @@
 import type { StackReader } from '../model/ports/stack-reader.ts';
+import type { Reach } from '../model/reach.ts';
 import { isStable, lastChangedAt, type Stack, type StackResource } from '../model/stack.ts';
 import { parseTemplate } from '../template/parse.ts';
 import { type DeployedStack, loadDeployed } from './deployed.ts';
-import { isOfThisCatalog, type Reach, reachOf } from './reach.ts';
+import { isOfThisCatalog, reachOf } from './reach.ts';
 
 /** The stacks of one place, each read once for as long as it does not change, by a scan or by a ticket's search. */
 export interface KnownStacks {

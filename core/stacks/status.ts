@@ -64,7 +64,7 @@ export function statusDeferral(
     case 'ROLLBACK_COMPLETE':
     case 'ROLLBACK_FAILED':
       return because('its creation failed, and it can only be deleted.', [
-        'Delete it, with whatever it still holds, and deploy again:',
+        'Delete the stack, with whatever it still holds, and deploy again:',
         run('delete-stack'),
       ]);
     case 'DELETE_FAILED':

@@ -116,7 +116,7 @@ describe('the same name, a different resource', () => {
     expect(aws.region.resources.list('AWS::ApiGateway::RestApi')).toHaveLength(2);
   });
 
-  it('says that a retained alias still holds its name, and finds no drift', async () => {
+  it('says that a retained alias still holds its name, and calls nothing deleted', async () => {
     const Name = r.alias({ AliasName: 'alias/app', TargetKeyId: { Ref: 'Key' } });
     const Resources = { Key: { ...r.key(), DeletionPolicy: 'Retain' }, Name: { ...Name, DeletionPolicy: 'Retain' } };
     await aws.deploy('Keys', Resources);
@@ -124,7 +124,7 @@ describe('the same name, a different resource', () => {
     await aws.deploy('Keys', Resources);
     const report = await aws.scan();
     expect(report).toMatchObject({
-      findings: [],
+      findings: [{ logicalId: 'Keys', verdict: 'stuck', causes: ['name-taken'] }],
       failures: [
         {
           event: { logicalId: 'Name', codes: expect.arrayContaining(['NameTaken']) },

@@ -1,13 +1,12 @@
 import { hasLeftovers } from '../../model/operation.ts';
 import { isClosed, isWorking } from '../../model/phases.ts';
 import type { Place } from '../../model/place.ts';
-import { previewOf } from '../../plans/consent/preview.ts';
 import { readOperation } from '../../records/operations.ts';
 import { readTicket } from '../../records/tickets.ts';
 import { abandonOperation, reopenOperation } from '../../repair/control.ts';
-import { announceStack } from '../announce.ts';
 import { isApprover } from '../approvers.ts';
 import { setKillSwitch } from '../kill-switch.ts';
+import { announceStack } from '../lazy-announce.ts';
 import type { Hub, Publisher, Workflows } from '../ports.ts';
 import { type RepairBarrier, repairBarrier } from '../repairs/repair-barrier.ts';
 import { onlyDeclines, type TakenConsent, takeConsent, tryConsent } from '../repairs/take-consent.ts';
@@ -78,6 +77,8 @@ export function commandHandlers(hub: Hub & { workflows: Workflows; publisher: Pu
       if (body.dryRun) {
         const tried = await tryConsent(ticket, consent, ports);
         if (!('ticket' in tried)) throw refusal(tried);
+        // The words of a plan need the catalog of types, which a real consent need not wait for.
+        const { previewOf } = await import('../../plans/consent/preview.ts');
         return { status: 200, body: previewOf(tried) };
       }
       const outcome = await takeConsent(ticket, consent, ports);

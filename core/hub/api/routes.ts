@@ -3,7 +3,7 @@ import { operationSchema } from '../../model/operation.ts';
 import { PHASE_NAMES } from '../../model/phases.ts';
 import { ticketSchema } from '../../model/ticket.ts';
 import { VERDICTS } from '../../model/verdict.ts';
-import { consentPreviewSchema } from '../../plans/consent/preview.ts';
+import { consentPreviewSchema } from '../../plans/consent/preview-schema.ts';
 import { consentBodySchema } from '../../plans/consent/request.ts';
 import { diffReportSchema } from '../../preview/diff/report.ts';
 import { preflightReportSchema } from '../../preview/preflight/report.ts';

@@ -9,7 +9,7 @@ import {
   checkConsent,
   submitConsent,
 } from '../../plans/consent/submit.ts';
-import { announceStack } from '../announce.ts';
+import { announceStack } from '../lazy-announce.ts';
 import type { Hub, Publisher, Workflows } from '../ports.ts';
 import { type RepairBarrier, repairBarrier } from './repair-barrier.ts';
 

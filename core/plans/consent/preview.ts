@@ -1,26 +1,8 @@
-import * as z from 'zod';
-import { CONVERGE_MODES, idsOf, type Operation } from '../../model/operation.ts';
-import { type Ticket, ticketItemSchema } from '../../model/ticket.ts';
-import { VERBS } from '../../model/verbs.ts';
+import { idsOf, type Operation } from '../../model/operation.ts';
+import type { Ticket } from '../../model/ticket.ts';
 import { stepsOf } from '../tickets/steps.ts';
+import type { ConsentPreview } from './preview-schema.ts';
 import type { ConsentIntent } from './submit.ts';
-
-/** What a plan does with one resource, in a ticket's words. */
-export const shownItemSchema = ticketItemSchema
-  .pick({ logicalId: true, resourceType: true, physicalId: true, whatIsLost: true })
-  .extend({ verb: z.enum(VERBS), steps: z.array(z.string()) });
-
-export const consentPreviewSchema = z.object({
-  dryRun: z.literal(true),
-  digest: z.string(),
-  would: z
-    .enum(['start', 'decline', 'follow'])
-    .describe('What the consent would do. `follow`: the same consent has started `operationId` already.'),
-  operationId: z.string().optional(),
-  converge: z.enum(CONVERGE_MODES).optional(),
-  plan: z.array(shownItemSchema).describe('What it would start, in the order of work.'),
-});
-export type ConsentPreview = z.infer<typeof consentPreviewSchema>;
 
 /** The steps come from this very plan, since one item's verb can change how another is brought back. */
 function shownPlan(ticket: Ticket, { items }: Pick<Operation, 'items'>): ConsentPreview['plan'] {

@@ -38,7 +38,7 @@ export interface Deploy {
 }
 
 /** How a deploy reaches a stack: it updates it with these parameters, or sweeps over all that is in it. */
-type Reach = (GivenParameters & { keepsTemplate?: boolean; isNested?: boolean }) | Sweep;
+type HowReached = (GivenParameters & { keepsTemplate?: boolean; isNested?: boolean }) | Sweep;
 
 const TREES_AT_ONCE = 16;
 
@@ -53,7 +53,7 @@ export async function foresee(tops: StackNode[], deploy: Deploy, ports: ScanPort
   // Without a schema, any edit may replace.
   const schemaOf = (type: string) => schemas(type).catch(() => undefined);
 
-  async function effectOn(node: StackNode, reach: Reach): Promise<DeployEffect | undefined> {
+  async function effectOn(node: StackNode, reach: HowReached): Promise<DeployEffect | undefined> {
     const sweep = async (how: Sweep) => {
       const deployed = await loadDeployed(node.stack, cloud);
       return { path: node.path, deployed, sweep: how, prospects: sweepingProspects(deployed, how) };
@@ -75,7 +75,7 @@ export async function foresee(tops: StackNode[], deploy: Deploy, ports: ScanPort
     };
   }
 
-  async function visit(node: StackNode, reach: Reach): Promise<void> {
+  async function visit(node: StackNode, reach: HowReached): Promise<void> {
     if (neverCameUp(node.stack)) {
       const text = deploy.templateOf(node);
       if (text !== undefined && typeof reach !== 'string')
@@ -108,7 +108,7 @@ export function reachOf(
   logicalId: string,
   { prospects, stage, plans }: Pick<DeployEffect, 'prospects' | 'stage' | 'plans'>,
   deploy: Pick<Deploy, 'leavesNestedUpdates'>,
-): Reach | undefined {
+): HowReached | undefined {
   const { fate, danger } = prospects.get(logicalId) ?? {};
   if (fate === 'removed') return danger ? 'dropped' : 'let-go';
   if (danger) return 'hidden';
