@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { CompositeEngine, TemplateFile } from '@aws/cloudformation-validate';
 import validateMachine from 'asl-validator';
 import { App } from 'aws-cdk-lib';
@@ -128,8 +128,20 @@ describe('the synthesized app', () => {
         .filter((file) => file.endsWith('.mjs'))
         .map((file) => readFileSync(join(bundles, name, file), 'utf8'))
         .join('');
-    for (const mark of ['YAMLParseError', 'GetQueueAttributes']) {
+    for (const mark of ['YAMLParseError', 'GetQueueAttributesCommand']) {
       expect([codeOf('detector').includes(mark), codeOf('consent').includes(mark)]).toEqual([true, false]);
     }
+  });
+
+  it.each(['consent', 'slack-interactions'])('starts %s without the catalog of types', async (name) => {
+    const loadedBy = (file) => {
+      const code = readFileSync(file, 'utf8');
+      const imports = [...code.matchAll(/(?:from|import)"(\.[^"]+\.mjs)"/g)];
+      return [code, ...imports.flatMap(([, path]) => loadedBy(join(dirname(file), path)))];
+    };
+    const bundles = await builtFunctions();
+    const holdsCatalog = (one) =>
+      loadedBy(join(bundles, one, 'index.mjs')).some((code) => code.includes('GetQueueAttributes'));
+    expect([holdsCatalog('detector'), holdsCatalog(name)]).toEqual([true, false]);
   });
 });
