@@ -31,19 +31,9 @@ type Outcome = Partial<Planned> & { action: Action };
 const IDENTITY = /^(?!Stream|Latest|Default|Outputs\.)\w*(Arn|Id|Name|Url)$/i;
 const NO_FIXED_PROPERTIES = [NESTED_STACK_TYPE, 'AWS::CDK::Metadata'];
 
-const attributesOf = ({
-  Metadata,
-  DeletionPolicy,
-  UpdateReplacePolicy,
-  UpdatePolicy,
-  CreationPolicy,
-}: TemplateResource) => ({
-  Metadata,
-  DeletionPolicy,
-  UpdateReplacePolicy,
-  UpdatePolicy,
-  CreationPolicy,
-});
+const ATTRIBUTES = ['Metadata', 'DeletionPolicy', 'UpdateReplacePolicy', 'UpdatePolicy', 'CreationPolicy'] as const;
+const attributesOf = (resource: TemplateResource) =>
+  Object.fromEntries(ATTRIBUTES.map((name) => [name, resource[name]]));
 
 /** Plans each resource after those that it refers to, so that a replacement knocks on through every reference. */
 export async function planDeploy(
