@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
-const SUITES = ['moto', 'exhaustive', 'browser', 'install'];
+const SUITES = ['end-to-end', 'moto', 'exhaustive', 'browser', 'install'];
 
 // Files share a worker's modules, because loading the SDK clients costs more than most tests do.
 const shared = {

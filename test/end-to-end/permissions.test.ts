@@ -7,8 +7,8 @@ import { statementsOf } from '../../sandbox/iam/policy.ts';
 import { findRole, policiesOf, sessionOf } from '../../sandbox/iam/roles.ts';
 import { startSandbox } from '../../sandbox/start.ts';
 import { DEFAULT_ACCOUNT, DEFAULT_REGION } from '../../sandbox/world.ts';
+import { ticketFor } from '../service/user-stacks.ts';
 import { deployService, MEMBER_ACCOUNT } from '../support/service.ts';
-import { ticketFor } from './user-stacks.ts';
 
 const DATA_READS = [
   'dynamodb:GetItem',

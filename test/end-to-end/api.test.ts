@@ -4,9 +4,9 @@ import { problemSchema } from '../../core/hub/api/problem.ts';
 import { ROUTES } from '../../core/hub/api/routes.ts';
 import { startSandbox } from '../../sandbox/start.ts';
 import { DEFAULT_ACCOUNT } from '../../sandbox/world.ts';
+import { breakStack, SMALL_STACK, ticketFor } from '../service/user-stacks.ts';
 import { deployService, MEMBER_ACCOUNT } from '../support/service.ts';
 import { deleteOutOfBand, deploy } from '../support/stacks.ts';
-import { breakStack, SMALL_STACK, ticketFor } from './user-stacks.ts';
 
 const NO_DIGEST = '0'.repeat(64);
 

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { startSandbox } from '../../sandbox/start.ts';
+import { breakStack, SMALL_STACK } from '../service/user-stacks.ts';
 import { runCli } from '../support/product.ts';
 import { deployService, MEMBER_ACCOUNT, OTHER_REGION } from '../support/service.ts';
 import { cloudFormationOf, deleteOutOfBand, deploy } from '../support/stacks.ts';
-import { breakStack, SMALL_STACK } from './user-stacks.ts';
 
 const member = { account: MEMBER_ACCOUNT, region: OTHER_REGION };
 let sandbox;

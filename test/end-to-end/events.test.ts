@@ -7,10 +7,10 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { matchesPattern } from '../../sandbox/runtime/event-pattern.ts';
 import { valueAt } from '../../sandbox/runtime/json-path.ts';
 import { startSandbox } from '../../sandbox/start.ts';
+import { SMALL_STACK, ticketFor } from '../service/user-stacks.ts';
 import { runCli, scratchFolder } from '../support/product.ts';
 import { deployService, MEMBER_ACCOUNT } from '../support/service.ts';
 import { deleteOutOfBand, deploy } from '../support/stacks.ts';
-import { SMALL_STACK, ticketFor } from './user-stacks.ts';
 
 let sandbox;
 let service;

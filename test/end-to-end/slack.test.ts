@@ -15,9 +15,6 @@ import { startSandbox } from '../../sandbox/start.ts';
 import { DEFAULT_ACCOUNT, DEFAULT_REGION } from '../../sandbox/world.ts';
 import * as r from '../detect/resources.ts';
 import { breakStack, SMALL_STACK } from '../service/user-stacks.ts';
-import { builtFunctions } from '../support/bundles.ts';
-import { deployService, MEMBER_ACCOUNT, OTHER_REGION, templateOf, USUAL_CONFIG } from '../support/service.ts';
-import { deleteOutOfBand, deploy, stackState } from '../support/stacks.ts';
 import {
   ANA,
   BEN,
@@ -30,7 +27,10 @@ import {
   settingsFor,
   textsIn,
   wordsOf,
-} from './workspace.ts';
+} from '../slack/workspace.ts';
+import { builtFunctions } from '../support/bundles.ts';
+import { deployService, MEMBER_ACCOUNT, OTHER_REGION, templateOf, USUAL_CONFIG } from '../support/service.ts';
+import { deleteOutOfBand, deploy, stackState } from '../support/stacks.ts';
 
 const MEMBER = { account: MEMBER_ACCOUNT, region: DEFAULT_REGION };
 const CANARY = 'canary-5f1c9e-never-shown';

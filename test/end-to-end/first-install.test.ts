@@ -3,9 +3,9 @@ import { settingsOf } from '../../sandbox/account-settings.ts';
 import { occupy } from '../../sandbox/runtime/concurrency.ts';
 import { startSandbox } from '../../sandbox/start.ts';
 import { DEFAULT_REGION } from '../../sandbox/world.ts';
+import { breakStack, SMALL_STACK, ticketFor } from '../service/user-stacks.ts';
 import { deployService, OTHER_REGION, USUAL_CONFIG } from '../support/service.ts';
 import { cloudFormationOf, deploy } from '../support/stacks.ts';
-import { breakStack, SMALL_STACK, ticketFor } from './user-stacks.ts';
 
 const accounts = Array.from({ length: 12 }, (_, n) => `${300000000000 + n}`);
 const changed = { Resources: { ...SMALL_STACK.Resources, More: { Type: 'AWS::SNS::Topic' } } };
