@@ -179,6 +179,7 @@ export const GUARDS = [
   {
     promise: 4,
     name: 'the incident is part of the digest',
+    file: 'tickets/digest.ts',
     edit: ['facts.lastIncident, failedRollback', 'failedRollback'],
     suits: (plan) => losesOnly(plan, 'Logs'),
     aimed: { ...CURES, afterwards: 'second incident' },
