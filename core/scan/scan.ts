@@ -102,6 +102,14 @@ async function inspectTrees(run: ScanRun): Promise<{ results: StackResult[]; cur
     if (result.block.changed) await onChanged?.(result.block);
   }
   const finish = async (inspection: Inspection) => report(await finishInspection(inspection, run));
+  const finishing: Promise<void>[] = [];
+  /** A ticket that waits for every other stack's template makes room for them, unless there is a deadline to keep. */
+  function finishOrMakeRoom(inspection: Inspection): Promise<void> {
+    const searches = deadline === undefined ? [run.known.untilSearch(inspection.probed.node.stack.id)] : [];
+    const finished = finish(inspection);
+    finishing.push(finished);
+    return Promise.race([finished, ...searches]);
+  }
   const listener: TreeListener = {
     onChildren(count) {
       stacksTotal += count;
@@ -109,7 +117,7 @@ async function inspectTrees(run: ScanRun): Promise<{ results: StackResult[]; cur
     async onProbed(inspection) {
       const decided = [...awaitingTally.add(inspection)].filter(isDecided);
       for (const one of decided) awaitingTally.delete(one);
-      await pMap(decided, finish, { concurrency: RECORDS_AT_ONCE });
+      await pMap(decided, finishOrMakeRoom, { concurrency: RECORDS_AT_ONCE });
     },
   };
 
@@ -131,6 +139,7 @@ async function inspectTrees(run: ScanRun): Promise<{ results: StackResult[]; cur
   const concurrency = deadline === undefined ? TREES_AT_ONCE : TREES_AT_ONCE_BY_DEADLINE;
   await pMap(whileThereIsTime(), inspectTimed, { concurrency });
   await pMap(awaitingTally, finish, { concurrency });
+  await Promise.all(finishing);
   return { results, cursor: cursorAfter(begun) };
 }
 

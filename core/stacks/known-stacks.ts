@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import type { StackReader } from '../model/ports/stack-reader.ts';
 import type { Reach } from '../model/reach.ts';
 import { isStable, lastChangedAt, type Stack, type StackResource } from '../model/stack.ts';
@@ -12,6 +13,13 @@ export interface KnownStacks {
   /** `resources` is the stack's list, where the caller has it or has asked for it. */
   load(stack: Stack, resources?: StackResource[] | Promise<StackResource[]>): Promise<DeployedStack>;
   reachOf(stack: Stack): Promise<Reach>;
+  /**
+   * The stacks that the search for a ticket of this one must look into: all but those known to reach no other stack.
+   * Every ticket shares one pass over the place, or the work would grow with tickets times stacks.
+   */
+  toSearch(stackId: string): Promise<Stack[]>;
+  /** Resolves if a ticket of the stack begins to wait for that pass. */
+  untilSearch(stackId: string): Promise<void>;
   /** Frees what was read of a stack, unless a search would read it again. */
   release(stack: Stack): void;
 }
@@ -25,10 +33,13 @@ export interface Foreknowledge {
 }
 
 const TEXT_BUDGET = 32_000_000;
+const STACKS_AT_ONCE = 8;
 const EVERY_EXPORT = 'exports';
 const EVERY_STACK = 'stacks';
 
 const versionOf = (stack: Stack): string => `${stack.id} ${stack.status} ${lastChangedAt(stack)}`;
+
+const reachesOthers = ({ attaches, readsParameters }: Reach): boolean => attaches.length > 0 || readsParameters;
 
 /** A failure is not kept, so whoever asks next tries again. */
 function kept<T>(replies: Map<string, Promise<T>>, key: string, read: () => Promise<T>): Promise<T> {
@@ -59,12 +70,15 @@ async function readTexts({ id, parameters }: Stack, stacks: StackReader): Promis
 export function knowStacks(stacks: StackReader, foreknown: Foreknowledge = {}): KnownStacks {
   const { listing, storedReach, reaches = new Map<string, Promise<Reach>>() } = foreknown;
   const listings = new Map<string, Promise<Stack[]>>();
+  const passes = new Map<string, Promise<Stack[]>>();
+  const searchListeners = new Map<string, () => void>();
   const exports = new Map<string, ReturnType<StackReader['listExports']>>();
   const resourceLists = new Map<string, Promise<StackResource[]>>();
   const texts = new Map<string, Promise<Texts>>();
   const lengths = new Map<string, number>();
   const searched = new Set<string>();
   let budget = TEXT_BUDGET;
+  let hasPassed = false;
 
   function textsOf(stack: Stack): Promise<Texts> {
     const version = versionOf(stack);
@@ -87,13 +101,22 @@ export function knowStacks(stacks: StackReader, foreknown: Foreknowledge = {}): 
   }
 
   function noted(stack: Stack, reach: Reach): Reach {
-    if (reach.attaches.length > 0 || reach.readsParameters) searched.add(versionOf(stack));
+    if (reachesOthers(reach)) searched.add(versionOf(stack));
     return reach;
   }
 
   const reader = { ...stacks, listExports: () => kept(exports, EVERY_EXPORT, () => stacks.listExports()) };
 
-  return {
+  async function passOverPlace(askerId: string): Promise<Stack[]> {
+    const live = (await known.list()).filter(({ status }) => status !== 'REVIEW_IN_PROGRESS');
+    // A stack that cannot be read stays in, so that each search tries it again and judges the failure.
+    const mayReach = (stack: Stack) => stack.id === askerId || known.reachOf(stack).then(reachesOthers, () => true);
+    const answers = await pMap(live, mayReach, { concurrency: STACKS_AT_ONCE });
+    hasPassed = true;
+    return live.filter((_, index) => answers[index]);
+  }
+
+  const known: KnownStacks = {
     list: async () => listing ?? kept(listings, EVERY_STACK, () => stacks.listStacks()),
     resourcesOf,
     async load(stack, listed = resourcesOf(stack)) {
@@ -109,13 +132,20 @@ export function knowStacks(stacks: StackReader, foreknown: Foreknowledge = {}): 
         const { templateText } = await textsOf(stack);
         return noted(stack, reachOf(parseTemplate(templateText), templateText));
       }),
+    toSearch(stackId) {
+      if (!hasPassed) searchListeners.get(stackId)?.();
+      return kept(passes, EVERY_STACK, () => passOverPlace(stackId));
+    },
+    untilSearch: (stackId) => new Promise((resolve) => searchListeners.set(stackId, resolve)),
     release(stack) {
       const version = versionOf(stack);
+      searchListeners.delete(stack.id);
       if (searched.has(version)) return;
       budget += lengths.get(version) ?? 0;
       for (const byVersion of [lengths, texts, resourceLists]) byVersion.delete(version);
     },
   };
+  return known;
 }
 
 /** A scan's reader brings what the scan knows. */

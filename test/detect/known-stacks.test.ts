@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { inventoryRecords } from '../../core/records/inventory.ts';
+import { knowStacks } from '../../core/stacks/known-stacks.ts';
 import { useAccount } from './account.ts';
 import * as r from './resources.ts';
 
@@ -46,6 +47,28 @@ describe("a ticket's search of the other stacks", () => {
     const { report, stacksOf } = await scanCounting(request);
     expect(putBackBy(report)).toEqual(['Guarding/Guard']);
     expect(stacksOf('GetTemplate')).toEqual(['Guarding', 'one']);
+  });
+
+  it('looks, for every ticket, only into stacks that one shared pass could not rule out', async () => {
+    await estate();
+    const { stacks } = aws.ports.cloud;
+    const [one, two] = await Promise.all(['one', 'two'].map((name) => stacks.describeStack(name)));
+    const getTemplate = (id, stage) =>
+      id === two.id ? Promise.reject(new Error('No')) : stacks.getTemplate(id, stage);
+    const known = knowStacks({ ...stacks, getTemplate });
+    const [first, second] = await Promise.all([known.toSearch(one.id), known.toSearch(two.id)]);
+    expect(first.map(({ name }) => name).sort()).toEqual(['Guarding', 'one', 'two']);
+    expect(second).toBe(first);
+  });
+
+  it('tells the scan when a ticket begins to wait for that pass, and not once it is over', async () => {
+    await estate();
+    const known = knowStacks(aws.ports.cloud.stacks);
+    const told = [];
+    for (const id of ['early', 'late']) known.untilSearch(id).then(() => told.push(id));
+    await known.toSearch('early');
+    await known.toSearch('late');
+    expect(told).toEqual(['early']);
   });
 
   it('sees what a stack has attached since it was last scanned', async () => {

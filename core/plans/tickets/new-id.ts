@@ -63,7 +63,7 @@ interface Ports {
 export function newIdTracer(start: Relative, { family, stacks, schemaOf }: Ports) {
   const indexes = new Map<string, Map<string, { reference: Reference; expression: Expression }[]>>();
   const importersOf = memoized((exportName: string) => stacks.listImporters(exportName));
-  const readersOfParameter = searchParameterReaders(stacks);
+  const readersOfParameter = searchParameterReaders(start.deployed.stack.id, stacks);
 
   function readersIn({ deployed: { stack, template, resolver } }: Relative, logicalId: string) {
     const isInForce = ({ section, name }: Expression) => {

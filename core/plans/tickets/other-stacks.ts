@@ -88,9 +88,9 @@ export function searchOtherStacks(stackId: string, stacks: StackReader): (host: 
   }
 
   return async (host) => {
-    const isOther = ({ id, status }: Stack) => id !== stackId && status !== 'REVIEW_IN_PROGRESS';
+    const isOther = ({ id }: Stack) => id !== stackId;
     const parts = takesAttachments(host.type)
-      ? await known.list().then(
+      ? await known.toSearch(stackId).then(
           (all) => Promise.all(all.filter(isOther).map((stack) => search(stack, host))),
           (error) => [unreadable("the region's other stacks", error, false)],
         )

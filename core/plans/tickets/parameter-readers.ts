@@ -44,7 +44,10 @@ function propertiesFor({ template, resolver }: DeployedStack, name: string): Exp
 }
 
 /** Searches every stack of the region. One whose template is denied is passed over, unless its parameters give it away. */
-export function searchParameterReaders(stacks: StackReader): (name: string) => Promise<ParameterReader[]> {
+export function searchParameterReaders(
+  stackId: string,
+  stacks: StackReader,
+): (name: string) => Promise<ParameterReader[]> {
   const known = knownTo(stacks);
   const load = memoized((stack: Stack) => known.load(stack));
   const readsParameters = memoized((stack: Stack) =>
@@ -58,8 +61,10 @@ export function searchParameterReaders(stacks: StackReader): (name: string) => P
   );
   return async (parameterName) => {
     const name = bareName(parameterName);
+    const isGivenIt = (stack: Stack) => stack.status !== 'REVIEW_IN_PROGRESS' && keysFor(stack, name).length > 0;
+    const toSearch = new Set(await known.toSearch(stackId));
     const found = await pMap(
-      (await known.list()).filter(({ status }) => status !== 'REVIEW_IN_PROGRESS'),
+      (await known.list()).filter((stack) => toSearch.has(stack) || isGivenIt(stack)),
       async (stack) => {
         const keys = keysFor(stack, name);
         if (keys.length === 0 && !(await readsParameters(stack))) return [];
