@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { scan } from '../../core/scan/scan.ts';
-import { operatorWith, POLICY_NAMES } from '../doctor/roles.ts';
+import { operatorWith, POLICY_NAMES } from '../support/operator-roles.ts';
 import { openProduct } from '../support/product.ts';
 import { gapsOf, pathsOf, role, useChangingAccount, verdictsOf, worker } from './account.ts';
 

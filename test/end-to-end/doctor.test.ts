@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { AwsError } from '../../sandbox/aws-error.ts';
 import { startSandbox } from '../../sandbox/start.ts';
+import { documentedPolicy, operatorWith } from '../support/operator-roles.ts';
 import { runCli, scratchFolder } from '../support/product.ts';
 import { arrange, scenarioNamed } from '../support/repair/scenarios.ts';
 import * as t from '../support/repair/templates.ts';
 import { deployService, MEMBER_ACCOUNT } from '../support/service.ts';
 import { deploy, stackOf } from '../support/stacks.ts';
-import { documentedPolicy, operatorWith } from './roles.ts';
 
 let sandbox;
 beforeAll(async () => {

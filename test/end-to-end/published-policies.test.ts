@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { repairStacks } from '../../core/repair/repair-stacks.ts';
 import { startSandbox } from '../../sandbox/start.ts';
+import { CLOUD_CONTROL, documentedPolicy, operatorWith, POLICY_NAMES } from '../support/operator-roles.ts';
 import { openProduct, runCli } from '../support/product.ts';
 import { arrange, STACK, scenarioNamed, writesOf } from '../support/repair/scenarios.ts';
 import { deleteOutOfBand, deploy, liveResource, stackState } from '../support/stacks.ts';
-import { CLOUD_CONTROL, documentedPolicy, operatorWith, POLICY_NAMES } from './roles.ts';
 
 let sandbox;
 beforeAll(async () => {

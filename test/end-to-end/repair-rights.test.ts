@@ -3,7 +3,7 @@ import { lazySimulator } from '../../adapters/doctor/lazy-simulator.ts';
 import { submitConsent } from '../../core/plans/consent/submit.ts';
 import { advance } from '../../core/repair/advance.ts';
 import { trusting } from '../detect/resources.ts';
-import { CLOUD_CONTROL, OPERATOR, operatorWith } from '../doctor/roles.ts';
+import { CLOUD_CONTROL, OPERATOR, operatorWith } from '../support/operator-roles.ts';
 import { openProduct } from '../support/product.ts';
 import { useRepairBench } from '../support/repair/bench.ts';
 import { driverOn } from '../support/repair/driver.ts';

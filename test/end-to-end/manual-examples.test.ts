@@ -8,7 +8,7 @@ import { startSandbox } from '../../sandbox/start.ts';
 import { builtCli } from '../support/bundles.ts';
 import { scratchFolder } from '../support/product.ts';
 
-const REFRESH = 'To take the new output, run: REFRESH_MANUAL=1 npm test -- test/manual';
+const REFRESH = 'To take the new output, run: REFRESH_MANUAL=1 npm run test:end-to-end -- manual';
 const CLI = 'npx unwedge ';
 const SANDBOX = 'npm run -s sandbox -- ';
 const APPROVAL = /(?<=--approve )(?:[0-9a-f]{12}|DIGEST)\b/;

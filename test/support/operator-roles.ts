@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { credentialVariables } from '../../sandbox/iam/credentials.ts';
-import { deploy } from '../support/stacks.ts';
+import { deploy } from './stacks.ts';
 
 const POLICY_FOLDER = new URL('../../docs/policies/', import.meta.url);
 
