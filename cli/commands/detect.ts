@@ -12,7 +12,7 @@ import { scanLines } from '../render/scan.ts';
 import { scanMarkdown } from '../render/scan-markdown.ts';
 import { viewOf } from '../render/view.ts';
 import { readIgnoreRules, select } from '../selection.ts';
-import { withOpenChanges } from '../still-open.ts';
+import { openChangesOf } from '../still-open.ts';
 import { type Line, toned } from '../terminal.ts';
 
 const FAIL_CODES: Record<ScanResult, number> = {
@@ -72,13 +72,15 @@ async function detectInRegion(invocation: Invocation<DetectOptions>): Promise<Ou
   const onDrift: ScanRequest['onDrift'] = (findings) => {
     for (const finding of findings) invocation.terminal.preview(previewOf(finding, invocation.options));
   };
-  const scanned = await backend.detect({ ...request, properties, native, stackSets, ignore, onDrift });
-  const report = properties || native ? scanned : await withOpenChanges(scanned, backend);
+  const report = await backend.detect({ ...request, properties, native, stackSets, ignore, onDrift });
+  // A plain scan shows these, but its result answers only for what it checked, whatever the store holds.
+  const openChanges = properties || native ? [] : await openChangesOf(report, backend);
+  const shown = { ...report, findings: [...report.findings, ...openChanges] };
   const view = viewOf(invocation.options);
   return {
-    json: withCommands(report, view),
-    lines: () => scanLines(report, view),
-    markdown: () => scanMarkdown(scanLines(report, view), report.findings),
+    json: { ...withCommands(report, view), openChanges },
+    lines: () => scanLines(shown, view),
+    markdown: () => scanMarkdown(scanLines(shown, view), shown.findings),
     exitCode: exitCodeOf(report.result, invocation.options),
   };
 }

@@ -45,11 +45,14 @@ export function scanLines(report: ScanReport, view: View): Line[] {
   );
 }
 
-function summary({ result, stacks, account, region }: ScanReport): Line {
+function summary({ result, stacks, findings, account, region }: ScanReport): Line {
   const checked = stacks.reduce((sum, block) => sum + block.checked, 0);
   const scope = `${counted(checked, 'resource')} checked in ${counted(stacks.length, 'stack')} of ${account}/${region}.`;
   if (result === 'drift-findings') return toned('red', `Drift found: ${scope}`);
   if (result === 'scan-incomplete') return toned('yellow', `No drift found, but the scan is incomplete: ${scope}`);
+  if (findings.some(({ verdict }) => verdict === 'modified')) {
+    return toned('yellow', `Nothing is deleted or stuck, but an earlier change is still open: ${scope}`);
+  }
   return toned('green', `No drift found: ${scope}`);
 }
 

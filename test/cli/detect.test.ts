@@ -6,7 +6,7 @@ import { deleteOutOfBand, deploy } from '../support/stacks.ts';
 
 const bench = useRepairBench();
 
-it('gives no all-clear while a change that an earlier scan found is open', async () => {
+it('shows a change that an earlier scan found, and fails only for what it was asked to check', async () => {
   const { sandbox } = bench;
   const home = scratchFolder();
   const detect = (...args) => runCli(sandbox, ['detect', '--fail', ...args], { home });
@@ -16,13 +16,20 @@ it('gives no all-clear while a change that an earlier scan found is open', async
   expect((await detect('--properties')).code).toBe(3);
 
   const { code, stdout } = await detect('App');
-  expect(code).toBe(3);
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/^Nothing is deleted or stuck, but an earlier change is still open/);
+  expect(stdout).not.toMatch(/no drift/i);
   expect(stdout).toMatch(/App > Queue .*\n.*may no longer hold\. Add --properties/);
-  expect((await detect('--json')).json().findings).toMatchObject([{ verdict: 'modified', stale: {} }]);
-  expect((await detect('Other')).code).toBe(0);
+  expect((await detect('--json')).json()).toMatchObject({
+    result: 'no-drift-detected',
+    findings: [],
+    openChanges: [{ verdict: 'modified', stale: {} }],
+  });
+  expect((await detect('Other')).stdout).toMatch(/^No drift found/);
 
   modifyOutOfBand(sandbox, 'Queue', { VisibilityTimeout: 30 });
-  expect([(await detect('--properties')).code, (await detect()).code]).toEqual([0, 0]);
+  expect((await detect('--properties')).code).toBe(0);
+  expect((await detect()).stdout).toMatch(/^No drift found/);
 });
 
 it("keeps a user's text as text in Markdown", async () => {
