@@ -7,9 +7,9 @@ import { untoldStacks } from '../../core/hub/chat/catch-up.ts';
 import { dropDeparted } from '../../core/hub/enrolment/departures.ts';
 import { MAX_MESSAGE_CHARACTERS, messageBlocksSchema } from '../../sandbox/slack/block-kit.ts';
 import * as r from '../detect/resources.ts';
+import { useChat } from '../slack/in-process.ts';
+import { ANA, choosing, DRIFT, hasButton, PAYMENTS, textsIn, UNLISTED, wordsOf } from '../slack/workspace.ts';
 import { liveResource } from '../support/stacks.ts';
-import { useChat } from './in-process.ts';
-import { ANA, choosing, DRIFT, hasButton, PAYMENTS, textsIn, UNLISTED, wordsOf } from './workspace.ts';
 
 const chat = useChat();
 const { aws } = chat;

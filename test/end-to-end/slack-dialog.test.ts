@@ -7,9 +7,9 @@ import { listOperations } from '../../core/records/operations.ts';
 import { abandonOperation } from '../../core/repair/control.ts';
 import { verdictsOf } from '../detect/account.ts';
 import * as r from '../detect/resources.ts';
+import { useChat } from '../slack/in-process.ts';
+import { ANA, BEN, choosing, GUEST, MANIFEST, wordsOf } from '../slack/workspace.ts';
 import { driverOn } from '../support/repair/driver.ts';
-import { useChat } from './in-process.ts';
-import { ANA, BEN, choosing, GUEST, MANIFEST, wordsOf } from './workspace.ts';
 
 const chat = useChat();
 const { aws } = chat;

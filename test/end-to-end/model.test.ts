@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { openModel, seedsFrom } from './run.ts';
+import { openModel, seedsFrom } from '../model/run.ts';
 
 it('breaks no promise in 40 random cases', async () => {
   const model = await openModel();
