@@ -3,15 +3,7 @@ import type { CureStep } from '../model/cure.ts';
 import type { DeferralReason } from '../model/deferrals.ts';
 import { defer, removeInSource } from '../model/deferrals.ts';
 import type { Operation, OperationItem } from '../model/operation.ts';
-import {
-  consequencesOf,
-  endsOnOriginal,
-  idsOf,
-  isLeaving,
-  itemsToRemove,
-  staysDeleted,
-  takesUpdate,
-} from '../model/operation.ts';
+import { consequencesOf, endsOnOriginal, idsOf, itemsToRemove, staysDeleted, takesUpdate } from '../model/operation.ts';
 import { someOf } from '../model/phrases.ts';
 import type { AffectedReader, Deferral, PinObstacle } from '../model/ticket.ts';
 import type { PlannedTicket } from './plan.ts';
@@ -123,7 +115,8 @@ export function findProblems(ticket: PlannedTicket, work: Work, needs: (id: stri
     const isForgotten = item.route === 'forget';
     for (const reader of (isForgotten ? item.facts.ofNewId : consequencesOf(item))?.readers ?? []) {
       const fellow = inThisPlan(reader);
-      if (fellow && isLeaving(fellow)) continue;
+      // A reader that is forgotten until the user's deploy is still in the stack, so CloudFormation would update it.
+      if (fellow && removed.has(fellow.logicalId)) continue;
       if (fellow && staysDeleted(fellow)) {
         if (isForgotten) continue;
         return conflict(`${fellow.logicalId} reads ${item.logicalId}, and cannot be updated while it is deleted.`);

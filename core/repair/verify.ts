@@ -115,6 +115,8 @@ async function checksFor(step: Step, deployed: DeployedStack, items: OperationIt
     const stale = new Set<string>();
     for (const pin of pins.filter(({ section, reads }) => section === 'Resources' && reads.includes(logicalId))) {
       if (route === 'redeploy' && !hasNewId) break;
+      // A reader that was forgotten has left the stack, but its last event still shows the old value.
+      if (physicalIdIn(deployed, pin.name) === undefined) continue;
       const oldValue = route === 'redeploy' ? oldId : JSON.stringify(pin.value);
       const given = JSON.stringify(own(await lastRecordOf(pin.name, history), propertyAt(pin)) ?? '');
       const declared = JSON.stringify(deployed.template.Resources[pin.name]?.Properties ?? '');

@@ -85,6 +85,15 @@ it('restores a key although what shares its ticket is left, which stays a findin
   expect([await openFindings(driver), Object.keys(await itemsOf(driver))]).toEqual([['Table confirmed'], ['Table']]);
 });
 
+it('refuses a new id for what a forgotten resource would still read', async () => {
+  const template = t.templateOf({ Key: t.key(), Alias: t.alias() });
+  const { sandbox, repair } = await bench.wedge({ template, deleted: ['Key'] });
+  expect(reasonsOf(await repair({ Key: 'recreate', Alias: 'forget' }))).toEqual(['conflicting-verbs']);
+  expect(writesOf(sandbox)).toEqual({});
+  const report = await repair({ Key: 'recreate', Alias: 'forget' }, { converge: 'now' });
+  expect(report).toMatchObject({ failed: false, operations: [{ phase: 'completed' }] });
+});
+
 it('refuses to recreate what needs an item that is left', async () => {
   const template = t.templateOf({ Role: t.role(), Function: t.lambdaFunction() });
   const { sandbox, repair } = await bench.wedge({ template, deleted: ['Role', 'Function'] });
