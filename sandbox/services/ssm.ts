@@ -84,7 +84,7 @@ export const ssm = defineApi({
     return { Parameters, NextToken };
   },
   DeleteParameter: ({ Name }, { region }) => parameters.delete(region, parameters.need(region, Name)),
-  // With CloudFormation's own tags, as issue 1890 of its coverage roadmap shows them.
+  // A parameter that a stack made also lists CloudFormation's own tags.
   ListTagsForResource: ({ ResourceId }, { region }) => ({
     TagList: tagList(tagsWithStack(taggedParameter(region, ResourceId))),
   }),
