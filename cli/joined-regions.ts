@@ -35,7 +35,11 @@ export function joinRegions(done: RegionOutcome[], failedRegions: FailedRegion[]
   const ranked = Object.keys(headlines);
   const result = ranked.find((one) => seen.includes(one)) ?? ofFailure;
   const notChecked = failedRegions.length > 0 ? `, ${failedRegions.length} not` : '';
-  const headline = `${headlines[result]}: ${counted(done.length, 'region')} checked${notChecked}.`;
+  const caveats = [...new Set(outcomes.flatMap(({ caveat }) => caveat ?? []))];
+  const headline = [`${headlines[result]}: ${counted(done.length, 'region')} checked${notChecked}.`, ...caveats].join(
+    ' ',
+  );
+  const clearTone = caveats.length > 0 ? 'yellow' : 'green';
   const failures = failedRegions.map(({ region, error }) =>
     [`${region}:`, error.message, error.cure].filter(Boolean).join(' '),
   );
@@ -49,7 +53,7 @@ export function joinRegions(done: RegionOutcome[], failedRegions: FailedRegion[]
     lines() {
       const told = outcomes.map(({ lines }) => lines());
       return paragraphs(
-        [toned(result === ranked.at(-1) ? 'green' : 'red', headline)],
+        [toned(result === ranked.at(-1) ? clearTone : 'red', headline)],
         told.filter((lines) => lines.length === 1).flat(),
         ...told.filter((lines) => lines.length > 1),
         failures.map((failure) => toned('yellow', `NOT CHECKED ${failure}`)),

@@ -81,6 +81,7 @@ async function detectInRegion(invocation: Invocation<DetectOptions>): Promise<Ou
     json: { ...withCommands(report, view), openChanges },
     lines: () => scanLines(shown, view),
     markdown: () => scanMarkdown(scanLines(shown, view), shown.findings),
+    caveat: openChanges.length > 0 ? 'An earlier change is still open.' : undefined,
     exitCode: exitCodeOf(report.result, invocation.options),
   };
 }

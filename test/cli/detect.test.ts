@@ -25,11 +25,13 @@ it('shows a change that an earlier scan found, and fails only for what it was as
     findings: [],
     openChanges: [{ verdict: 'modified', stale: {} }],
   });
-  expect((await detect('Other')).stdout).toMatch(/^No drift found/);
+  const allClear = { code: 0, stdout: expect.stringMatching(/^No drift found/) };
+  expect(await detect('Other')).toMatchObject(allClear);
+  expect((await detect('-r', 'us-east-1', '-r', 'eu-west-1')).stdout).toMatch(/^.*An earlier change is still open\./);
 
   modifyOutOfBand(sandbox, 'Queue', { VisibilityTimeout: 30 });
   expect((await detect('--properties')).code).toBe(0);
-  expect((await detect()).stdout).toMatch(/^No drift found/);
+  expect(await detect()).toMatchObject(allClear);
 });
 
 it("keeps a user's text as text in Markdown", async () => {
